@@ -1,0 +1,57 @@
+'use strict';
+
+const { captureStackTrace } = Error;
+const { defineProperties } = Object;
+
+/** Marks errors whose stack starts with `Name [CODE]: message`. */
+const kCoded = Symbol('kCoded');
+
+/** @typedef {Error & { code: string, [detail: string]: any }} CodedError */
+
+/** @this {CodedError} */
+function toString() {
+  return `${this.name} [${this.code}]: ${this.message}`;
+}
+
+const CODED_PROPERTIES = {
+  [kCoded]: { __proto__: null, value: true, configurable: true },
+  toString: { __proto__: null, value: toString, writable: true, configurable: true },
+};
+
+/**
+ * Builds an error with a `code`.
+ * @param {string} code
+ * @param {ErrorConstructor} Kind
+ * @param {string} message
+ * @param {Function} [above] The stack starts at this function's caller.
+ * @returns {CodedError}
+ */
+function codedError(code, Kind, message, above = codedError) {
+  const error = /** @type {CodedError} */ (new Kind(message));
+  defineProperties(error, CODED_PROPERTIES);
+  error.code = code;
+  captureStackTrace(error, above);
+  return error;
+}
+
+/**
+ * Declares a table of errors. Each entry becomes a function of the same name that takes the
+ * arguments of its message and returns the error: `throw ERR_UNKNOWN_ENCODING(name)`.
+ * @template {Record<string, [ErrorConstructor, string | ((...args: any[]) => string)]>} Table
+ * @param {Table} table
+ * @returns {{ [Code in keyof Table]: (...args: any[]) => CodedError }}
+ */
+function defineErrors(table) {
+  /** @type {any} */
+  const factories = {};
+  for (const code of Object.keys(table)) {
+    const { 0: Kind, 1: wording } = table[code];
+    factories[code] = function create(/** @type {any[]} */ ...args) {
+      const message = typeof wording === 'string' ? wording : Reflect.apply(wording, null, args);
+      return codedError(code, Kind, message, create);
+    };
+  }
+  return factories;
+}
+
+module.exports = { codedError, defineErrors, kCoded };
