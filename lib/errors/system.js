@@ -1,0 +1,132 @@
+'use strict';
+
+// The one place where an errno becomes an error. Errnos are negative, as in Node.
+
+const { codedError } = require('./define');
+
+const { captureStackTrace } = Error;
+
+/** @typedef {import('./define').CodedError} CodedError */
+
+/** @type {Map<number, [string, string]> | undefined} */
+let known;
+
+/** A new map from each errno to its name and wording. */
+function errnoMap() {
+  /** @type {Map<number, [string, string]>} */
+  const map = new Map();
+  for (const row of require('./errno-table')) map.set(row[0], [row[1], row[2]]);
+  return map;
+}
+
+/** @param {number} errno */
+function errnoName(errno) {
+  return (known ??= errnoMap()).get(errno)?.[0] ?? `Unknown system error ${errno}`;
+}
+
+/** @param {number} errno */
+function errnoMessage(errno) {
+  return (known ??= errnoMap()).get(errno)?.[1] ?? `Unknown system error ${errno}`;
+}
+
+/**
+ * Errnos by name: `ERRNO.EPIPE`.
+ * @type {Record<string, number>}
+ */
+const ERRNO = { __proto__: null };
+for (const row of require('./errno-table')) ERRNO[row[1]] = row[0];
+
+/**
+ * @param {string} message
+ * @param {Record<string, unknown>} details Those that are undefined are left out.
+ * @param {Function} above The stack starts at this function's caller.
+ * @returns {CodedError}
+ */
+function errorWith(message, details, above) {
+  const error = /** @type {CodedError} */ (new Error(message));
+  for (const name in details) if (details[name] !== undefined) error[name] = details[name];
+  captureStackTrace(error, above);
+  return error;
+}
+
+/**
+ * As in "ENOENT: no such file or directory, rename 'a' -> 'b'".
+ * @param {number} errno
+ * @param {string} syscall
+ * @param {string | Uint8Array} [from]
+ * @param {string | Uint8Array} [to]
+ */
+function fileError(errno, syscall, from, to) {
+  const code = errnoName(errno);
+  const path = from?.toString();
+  const dest = to?.toString();
+  let message = `${code}: ${errnoMessage(errno)}, ${syscall}`;
+  if (path !== undefined) message += ` '${path}'`;
+  if (dest !== undefined) message += ` -> '${dest}'`;
+  return errorWith(message, { errno, code, syscall, path, dest }, fileError);
+}
+
+/**
+ * @param {string} [address]
+ * @param {number} [port]
+ */
+function endpoint(address, port) {
+  if (port > 0) return ` ${address}:${port}`;
+  return address ? ` ${address}` : '';
+}
+
+/**
+ * As in "connect ECONNREFUSED 127.0.0.1:80" and "read ECONNRESET".
+ * @param {number} errno
+ * @param {string} syscall
+ * @param {string} [address]
+ * @param {number} [port]
+ */
+function socketError(errno, syscall, address, port) {
+  const code = errnoName(errno);
+  const details = { errno, code, syscall, address, port: port || undefined };
+  return errorWith(`${syscall} ${code}${endpoint(address, port)}`, details, socketError);
+}
+
+/**
+ * As in "listen EADDRINUSE: address already in use :::80".
+ * @param {number} errno
+ * @param {string} syscall
+ * @param {string} [address]
+ * @param {number} [port]
+ */
+function listenError(errno, syscall, address, port) {
+  const code = errnoName(errno);
+  const message = `${syscall} ${code}: ${errnoMessage(errno)}${endpoint(address, port)}`;
+  return errorWith(message, { code, errno, syscall, address, port: port || undefined }, listenError);
+}
+
+/**
+ * Node's `SystemError`: an `ERR_*` code around a failed call.
+ * @param {string} code
+ * @param {string} prefix
+ * @param {{ errno: number, code: string, message: string, syscall: string, path?: string, dest?: string }} info
+ */
+function systemError(code, prefix, info) {
+  const { errno, syscall, path, dest } = info;
+  let message = `${prefix}: ${syscall} returned ${info.code} (${info.message})`;
+  if (path !== undefined) message += ` ${path}`;
+  if (dest !== undefined) message += ` => ${dest}`;
+  const error = codedError(code, Error, message, systemError);
+  Object.defineProperty(error, 'name', { value: 'SystemError', writable: true, configurable: true });
+  Object.assign(error, { info, errno, syscall });
+  if (path !== undefined) error.path = path;
+  if (dest !== undefined) error.dest = dest;
+  return error;
+}
+
+module.exports = {
+  ERRNO,
+  errnoMap,
+  errnoMessage,
+  errnoName,
+  fileError,
+  listenError,
+  socketError,
+  systemError,
+};
