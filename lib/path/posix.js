@@ -1,0 +1,130 @@
+'use strict';
+
+const { checkString } = require('../errors/check');
+const { nameFunctions } = require('./names');
+const { collapse, route, sharedCount } = require('./segments');
+
+const SLASH = 47;
+
+/** Most paths have no empty, `.` or `..` segment, and are normal as they stand. */
+const UNTIDY = /\/\/|(?:^|\/)\.\.?(?:\/|$)/;
+
+/** @type {{ cwd(): string }} */
+let process;
+
+/** @param {string} path */
+function isAbsolute(path) {
+  checkString(path, 'path');
+  return path.charCodeAt(0) === SLASH;
+}
+
+/** @param {string} path */
+function tidy(path) {
+  if (!UNTIDY.test(path)) return path || '.';
+  const rooted = path.charCodeAt(0) === SLASH;
+  const body = collapse(path, '/', rooted);
+  if (rooted && body === '') return '/';
+  return (rooted ? '/' : '') + (body || '.') + (path.endsWith('/') ? '/' : '');
+}
+
+/** @param {string} path */
+function normalize(path) {
+  checkString(path, 'path');
+  return tidy(path);
+}
+
+/** @param {string[]} paths */
+function join(...paths) {
+  let joined = '';
+  for (const path of paths) {
+    checkString(path, 'path');
+    if (path !== '') joined = joined === '' ? path : `${joined}/${path}`;
+  }
+  return tidy(joined);
+}
+
+/** @param {string[]} paths */
+function resolve(...paths) {
+  let joined = '';
+  let rooted = false;
+  for (let i = paths.length - 1; i >= -1 && !rooted; i--) {
+    const path = i >= 0 ? paths[i] : (process ??= require('../process')).cwd();
+    if (typeof path !== 'string') checkString(path, `paths[${i}]`);
+    if (path === '') continue;
+    joined = joined === '' ? path : `${path}/${joined}`;
+    rooted = path.charCodeAt(0) === SLASH;
+  }
+  const normal = tidy(joined);
+  return normal.length > 1 && normal.endsWith('/') ? normal.slice(0, -1) : normal;
+}
+
+/** @param {string} path */
+function segmentsOf(path) {
+  const resolved = resolve(path);
+  return resolved === '/' ? [] : resolved.slice(1).split('/');
+}
+
+/**
+ * @param {string} from
+ * @param {string} to
+ */
+function relative(from, to) {
+  checkString(from, 'from');
+  checkString(to, 'to');
+  const here = segmentsOf(from);
+  const there = segmentsOf(to);
+  return route(here, there, sharedCount(here, there), '/');
+}
+
+/** @param {any} path */
+function toNamespacedPath(path) {
+  return path;
+}
+
+/**
+ * @param {string} path
+ * @param {string} pattern
+ * @returns {boolean}
+ */
+function matchesGlob(path, pattern) {
+  checkString(path, 'path');
+  checkString(pattern, 'pattern');
+  return require('./glob/match').matchesGlob(path, pattern);
+}
+
+/** @param {any} value */
+function settleWin32(value) {
+  const field = { value, writable: true, enumerable: true, configurable: true };
+  Reflect.defineProperty(posix, 'win32', field);
+  return value;
+}
+
+const posix = {
+  resolve,
+  normalize,
+  isAbsolute,
+  join,
+  relative,
+  toNamespacedPath,
+  ...nameFunctions({
+    sep: '/',
+    driveLength: () => 0,
+    rootLength: (path) => (path.charCodeAt(0) === SLASH ? 1 : 0),
+  }),
+  matchesGlob,
+  sep: '/',
+  delimiter: ':',
+  /** @returns {any} */
+  get win32() {
+    return settleWin32(require('./win32'));
+  },
+  set win32(value) {
+    settleWin32(value);
+  },
+  /** @type {any} */
+  posix: null,
+  _makeLong: toNamespacedPath,
+};
+posix.posix = posix;
+
+module.exports = posix;
