@@ -1,0 +1,69 @@
+'use strict';
+
+// An emitter's `_events` maps a name to one listener or to an array of them. An array is only ever
+// appended to; every other change replaces it, so `emit` can walk it without taking a copy.
+
+/** @typedef {Function & { listener?: Function }} Listener `once` wraps, and sets `listener`. */
+/** @typedef {Listener[] & { warned?: boolean }} ListenerList */
+/** @typedef {Record<string | symbol, any>} ListenerTable */
+
+/**
+ * The table of a stream. Unlike a dictionary it has a fixed shape, so it is several times smaller
+ * and its slots are plain field reads.
+ */
+class StreamListeners {
+  constructor() {
+    /** @type {any} */ this.close = undefined;
+    /** @type {any} */ this.error = undefined;
+    /** @type {any} */ this.prefinish = undefined;
+    /** @type {any} */ this.finish = undefined;
+    /** @type {any} */ this.drain = undefined;
+    /** @type {any} */ this.data = undefined;
+    /** @type {any} */ this.end = undefined;
+    /** @type {any} */ this.readable = undefined;
+  }
+}
+Object.setPrototypeOf(StreamListeners.prototype, null);
+Reflect.deleteProperty(StreamListeners.prototype, 'constructor');
+
+/** Names that keep their slot in a stream's table, because deleting one would undo the shape. */
+const KEPT_SLOTS = new Set([
+  ...Object.keys(new StreamListeners()),
+  ...['pipe', 'unpipe', 'pause', 'resume', 'open', 'ready', 'connect', 'timeout', 'aborted'],
+]);
+
+/**
+ * Forgets every listener of one name.
+ * @param {{ _events: ListenerTable, _eventsCount: number }} emitter
+ * @param {any} name
+ */
+function clearSlot(emitter, name) {
+  const table = emitter._events;
+  if (table instanceof StreamListeners && KEPT_SLOTS.has(name)) emitter._events[name] = undefined;
+  else delete emitter._events[name];
+  emitter._eventsCount--;
+}
+
+/**
+ * The listeners of one name, in a new array.
+ * @param {ListenerTable | undefined} table
+ * @param {string | symbol} name
+ * @returns {Listener[]}
+ */
+function listenersOf(table, name) {
+  const slot = table?.[name];
+  if (slot === undefined) return [];
+  return typeof slot === 'function' ? [slot] : slot.slice();
+}
+
+/**
+ * Carries the leak warning's mark over to the array that replaces `previous`.
+ * @param {ListenerList} previous
+ * @param {ListenerList} next
+ */
+function succeed(previous, next) {
+  if (previous.warned) next.warned = true;
+  return next;
+}
+
+module.exports = { StreamListeners, clearSlot, listenersOf, succeed };
