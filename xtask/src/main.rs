@@ -1,18 +1,60 @@
 //! The project's tooling, run as `cargo xtask COMMAND`.
 
+mod conformance;
 mod debian;
+mod job;
 mod project;
 mod shell;
+mod sys;
 mod v8;
 
+use anyhow::{Result, bail};
+use pico_args::Arguments;
 use std::process::ExitCode;
 
+const HELP: &str = include_str!("help.txt");
+
 fn main() -> ExitCode {
-    match v8::provide() {
-        Ok(()) => ExitCode::SUCCESS,
+    match dispatch(Arguments::from_env()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
         Err(error) => {
             eprintln!("error: {error:#}");
-            ExitCode::FAILURE
+            ExitCode::from(2)
         }
     }
+}
+
+/// Tells whether all that the command checked was in order.
+fn dispatch(mut args: Arguments) -> Result<bool> {
+    let command = args.subcommand()?.unwrap_or_else(|| "help".to_owned());
+    match command.as_str() {
+        name if name == "help" || args.contains(["-h", "--help"]) => {
+            print!("{HELP}");
+            Ok(true)
+        }
+        "setup" => v8::provide().map(|()| true),
+        "conformance" => conformance::run(args),
+        unknown => bail!("no command `{unknown}`: see `cargo xtask help`"),
+    }
+}
+
+/// What is left on the command line once all known options are taken.
+fn operands(args: Arguments) -> Result<Vec<String>> {
+    let rest: Vec<_> = args.finish().iter().map(|it| it.to_string_lossy().into_owned()).collect();
+    match rest.iter().find(|it| it.starts_with("--")) {
+        Some(option) => bail!("no option `{option}`: see `cargo xtask help`"),
+        None => Ok(rest),
+    }
+}
+
+/// Whether `name` contains one of `filters`. No filter lets every name through.
+fn matches(name: &str, filters: &[String]) -> bool {
+    filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
+}
+
+/// The values of an option that takes a list with commas.
+fn list(args: &mut Arguments, option: &'static str) -> Result<Vec<String>> {
+    let values: Vec<String> = args.values_from_str(option)?;
+    Ok(values.iter().flat_map(|it| it.split(',')).map(str::to_owned).collect())
 }

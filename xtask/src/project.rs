@@ -1,10 +1,48 @@
-//! Where things are in the repository.
+//! Where things are in the repository, and building the executable.
 
+use crate::shell::{Run, command};
+use crate::v8;
+use anyhow::{Context, Result};
+use std::env;
 use std::path::{Path, PathBuf};
 
+/// The repository around the working folder.
 pub fn root() -> PathBuf {
-    // Cargo sets this at run time too, which stays right when a checkout is moved or copied.
-    let xtask = std::env::var_os("CARGO_MANIFEST_DIR");
-    let xtask = xtask.as_deref().map_or(Path::new(env!("CARGO_MANIFEST_DIR")), Path::new);
-    xtask.parent().expect("xtask is a folder of the repository").to_owned()
+    let here = env::current_dir().unwrap_or_default();
+    let around = here.ancestors().find(|folder| folder.join("xtask/Cargo.toml").exists());
+    around.unwrap_or(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))).to_owned()
+}
+
+pub fn target() -> PathBuf {
+    env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from)
+}
+
+/// Which gyre a command works with.
+pub enum Executable {
+    Release,
+    /// No snapshot, and `lib/` is read from disk.
+    Development,
+    Given(PathBuf),
+}
+
+impl Executable {
+    /// Takes `--binary PATH` and `--dev` from the command line.
+    pub fn from_args(args: &mut pico_args::Arguments) -> Result<Self> {
+        let built = if args.contains("--dev") { Self::Development } else { Self::Release };
+        Ok(args.opt_value_from_str("--binary")?.map_or(built, Self::Given))
+    }
+
+    /// Builds it if it is ours to build, and returns its absolute path.
+    pub fn provide(&self) -> Result<PathBuf> {
+        let (folder, flag) = match self {
+            Self::Given(path) => {
+                return path.canonicalize().with_context(|| format!("no {}", path.display()));
+            }
+            Self::Release => ("release", "--release"),
+            Self::Development => ("debug", "--no-default-features"),
+        };
+        v8::provide()?;
+        command!("cargo", "build", flag).current_dir(root()).run()?;
+        Ok(target().join(folder).join("gyre").canonicalize()?)
+    }
 }
