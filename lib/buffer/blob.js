@@ -1,0 +1,236 @@
+'use strict';
+
+const native = require('native:buffer');
+const {
+  ERR_INVALID_ARG_TYPE,
+  ERR_INVALID_ARG_VALUE,
+  ERR_INVALID_THIS,
+  ERR_MISSING_ARGS,
+  notBuilt,
+} = require('../errors');
+const { codedError } = require('../errors/define');
+const { exposeInterface } = require('../encoding/interface');
+const { UTF8 } = require('./encodings');
+const { fromText } = require('./text');
+const { bytesOf, isAnyArrayBuffer } = require('./views');
+
+const kInspect = Symbol.for('nodejs.util.inspect.custom');
+
+/** @type {(value: unknown) => boolean} */
+let isBlob;
+/** @type {(blob: unknown) => Uint8Array[]} The contents. Blobs share these, so none may change. */
+let partsOf;
+
+/** @param {any} value */
+function mediaType(value) {
+  const type = `${value}`;
+  return /[^ -~]/.test(type) ? '' : type.toLowerCase();
+}
+
+/**
+ * A `[Clamp] long long` of Web IDL, whose halves round to even, as an index into `size` bytes.
+ * @param {any} value
+ * @param {number} size
+ */
+function sliceIndex(value, size) {
+  const number = +value || 0;
+  const index = Math.abs(number % 1) === 0.5 ? 2 * Math.round(number / 2) : Math.round(number);
+  return index < 0 ? Math.max(size + index, 0) : Math.min(index, size);
+}
+
+/**
+ * @param {any} sources
+ * @returns {any[]} Blobs, binary data and strings.
+ */
+function readSources(sources) {
+  if (Object(sources) !== sources || typeof sources[Symbol.iterator] !== 'function') {
+    throw codedError('ERR_INVALID_ARG_TYPE', TypeError, 'Value cannot be converted to sequence.');
+  }
+  return Array.from(sources, (source) =>
+    isBlob(source) || ArrayBuffer.isView(source) || isAnyArrayBuffer(source) ? source : `${source}`,
+  );
+}
+
+/**
+ * @param {Blob} blob
+ * @returns {Uint8Array} A copy of the contents.
+ */
+function gather(blob) {
+  const parts = partsOf(blob);
+  const bytes = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += part.length;
+  }
+  return bytes;
+}
+
+/**
+ * @param {string} name
+ * @param {object} fields
+ * @param {any} options
+ */
+function describe(name, fields, options) {
+  const depth = options.depth === null ? null : options.depth - 1;
+  return `${name} ${require('../util/inspect').inspect(fields, { ...options, depth })}`;
+}
+
+class Blob {
+  /** @type {Uint8Array[]} */
+  #parts = [];
+  #size = 0;
+  #type = '';
+
+  static {
+    isBlob = (value) => typeof value === 'object' && value !== null && #parts in value;
+    partsOf = (blob) => Blob.#check(blob).#parts;
+  }
+
+  /**
+   * @param {any} value
+   * @returns {Blob}
+   */
+  static #check(value) {
+    if (!isBlob(value)) throw ERR_INVALID_THIS('Blob');
+    return value;
+  }
+
+  /**
+   * @param {any} [sources]
+   * @param {any} [options]
+   */
+  constructor(sources = [], options = undefined) {
+    const list = readSources(sources);
+    if (options !== undefined && options !== null && Object(options) !== options) {
+      throw ERR_INVALID_ARG_TYPE('options', 'a dictionary', options);
+    }
+    const { endings: givenEndings = 'transparent', type = '' } = options ?? {};
+    const endings = `${givenEndings}`;
+    if (endings !== 'transparent' && endings !== 'native') {
+      throw ERR_INVALID_ARG_VALUE('options.endings', endings);
+    }
+    this.#type = mediaType(type);
+
+    for (const source of list) {
+      if (typeof source === 'string') {
+        this.#append(fromText(endings === 'native' ? source.replace(/\r\n?/g, '\n') : source, UTF8));
+      } else if (isBlob(source)) {
+        for (const part of source.#parts) this.#append(part);
+      } else {
+        this.#append(source.byteLength === 0 ? new Uint8Array() : new Uint8Array(bytesOf(source)));
+      }
+    }
+  }
+
+  /** @param {Uint8Array} part */
+  #append(part) {
+    if (part.length === 0) return;
+    this.#parts.push(part);
+    this.#size += part.length;
+  }
+
+  get type() {
+    return Blob.#check(this).#type;
+  }
+
+  get size() {
+    return Blob.#check(this).#size;
+  }
+
+  /**
+   * @param {any} [start]
+   * @param {any} [end]
+   * @param {any} [type]
+   */
+  slice(start = 0, end = Infinity, type = '') {
+    const size = Blob.#check(this).#size;
+    let from = sliceIndex(start, size);
+    let to = sliceIndex(end, size);
+    const slice = new Blob();
+    slice.#type = mediaType(type);
+    for (const part of this.#parts) {
+      if (to <= 0) break;
+      if (from < part.length) slice.#append(part.subarray(Math.max(from, 0), to));
+      from -= part.length;
+      to -= part.length;
+    }
+    return slice;
+  }
+
+  async arrayBuffer() {
+    return gather(this).buffer;
+  }
+
+  /** @returns {Promise<string>} */
+  async text() {
+    const parts = partsOf(this);
+    return native.decodeWebUtf8(parts.length === 1 ? parts[0] : gather(this), false, false);
+  }
+
+  async bytes() {
+    return gather(this);
+  }
+
+  stream() {
+    Blob.#check(this);
+    throw notBuilt('Blob.prototype.stream');
+  }
+
+  textStream() {
+    Blob.#check(this);
+    throw notBuilt('Blob.prototype.textStream');
+  }
+
+  /** @type {(depth: number, options: any) => unknown} */
+  [kInspect](depth, options) {
+    return depth < 0 ? this : describe('Blob', { size: this.size, type: this.type }, options);
+  }
+}
+
+class File extends Blob {
+  #name;
+  #lastModified;
+
+  /**
+   * @param {any} value
+   * @returns {File}
+   */
+  static #check(value) {
+    if (!isBlob(value) || !(#name in value)) throw ERR_INVALID_THIS('File');
+    return value;
+  }
+
+  /**
+   * @param {any} fileBits
+   * @param {any} fileName
+   * @param {any} [options]
+   */
+  constructor(fileBits, fileName, options = undefined) {
+    if (arguments.length < 2) throw ERR_MISSING_ARGS('fileBits', 'fileName');
+    super(fileBits, options);
+    const lastModified = options?.lastModified;
+    this.#name = `${fileName}`.toWellFormed();
+    this.#lastModified = lastModified === undefined ? Date.now() : +lastModified || 0;
+  }
+
+  get name() {
+    return File.#check(this).#name;
+  }
+
+  get lastModified() {
+    return File.#check(this).#lastModified;
+  }
+
+  /** @type {(depth: number, options: any) => unknown} */
+  [kInspect](depth, options) {
+    if (depth < 0) return this;
+    const { size, type, name, lastModified } = this;
+    return describe('File', { size, type, name, lastModified }, options);
+  }
+}
+
+exposeInterface(Blob);
+exposeInterface(File);
+
+module.exports = { Blob, File, isBlob, partsOf };

@@ -1,0 +1,36 @@
+'use strict';
+
+const native = require('native:buffer');
+const { HEX } = require('./encodings');
+
+/**
+ * The properties that a program has put on a Buffer, as `inspect` lists them.
+ * @param {any} buffer
+ * @param {any} options
+ */
+function describeProperties(buffer, options) {
+  const keys = native.namedKeys(buffer, Boolean(options.showHidden));
+  if (keys.length === 0) return '';
+  const extra = Object.create(null);
+  for (const key of keys) extra[key] = buffer[key];
+  const { inspect } = require('../util/inspect');
+  const text = inspect(extra, { ...options, breakLength: Infinity, compact: true });
+  return text.slice(text.indexOf('{') + 2, -2);
+}
+
+/**
+ * @param {Uint8Array} buffer
+ * @param {number} maxBytes
+ * @param {any} options
+ */
+function describeBuffer(buffer, maxBytes, options) {
+  const shown = Math.min(Math.floor(maxBytes), buffer.length);
+  const hidden = buffer.length - shown;
+  let text = native.decode(buffer, HEX, 0, shown).replace(/..(?!$)/g, '$& ');
+  if (hidden > 0) text += ` ... ${hidden} more byte${hidden === 1 ? '' : 's'}`;
+  const properties = options ? describeProperties(buffer, options) : '';
+  if (properties !== '') text += buffer.length > 0 ? `, ${properties}` : properties;
+  return `<${buffer.constructor?.name ?? 'Buffer'} ${text}>`;
+}
+
+module.exports = { describeBuffer };

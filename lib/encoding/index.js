@@ -1,0 +1,159 @@
+'use strict';
+
+// TextEncoder and TextDecoder of the WHATWG Encoding Standard.
+
+const native = require('native:buffer');
+const { isAnyArrayBuffer, isUint8Array } = require('../buffer/views');
+const { UTF8 } = require('../buffer/encodings');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS } = require('../errors');
+const { checkString } = require('../errors/check');
+const { defineErrors } = require('../errors/define');
+const { exposeInterface } = require('./interface');
+
+const { ERR_ENCODING_INVALID_ENCODED_DATA, ERR_ENCODING_NOT_SUPPORTED } = defineErrors({
+  ERR_ENCODING_INVALID_ENCODED_DATA: [
+    TypeError,
+    (encoding) => `The encoded data was not valid for encoding ${encoding}`,
+  ],
+  ERR_ENCODING_NOT_SUPPORTED: [RangeError, (label) => `The "${label}" encoding is not supported`],
+});
+
+const kInspect = Symbol.for('nodejs.util.inspect.custom');
+const NO_BYTES = new Uint8Array(0);
+
+/** V8 keeps a typed array of up to this size on its own heap, which is much the cheapest. */
+const ON_HEAP_SIZE = 64;
+const staging = new Uint8Array(new ArrayBuffer(ON_HEAP_SIZE * 3));
+const unitsRead = new Uint32Array(new ArrayBuffer(4));
+
+/** @param {any} options */
+function checkDictionary(options) {
+  if (options === undefined || typeof options === 'object' || typeof options === 'function') return;
+  throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
+}
+
+class TextEncoder {
+  #encoding = 'utf-8';
+
+  get encoding() {
+    return this.#encoding;
+  }
+
+  /** @param {any} [input] */
+  encode(input = '') {
+    void this.#encoding;
+    const text = `${input}`;
+    if (text.length > ON_HEAP_SIZE) {
+      const bytes = new Uint8Array(native.utf8Size(text));
+      native.write(bytes, text, UTF8, 0, bytes.length);
+      return bytes;
+    }
+    // Native code could write to the result only after moving it off the heap.
+    const size = native.write(staging, text, UTF8, 0, staging.length);
+    const bytes = new Uint8Array(size);
+    for (let i = 0; i < size; i++) bytes[i] = staging[i];
+    return bytes;
+  }
+
+  /**
+   * @param {any} source
+   * @param {any} destination
+   * @returns {{ read: number, written: number }}
+   */
+  encodeInto(source, destination) {
+    void this.#encoding;
+    checkString(source, 'src');
+    if (!isUint8Array(destination)) throw ERR_INVALID_ARG_TYPE('dest', 'Uint8Array', destination);
+    const written = native.encodeInto(destination, source, unitsRead);
+    return { read: unitsRead[0], written };
+  }
+
+  /** @type {(depth: number, options: any) => unknown} */
+  [kInspect](depth, options) {
+    const fields = { encoding: this.#encoding };
+    return depth < 0 ? this : require('../util/inspect').inspect(fields, options);
+  }
+}
+
+class TextDecoder {
+  /** @type {string} */
+  #encoding;
+  #fatal;
+  #ignoreBOM;
+  /** @type {object | undefined} The native decoder of a stream that has not ended. */
+  #stream;
+
+  /**
+   * @param {any} value
+   * @returns {TextDecoder}
+   */
+  static #check(value) {
+    if (typeof value === 'object' && value !== null && #encoding in value) return value;
+    throw ERR_INVALID_THIS('TextDecoder');
+  }
+
+  /**
+   * @param {any} [label]
+   * @param {any} [options]
+   */
+  constructor(label = 'utf-8', options = undefined) {
+    const name = `${label}`;
+    checkDictionary(options);
+    this.#encoding = name === 'utf-8' ? name : native.encodingForLabel(name);
+    if (!this.#encoding) throw ERR_ENCODING_NOT_SUPPORTED(name);
+    this.#fatal = Boolean(options?.fatal);
+    this.#ignoreBOM = Boolean(options?.ignoreBOM);
+  }
+
+  /**
+   * @param {any} [input]
+   * @param {any} [options]
+   * @returns {string}
+   */
+  decode(input = NO_BYTES, options = undefined) {
+    TextDecoder.#check(this);
+    if (!ArrayBuffer.isView(input) && !isAnyArrayBuffer(input)) {
+      const expected = ['SharedArrayBuffer', 'ArrayBuffer', 'ArrayBufferView'];
+      throw ERR_INVALID_ARG_TYPE('input', expected, input);
+    }
+    checkDictionary(options);
+    const last = !options?.stream;
+
+    let text;
+    if (last && this.#stream === undefined && this.#encoding === 'utf-8') {
+      text = native.decodeWebUtf8(input, this.#fatal, this.#ignoreBOM);
+    } else {
+      const stream = this.#stream ?? native.newDecoder(this.#encoding, this.#ignoreBOM);
+      this.#stream = last ? undefined : stream;
+      text = native.decodeChunk(stream, input, this.#fatal, last);
+    }
+    if (typeof text === 'string') return text;
+    this.#stream = undefined;
+    throw ERR_ENCODING_INVALID_ENCODED_DATA(this.#encoding);
+  }
+
+  get encoding() {
+    return TextDecoder.#check(this).#encoding;
+  }
+
+  get fatal() {
+    return TextDecoder.#check(this).#fatal;
+  }
+
+  get ignoreBOM() {
+    return TextDecoder.#check(this).#ignoreBOM;
+  }
+
+  /** @type {(depth: number, options: any) => unknown} */
+  [kInspect](depth, options) {
+    const { encoding, fatal, ignoreBOM } = TextDecoder.#check(this);
+    if (depth < 0) return this;
+    const named = Object.assign(new (class TextDecoder {})(), { encoding, fatal, ignoreBOM });
+    return require('../util/inspect').inspect(named, options);
+  }
+}
+
+exposeInterface(TextEncoder);
+exposeInterface(TextDecoder);
+
+module.exports = { TextDecoder, TextEncoder };
