@@ -1,0 +1,65 @@
+'use strict';
+
+// What an object really is, whatever its prototype says, and access to its internal slots.
+
+const { kindOf } = require('native:util');
+const { TypedArrayPrototype, detach, detachGetter, inheritsFrom } = require('./reflect');
+
+/** The results of `kindOf`: `Kind` in the binding lists them in the same order. */
+const Kind = Object.freeze({
+  OTHER: 0,
+  ERROR: 1,
+  MAP: 2,
+  SET: 3,
+  DATE: 4,
+  REGEXP: 5,
+  TYPED_ARRAY: 6,
+  PROMISE: 7,
+  ARRAY_BUFFER: 8,
+  SHARED_ARRAY_BUFFER: 9,
+  DATA_VIEW: 10,
+  WEAK_MAP: 11,
+  WEAK_SET: 12,
+  MAP_ITERATOR: 13,
+  SET_ITERATOR: 14,
+  NAMESPACE: 15,
+  EXTERNAL: 16,
+  NUMBER: 17,
+  STRING: 18,
+  BOOLEAN: 19,
+  BIGINT: 20,
+  SYMBOL: 21,
+});
+
+const ErrorPrototype = Error.prototype;
+
+/** The classes that box a primitive, by kind. */
+const BOXES = new Map(
+  /** @type {[number, Function][]} */ ([
+    [Kind.NUMBER, Number],
+    [Kind.STRING, String],
+    [Kind.BOOLEAN, Boolean],
+    [Kind.BIGINT, BigInt],
+    [Kind.SYMBOL, Symbol],
+  ]).map(([kind, box]) => [kind, { name: box.name, unbox: detach(box.prototype.valueOf) }]),
+);
+
+/**
+ * True for the engine's errors of any realm, and for whatever inherits from Error.
+ * @param {any} value
+ * @returns {boolean}
+ */
+const isError = (value) => kindOf(value) === Kind.ERROR || inheritsFrom(ErrorPrototype, value);
+
+module.exports = {
+  BOXES,
+  Kind,
+  dateTime: detach(Date.prototype.getTime),
+  isError,
+  kindOf,
+  mapEntries: detach(Map.prototype.entries),
+  mapSize: detachGetter(Map.prototype, 'size'),
+  setSize: detachGetter(Set.prototype, 'size'),
+  setValues: detach(Set.prototype.values),
+  typedArrayLength: detachGetter(TypedArrayPrototype, 'length'),
+};
