@@ -1,0 +1,13 @@
+'use strict';
+
+// The deprecated module that has all constants in one flat object.
+
+const { dlopen, errno, priority, signals } = require('../os/constants');
+
+module.exports = Object.freeze({
+  ...dlopen,
+  ...errno,
+  ...priority,
+  ...signals,
+  ...require('../fs/constants'),
+});

@@ -1,0 +1,204 @@
+'use strict';
+
+const native = require('native:fs');
+const constants = require('./constants');
+
+const { S_IFBLK, S_IFCHR, S_IFDIR, S_IFIFO, S_IFLNK, S_IFMT, S_IFREG, S_IFSOCK } = constants;
+const { defineProperty } = Object;
+
+/** Ten numbers, then the seconds and nanoseconds of four times. */
+const FIELD_COUNT = 18;
+const TIMES = ['atime', 'mtime', 'ctime', 'birthtime'];
+const COUNTS = ['dev', 'mode', 'nlink', 'uid', 'gid', 'rdev', 'blksize', 'ino', 'size', 'blocks'];
+
+/**
+ * @param {any} stats
+ * @param {number} kind
+ */
+const hasKind = (stats, kind) => (Number(stats.mode) & S_IFMT) === kind;
+
+class StatsBase {
+  isDirectory() {
+    return hasKind(this, S_IFDIR);
+  }
+  isFile() {
+    return hasKind(this, S_IFREG);
+  }
+  isBlockDevice() {
+    return hasKind(this, S_IFBLK);
+  }
+  isCharacterDevice() {
+    return hasKind(this, S_IFCHR);
+  }
+  isSymbolicLink() {
+    return hasKind(this, S_IFLNK);
+  }
+  isFIFO() {
+    return hasKind(this, S_IFIFO);
+  }
+  isSocket() {
+    return hasKind(this, S_IFSOCK);
+  }
+  /** @param {number} kind */
+  _checkModeProperty(kind) {
+    return hasKind(this, kind);
+  }
+}
+
+/** @type {(stats: any, time: number) => bigint} */
+let nanosecondsOf;
+
+class Stats extends StatsBase {
+  // Milliseconds in a float lose the last digits of the nanoseconds.
+  #atimeNanos;
+  #mtimeNanos;
+  #ctimeNanos;
+  #birthtimeNanos;
+
+  /** @param {Float64Array} fields */
+  constructor(fields) {
+    super();
+    this.dev = fields[0];
+    this.mode = fields[1];
+    this.nlink = fields[2];
+    this.uid = fields[3];
+    this.gid = fields[4];
+    this.rdev = fields[5];
+    this.blksize = fields[6];
+    this.ino = fields[7];
+    this.size = fields[8];
+    this.blocks = fields[9];
+    this.atimeMs = fields[10] * 1e3 + fields[11] / 1e6;
+    this.mtimeMs = fields[12] * 1e3 + fields[13] / 1e6;
+    this.ctimeMs = fields[14] * 1e3 + fields[15] / 1e6;
+    this.birthtimeMs = fields[16] * 1e3 + fields[17] / 1e6;
+    this.#atimeNanos = fields[11] | 0;
+    this.#mtimeNanos = fields[13] | 0;
+    this.#ctimeNanos = fields[15] | 0;
+    this.#birthtimeNanos = fields[17] | 0;
+  }
+
+  static {
+    nanosecondsOf = (stats, time) => {
+      const name = TIMES[time];
+      if (!(#atimeNanos in stats)) return stats[`${name}Ns`];
+      const parts = [stats.#atimeNanos, stats.#mtimeNanos, stats.#ctimeNanos, stats.#birthtimeNanos];
+      const milliseconds = Math.round(Reflect.get(stats, `${name}Ms`) - parts[time] / 1e6);
+      return BigInt(milliseconds) * 1_000_000n + BigInt(parts[time]);
+    };
+  }
+}
+
+class BigIntStats extends StatsBase {
+  /** @param {BigUint64Array} fields */
+  constructor(fields) {
+    super();
+    /** @type {any} */
+    const stats = this;
+    for (let i = 0; i < COUNTS.length; i++) stats[COUNTS[i]] = fields[i];
+    const times = TIMES.map(
+      (_, i) => BigInt.asIntN(64, fields[10 + 2 * i]) * 1_000_000_000n + fields[11 + 2 * i],
+    );
+    [stats.atimeMs, stats.mtimeMs, stats.ctimeMs, stats.birthtimeMs] = times.map(
+      (time) => time / 1_000_000n,
+    );
+    [stats.atimeNs, stats.mtimeNs, stats.ctimeNs, stats.birthtimeNs] = times;
+  }
+}
+
+/**
+ * Defines a property that is computed when first read, and from then on is an ordinary one.
+ * @param {object} prototype
+ * @param {string} name
+ * @param {(stats: any) => unknown} compute
+ */
+function defineLazily(prototype, name, compute) {
+  /** @type {(stats: object, value: unknown) => unknown} */
+  const keep = (stats, value) => {
+    Reflect.defineProperty(stats, name, { value, writable: true, enumerable: true, configurable: true });
+    return value;
+  };
+  defineProperty(prototype, name, {
+    enumerable: true,
+    configurable: true,
+    get() {
+      return keep(this, compute(this));
+    },
+    set(value) {
+      keep(this, value);
+    },
+  });
+}
+
+for (const { prototype } of [Stats, BigIntStats]) {
+  for (const [time, name] of TIMES.entries()) {
+    const field = `${name}Ms`;
+    defineLazily(prototype, name, (stats) => new Date(Math.round(Number(stats[field]))));
+    defineProperty(prototype, `${name}Instant`, {
+      configurable: true,
+      get() {
+        return new (Reflect.get(globalThis, 'Temporal').Instant)(nanosecondsOf(this, time));
+      },
+    });
+  }
+}
+
+// Programs copy stats with `for...in`, and expect the methods to come along.
+for (const name of Object.getOwnPropertyNames(StatsBase.prototype)) {
+  defineProperty(StatsBase.prototype, name, { enumerable: name !== 'constructor' });
+}
+
+let warned = false;
+
+/**
+ * `fs.Stats`, which takes the fields one by one, and which old code also calls without `new`.
+ * @this {any}
+ * @param {number[]} values
+ */
+function PublicStats(...values) {
+  if (!warned) {
+    warned = true;
+    const message = 'fs.Stats constructor is deprecated.';
+    require('../process').emitWarning(message, 'DeprecationWarning', 'DEP0180');
+  }
+  const names = [...COUNTS, ...TIMES.map((name) => `${name}Ms`)];
+  for (const [i, name] of names.entries()) this[name] = values[i];
+}
+defineProperty(PublicStats, 'name', { value: 'Stats' }).prototype = Stats.prototype;
+
+/** @type {Float64Array | undefined} */
+let fields;
+
+/** @param {number | undefined} slot Where the binding has left a result; none for a missing file. */
+function toStats(slot) {
+  if (slot === undefined) return undefined;
+  native.takeStat(slot, (fields ??= new Float64Array(FIELD_COUNT)));
+  return new Stats(fields);
+}
+
+/** @param {number | undefined} slot */
+function toBigIntStats(slot) {
+  if (slot === undefined) return undefined;
+  const exact = new BigUint64Array((fields ??= new Float64Array(FIELD_COUNT)).buffer);
+  native.takeExactStat(slot, exact);
+  return new BigIntStats(exact);
+}
+
+/**
+ * The stats of a file that is not there: all zero.
+ * @param {boolean} bigint
+ */
+function emptyStats(bigint) {
+  return bigint
+    ? new BigIntStats(new BigUint64Array(FIELD_COUNT))
+    : new Stats(new Float64Array(FIELD_COUNT));
+}
+
+class StatFs {
+  /** @param {(number | bigint)[]} values */
+  constructor([type, bsize, frsize, blocks, bfree, bavail, files, ffree]) {
+    Object.assign(this, { type, bsize, frsize, blocks, bfree, bavail, files, ffree });
+  }
+}
+
+module.exports = { PublicStats, StatFs, emptyStats, toBigIntStats, toStats };
