@@ -1,0 +1,131 @@
+//! The file system, and what is remembered of it.
+
+use std::collections::HashMap;
+use std::fs;
+use std::rc::Rc;
+
+use crate::error::{Error, Result};
+use crate::package::Package;
+use crate::path;
+
+/// What a path leads to, through symbolic links.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Anything but a folder: a program may come from a pipe.
+    File,
+    Folder,
+    Missing,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    kind: Kind,
+    is_link: bool,
+}
+
+impl Entry {
+    /// One system call tells both what the entry is and whether its name is its real one.
+    fn probe(path: &str) -> Self {
+        let own = fs::symlink_metadata(path);
+        let is_link = own.as_ref().is_ok_and(fs::Metadata::is_symlink);
+        let kind = match if is_link { fs::metadata(path) } else { own } {
+            Ok(target) if target.is_dir() => Kind::Folder,
+            Ok(_) => Kind::File,
+            Err(_) => Kind::Missing,
+        };
+        Self { kind, is_link }
+    }
+}
+
+#[derive(Default)]
+struct Recent {
+    entries: HashMap<String, Entry>,
+    real_folders: HashMap<String, String>,
+    /// By folder: the package found there, and the package that governs it.
+    own_packages: HashMap<String, Option<Rc<Package>>>,
+    scopes: HashMap<String, Option<Rc<Package>>>,
+}
+
+#[derive(Default)]
+pub struct Disk {
+    recent: Recent,
+    /// By file. A module's format must not change while the program runs.
+    packages: HashMap<String, Rc<Package>>,
+}
+
+impl Disk {
+    pub fn forget(&mut self) {
+        self.recent = Recent::default();
+    }
+
+    pub fn remembers(&self) -> bool {
+        !(self.recent.entries.is_empty() && self.recent.own_packages.is_empty())
+    }
+
+    pub fn kind(&mut self, path: &str) -> Kind {
+        self.entry(path).kind
+    }
+
+    pub fn is_file(&mut self, path: &str) -> bool {
+        self.kind(path) == Kind::File
+    }
+
+    fn entry(&mut self, path: &str) -> Entry {
+        if let Some(&entry) = self.recent.entries.get(path) {
+            return entry;
+        }
+        let entry = Entry::probe(path);
+        self.recent.entries.insert(path.to_owned(), entry);
+        entry
+    }
+
+    /// The normal, absolute and existing `path` without symbolic links.
+    pub fn real_path(&mut self, path: &str) -> String {
+        if path == "/" {
+            return path.to_owned();
+        }
+        if self.entry(path).is_link {
+            // A link to a pipe, such as /dev/stdin, has no real path.
+            let real = fs::canonicalize(path);
+            return real
+                .map_or_else(|_| path.to_owned(), |real| real.to_string_lossy().into_owned());
+        }
+        let folder = path::parent(path);
+        if !self.recent.real_folders.contains_key(folder) {
+            let real = self.real_path(folder);
+            self.recent.real_folders.insert(folder.to_owned(), real);
+        }
+        path::child(&self.recent.real_folders[folder], path::name(path))
+    }
+
+    pub fn package_in(&mut self, folder: &str) -> Result<Option<Rc<Package>>> {
+        if let Some(package) = self.recent.own_packages.get(folder) {
+            return Ok(package.clone());
+        }
+        let package = self.read_package(path::child(folder, "package.json"))?;
+        self.recent.own_packages.insert(folder.to_owned(), package.clone());
+        Ok(package)
+    }
+
+    fn read_package(&mut self, file: String) -> Result<Option<Rc<Package>>> {
+        if let Some(package) = self.packages.get(&file) {
+            return Ok(Some(package.clone()));
+        }
+        let Ok(json) = fs::read(&file) else { return Ok(None) };
+        let package =
+            Package::parse(&file, &json).ok_or_else(|| Error::invalid_config(&file, "."))?;
+        Ok(Some(self.packages.entry(file).or_insert(Rc::new(package)).clone()))
+    }
+
+    pub fn package_scope(&mut self, folder: &str) -> Result<Option<Rc<Package>>> {
+        if let Some(scope) = self.recent.scopes.get(folder) {
+            return Ok(scope.clone());
+        }
+        let scope = path::ancestors(folder)
+            .take_while(|folder| path::name(folder) != "node_modules")
+            .find_map(|folder| self.package_in(folder).transpose())
+            .transpose()?;
+        self.recent.scopes.insert(folder.to_owned(), scope.clone());
+        Ok(scope)
+    }
+}
