@@ -1,6 +1,7 @@
 'use strict';
 
 const { checkBoolean, checkFunction, checkNumber } = require('../errors/check');
+const { emit } = require('./emit');
 const { clearSlot, listenersOf, succeed } = require('./listener-table');
 const { errorMonitor, kCapture, kMaxListeners, kMaxListenersWarned } = require('./symbols');
 
@@ -113,45 +114,7 @@ methods.getMaxListeners = function getMaxListeners() {
   return this._maxListeners ?? EventEmitter.defaultMaxListeners;
 };
 
-/**
- * @param {EventName} name
- * @param {...any} args
- */
-methods.emit = function emit(name, ...args) {
-  const table = this._events;
-  if (name === 'error') {
-    if (table?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...args);
-    if (table?.error === undefined) {
-      const error = require('./trouble').unhandledError(this, args[0], emit);
-      throw error; // Unhandled 'error' event
-    }
-  }
-  const slot = table === undefined ? undefined : table[name];
-  if (slot === undefined) return false;
-
-  if (typeof slot === 'function') {
-    const result = slot.apply(this, args);
-    if (result !== undefined && this[kCapture]) watchResult(this, result, name, args);
-    return true;
-  }
-  // Listeners appended from here on wait for the next event.
-  const count = slot.length;
-  for (let index = 0; index < count; index++) {
-    const result = slot[index].apply(this, args);
-    if (result !== undefined && this[kCapture]) watchResult(this, result, name, args);
-  }
-  return true;
-};
-
-/**
- * @param {any} emitter
- * @param {any} result
- * @param {EventName} name
- * @param {any[]} args
- */
-function watchResult(emitter, result, name, args) {
-  require('./trouble').captureRejection(emitter, result, name, args);
-}
+methods.emit = emit;
 
 /**
  * @param {EventName} name

@@ -1,0 +1,67 @@
+'use strict';
+
+const { notBuilt } = require('../errors');
+const { inherit, initStream } = require('./legacy');
+const { begin } = require('./lifecycle');
+const Readable = require('./readable');
+const { DESTROYED, DISABLED, defineAccessors } = require('./side');
+const Writable = require('./writable');
+const { addWritableSide } = require('./writable-state');
+
+/**
+ * @constructor
+ * @this {any}
+ * @param {any} [options]
+ */
+function Duplex(options) {
+  if (!(this instanceof Duplex)) return new Duplex(options);
+  initStream(this, options);
+  this._readableState = new Readable.ReadableState(options, this, true);
+  addWritableSide(this, options, true);
+  this.allowHalfOpen = options?.allowHalfOpen !== false;
+  if (options) {
+    if (typeof options.read === 'function') this._read = options.read;
+    if (options.readable === false) disable(this._readableState);
+    if (options.writable === false) disable(this._writableState);
+  }
+  begin(this, options);
+}
+inherit(Duplex, Readable);
+
+/** @param {any} side */
+function disable(side) {
+  side.flags |= DISABLED;
+  side.reopen();
+}
+
+for (const name of Object.getOwnPropertyNames(Writable.prototype)) {
+  if (name !== 'destroy' && name in Readable.prototype) continue;
+  const descriptor = Object.getOwnPropertyDescriptor(Writable.prototype, name);
+  Object.defineProperty(Duplex.prototype, name, descriptor);
+}
+
+defineAccessors(Duplex.prototype, {
+  get destroyed() {
+    return (this._readableState?.flags & this._writableState?.flags & DESTROYED) !== 0;
+  },
+  set destroyed(value) {
+    if (!this._readableState || !this._writableState) return;
+    this._readableState.destroyed = value;
+    this._writableState.destroyed = value;
+  },
+});
+
+Duplex.fromWeb = function fromWeb() {
+  throw notBuilt('stream.Duplex.fromWeb');
+};
+
+Duplex.toWeb = function toWeb() {
+  throw notBuilt('stream.Duplex.toWeb');
+};
+
+/** @param {any} body */
+Duplex.from = function from(body) {
+  return require('./duplex-from').duplexFrom(body, 'body');
+};
+
+module.exports = /** @type {any} */ (Duplex);

@@ -1,0 +1,26 @@
+'use strict';
+
+const { inherit } = require('./legacy');
+const Transform = require('./transform');
+
+/**
+ * @constructor
+ * @this {any}
+ * @param {any} [options]
+ */
+function PassThrough(options) {
+  if (!(this instanceof PassThrough)) return new PassThrough(options);
+  Transform.call(this, options);
+}
+inherit(PassThrough, Transform);
+
+/**
+ * @param {any} chunk
+ * @param {string} _encoding
+ * @param {(error: null, output: any) => void} callback
+ */
+PassThrough.prototype._transform = function _transform(chunk, _encoding, callback) {
+  callback(null, chunk);
+};
+
+module.exports = /** @type {any} */ (PassThrough);

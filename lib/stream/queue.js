@@ -1,0 +1,103 @@
+'use strict';
+
+const { Buffer } = require('../buffer');
+
+/** Spent slots are reclaimed once there are this many, and an empty queue keeps no more. */
+const SLACK = 32;
+
+/** A first-in, first-out queue that allocates nothing while it stays short. */
+class Queue {
+  constructor() {
+    /** @type {any[]} */
+    this.items = [undefined, undefined];
+    this.head = 0;
+    this.tail = 0;
+  }
+
+  get size() {
+    return this.tail - this.head;
+  }
+
+  get first() {
+    return this.items[this.head];
+  }
+
+  /** @param {any} item */
+  push(item) {
+    this.items[this.tail++] = item;
+  }
+
+  /** @param {any} item */
+  unshift(item) {
+    if (this.head === 0) {
+      // Room for as many again, so that a run of these takes linear time.
+      const room = this.tail + 1;
+      this.items = Array.from({ length: room }).concat(this.items);
+      this.head = room;
+      this.tail += room;
+    }
+    this.items[--this.head] = item;
+  }
+
+  shift() {
+    const { items, head } = this;
+    const item = items[head];
+    items[head] = undefined;
+    if (head + 1 === this.tail) {
+      this.head = this.tail = 0;
+      if (items.length > 2 * SLACK) this.items = [undefined, undefined];
+    } else if (++this.head >= SLACK && this.head > 2 * this.size) {
+      this.#compact();
+    }
+    return item;
+  }
+
+  #compact() {
+    const { items, head, size } = this;
+    for (let index = 0; index < size; index++) {
+      items[index] = items[head + index];
+      items[head + index] = undefined;
+    }
+    this.head = 0;
+    this.tail = size;
+  }
+
+  toArray() {
+    return this.items.slice(this.head, this.tail);
+  }
+
+  /**
+   * Removes the first chunk, or only its start if it is longer than `limit`.
+   * @param {number} limit
+   */
+  #shiftUpTo(limit) {
+    const chunk = this.first;
+    if (chunk.length <= limit) return this.shift();
+    const isText = typeof chunk === 'string';
+    this.items[this.head] = isText ? chunk.slice(limit) : chunk.subarray(limit);
+    return isText ? chunk.slice(0, limit) : chunk.subarray(0, limit);
+  }
+
+  /**
+   * Removes exactly `count` bytes or characters from a queue of Buffers or of strings.
+   * @param {number} count
+   * @param {boolean} asText
+   */
+  take(count, asText) {
+    if (this.first.length >= count) return this.#shiftUpTo(count);
+    if (asText) {
+      let text = '';
+      while (text.length < count && this.size > 0) text += this.#shiftUpTo(count - text.length);
+      return text;
+    }
+    const bytes = Buffer.allocUnsafe(count);
+    for (let filled = 0; filled < count; ) {
+      const part = this.#shiftUpTo(count - filled);
+      bytes.set(part, filled);
+      filled += part.length;
+    }
+    return bytes;
+  }
+}
+
+module.exports = { Queue };
