@@ -20,11 +20,7 @@ const { ERR_ENCODING_INVALID_ENCODED_DATA, ERR_ENCODING_NOT_SUPPORTED } = define
 
 const kInspect = Symbol.for('nodejs.util.inspect.custom');
 const NO_BYTES = new Uint8Array(0);
-
-/** V8 keeps a typed array of up to this size on its own heap, which is much the cheapest. */
-const ON_HEAP_SIZE = 64;
-const staging = new Uint8Array(new ArrayBuffer(ON_HEAP_SIZE * 3));
-const unitsRead = new Uint32Array(new ArrayBuffer(4));
+const unitsRead = new Uint32Array(1);
 
 /** @param {any} options */
 function checkDictionary(options) {
@@ -43,15 +39,8 @@ class TextEncoder {
   encode(input = '') {
     void this.#encoding;
     const text = `${input}`;
-    if (text.length > ON_HEAP_SIZE) {
-      const bytes = new Uint8Array(native.utf8Size(text));
-      native.write(bytes, text, UTF8, 0, bytes.length);
-      return bytes;
-    }
-    // Native code could write to the result only after moving it off the heap.
-    const size = native.write(staging, text, UTF8, 0, staging.length);
-    const bytes = new Uint8Array(size);
-    for (let i = 0; i < size; i++) bytes[i] = staging[i];
+    const bytes = new Uint8Array(native.utf8Size(text));
+    native.write(bytes, text, UTF8, 0, bytes.length);
     return bytes;
   }
 

@@ -1,0 +1,35 @@
+//! A JavaScript string, read where V8 keeps it.
+
+use engine::{Error, FromJs, Result, Scope, Value};
+use v8::ValueViewData as Units;
+
+/// A string argument that is neither copied nor converted, and that a fast call can take.
+#[derive(Clone, Copy)]
+pub struct Text<'s> {
+    string: v8::Local<'s, v8::String>,
+    isolate: v8::UnsafeRawIsolatePtr,
+}
+
+impl<'s> Text<'s> {
+    pub fn new(isolate: &v8::Isolate, string: v8::Local<'s, v8::String>) -> Self {
+        // SAFETY: the pointer is used only while `string` is, whose scope is inside the isolate.
+        Self { string, isolate: unsafe { isolate.as_raw_isolate_ptr() } }
+    }
+
+    /// Lends the Latin-1 or UTF-16 code units. `body` must not allocate on the JavaScript heap.
+    #[inline]
+    pub(super) fn read<R>(self, body: impl FnOnce(Units) -> R) -> R {
+        // SAFETY: see `new`.
+        let mut isolate = unsafe { v8::Isolate::from_raw_isolate_ptr(self.isolate) };
+        let view = v8::ValueView::new(&mut isolate, self.string);
+        body(view.data())
+    }
+}
+
+impl<'s> FromJs<'s> for Text<'s> {
+    #[inline]
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        let string = value.try_cast::<v8::String>().map_err(|_| Error::expected("a string"))?;
+        Ok(Self::new(scope, string))
+    }
+}
