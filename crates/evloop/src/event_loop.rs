@@ -45,7 +45,9 @@ pub(crate) struct State {
     pub remotes: EntryList,
     pub poller: Poller,
     pub jobs: Jobs,
-    pub closing: TaskQueue,
+    /// Every stream reads into this.
+    pub read_buffer: Cell<Vec<u8>>,
+    closing: TaskQueue,
     pending: TaskQueue,
     origin: Duration,
     now: Cell<u64>,
@@ -147,6 +149,10 @@ impl Loop {
             drop((self.0.pending.take(), self.0.closing.take()));
             self.0.jobs.abandon();
         }
+    }
+
+    pub(crate) fn defer_to_close(&self, task: impl FnOnce() + 'static) {
+        self.0.closing.borrow_mut().push_back(Box::new(task));
     }
 
     pub(crate) fn is_stopping(&self) -> bool {

@@ -81,13 +81,13 @@ impl<K: Kind> Handle<K> {
         self.set_flag(CLOSING, true);
         K::halt(self);
         let node = self.0.clone();
-        self.event_loop().0.closing.borrow_mut().push_back(Box::new(move || node.finish()));
+        self.event_loop().defer_to_close(move || node.finish());
     }
 
     /// Closes the handle if it is open, and calls `done` in the close phase, once it is freed.
     pub fn close_then(&self, done: impl FnOnce() + 'static) {
         self.close();
-        self.event_loop().0.closing.borrow_mut().push_back(Box::new(done));
+        self.event_loop().defer_to_close(done);
     }
 
     pub(crate) fn register(event_loop: &Loop, kind: K) -> Self {
@@ -112,6 +112,10 @@ impl<K: Kind> Handle<K> {
 
     pub(crate) fn set_active(&self, active: bool) {
         self.set_flag(ACTIVE, active);
+    }
+
+    pub(crate) fn set_busy(&self, busy: bool) {
+        self.set_flag(BUSY, busy);
     }
 
     pub(crate) fn join(&self, list: &EntryList) {

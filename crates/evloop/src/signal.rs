@@ -1,12 +1,12 @@
 //! Signals, delivered to every watcher on every loop of the process.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::errno::Result;
 use crate::event_loop::Loop;
 use crate::handle::{Callback, Handle, Kind};
 use crate::poller::Ready;
-use crate::sys::signal::{block_all, reset_action, set_handler};
+use crate::sys::signal::{TERMINATING, block_all, keep_errno, raise, reset_action, set_handler};
 use crate::waker::RemoteWaker;
 
 /// Calls back in the poll phase, once for each time the process gets a signal. It is active until
@@ -30,10 +30,29 @@ fn edit_watchers<T>(edit: impl FnOnce(&mut Vec<(i32, RemoteWaker)>) -> T) -> T {
 }
 
 extern "C" fn on_signal(number: i32) {
-    let _errno = crate::sys::signal::keep_errno();
+    let _errno = keep_errno();
     let watchers = WATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut watched = false;
     for (_, deliveries) in watchers.iter().filter(|(watched, _)| *watched == number) {
         deliveries.wake();
+        watched = true;
+    }
+    if !watched {
+        CLEAN_UP.get().into_iter().for_each(|clean_up| clean_up());
+        // It stays blocked until this handler returns, and then takes its default action.
+        reset_action(number);
+        raise(number);
+    }
+}
+
+static CLEAN_UP: OnceLock<fn()> = OnceLock::new();
+
+/// Has `clean_up` run in the handler when an unwatched `SIGINT` or `SIGTERM` ends the process.
+pub(crate) fn before_fatal_signal(clean_up: fn()) {
+    if CLEAN_UP.set(clean_up).is_ok() {
+        for number in TERMINATING {
+            let _ = set_handler(number, on_signal);
+        }
     }
 }
 
@@ -68,7 +87,8 @@ impl Kind for SignalKind {
         let SignalKind { number, deliveries, .. } = signal.kind();
         edit_watchers(|watchers| {
             watchers.retain(|(_, other)| !other.is_same(deliveries));
-            if !watchers.iter().any(|(watched, _)| watched == number) {
+            let cleans_up = CLEAN_UP.get().is_some() && TERMINATING.contains(number);
+            if !cleans_up && !watchers.iter().any(|(watched, _)| watched == number) {
                 reset_action(*number);
             }
         });

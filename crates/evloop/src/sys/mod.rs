@@ -1,7 +1,11 @@
 //! System calls, one file a subject. Nothing outside this folder knows the platform.
 
+pub mod descriptor;
+pub mod net;
 pub(crate) mod poll;
 pub mod signal;
+pub mod stream;
+pub mod terminal;
 
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::time::Duration;

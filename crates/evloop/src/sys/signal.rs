@@ -5,6 +5,14 @@ use std::{mem, ptr};
 use super::check;
 use crate::errno::Result;
 
+/// The signals by which a user asks a program to end.
+pub(crate) const TERMINATING: [i32; 2] = [libc::SIGINT, libc::SIGTERM];
+
+pub(crate) fn raise(number: i32) {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::raise(number) };
+}
+
 /// Installs `handler`, which runs with all signals blocked.
 pub(crate) fn set_handler(number: i32, handler: extern "C" fn(i32)) -> Result<()> {
     set_action(number, handler as libc::sighandler_t)

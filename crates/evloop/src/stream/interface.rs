@@ -1,0 +1,90 @@
+//! The one interface of everything that carries bytes both ways.
+
+use std::io::IoSlice;
+use std::os::fd::OwnedFd;
+use std::rc::Rc;
+
+use crate::errno::{Errno, Result};
+
+/// Told how an operation ended: `ECANCELED` if the stream was closed first. It is never called
+/// from inside the method that it was passed to.
+pub type Done = Box<dyn FnOnce(Result<()>)>;
+
+/// Bytes that wait in a stream's queue.
+pub type Chunk = Box<dyn AsRef<[u8]>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    /// Everything has left.
+    Flushed,
+    /// Some of it waits in the queue.
+    Queued,
+}
+
+/// Takes what a stream reads. Its methods may call any method of the stream.
+pub trait Consumer {
+    /// `bytes` is never empty, and lives in a buffer that all streams of the loop share.
+    fn on_data(&self, bytes: &[u8]);
+
+    /// Reading has stopped, with [`Errno::EOF`] or an error.
+    fn on_end(&self, reason: Errno);
+
+    /// A descriptor that was sent with the next `on_data`'s bytes.
+    fn on_descriptor(&self, _descriptor: OwnedFd) {}
+
+    /// The most bytes that the next `on_data` may bring.
+    fn capacity(&self) -> usize {
+        usize::MAX
+    }
+}
+
+/// A stream of bytes: a socket, a pipe, a terminal, or a layer over another stream.
+pub trait ByteStream {
+    /// Sends further reads to `consumer`, and returns the previous one, to be put back later.
+    /// Closing the stream drops its consumer.
+    fn replace_consumer(&self, consumer: Option<Rc<dyn Consumer>>) -> Option<Rc<dyn Consumer>>;
+
+    fn start_reading(&self) -> Result<()>;
+
+    fn stop_reading(&self);
+
+    /// Writes what can leave at once and says how much that was: nothing while earlier bytes are
+    /// queued. The caller must [`enqueue`](Self::enqueue) the rest or give it up.
+    fn try_write(&self, parts: &[IoSlice<'_>]) -> Result<usize>;
+
+    /// Queues all but the first `skip` bytes of `chunk`. If a queued write fails, the queue is
+    /// dropped and those waiting in [`when_flushed`](Self::when_flushed) get the error.
+    fn enqueue(&self, chunk: Chunk, skip: usize) -> Result<()>;
+
+    /// Calls `done` once everything written so far has left.
+    fn when_flushed(&self, done: Done);
+
+    /// Ends the writing side once everything written so far has left. Later writes get `EPIPE`.
+    fn shutdown(&self, done: Done);
+
+    fn queued_bytes(&self) -> usize;
+
+    fn bytes_read(&self) -> u64;
+
+    /// Bytes accepted for writing, queued ones included.
+    fn bytes_written(&self) -> u64;
+
+    /// When bytes last moved either way, on the clock of [`Loop::now`](crate::Loop::now).
+    fn last_activity(&self) -> u64;
+
+    /// Writes what can leave at once, and queues a copy of the rest.
+    fn write(&self, parts: &[IoSlice<'_>]) -> Result<Flow> {
+        let mut skip = self.try_write(parts)?;
+        let total: usize = parts.iter().map(|part| part.len()).sum();
+        if skip == total {
+            return Ok(Flow::Flushed);
+        }
+        let mut rest = Vec::with_capacity(total - skip);
+        for part in parts {
+            let sent = skip.min(part.len());
+            rest.extend_from_slice(&part[sent..]);
+            skip -= sent;
+        }
+        self.enqueue(Box::new(rest), 0).map(|()| Flow::Queued)
+    }
+}
