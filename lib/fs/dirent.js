@@ -68,4 +68,12 @@ function toDirents(root, listing) {
   return dirents;
 }
 
-module.exports = { Dirent, childPath, toDirents };
+/** The type of an entry, by the four bits of a mode that tell it. */
+const TYPES = [0, 4, 6, 0, 2, 0, 7, 0, 1, 0, 3, 0, 5, 0, 0, 0];
+
+/** @param {{ mode: number | bigint }} stats */
+function typeOfStats({ mode }) {
+  return TYPES[(Number(mode) & constants.S_IFMT) >> 12];
+}
+
+module.exports = { Dirent, childPath, toDirents, typeOfStats };

@@ -1,0 +1,222 @@
+'use strict';
+
+const { Resource } = require('../async_hooks/scope');
+const { ERR_INVALID_STATE } = require('../errors');
+const { codedError } = require('../errors/define');
+const EventEmitter = require('../events');
+const { readFile, store } = require('./operations/contents');
+const metadata = require('./operations/metadata');
+const { transfer } = require('./operations/transfer');
+const { Call, runAsync, runPromised } = require('./plan');
+
+/** @typedef {import('./plan').Plan} Plan */
+
+/** Closes the files of handles that the program has dropped. */
+const abandoned = new FinalizationRegistry((/** @type {number} */ fd) => {
+  runAsync(transfer.close(fd), () => {
+    require('../process').emitWarning(`Closing file descriptor ${fd} on garbage collection`);
+  });
+});
+
+/**
+ * Makes a read or a write resolve with its count and its data.
+ * @param {Call} call
+ * @param {(count: number, data: any) => object} pair
+ */
+const paired = ({ start, data }, pair) => new Call(start, (count) => pair(count, data));
+
+/** @type {(handle: FileHandle) => () => void} Keeps the file open until the result is called. */
+let hold;
+/** @type {(handle: FileHandle) => number | undefined} Takes the descriptor of an idle handle. */
+let surrender;
+
+class FileHandle extends EventEmitter {
+  #fd;
+  #resource = new Resource('FILEHANDLE');
+  /** Operations and streams that the descriptor must outlive. */
+  #users = 0;
+  /** @type {Promise<void> | undefined} */
+  #closing;
+  /** @type {(() => void) | undefined} */
+  #onUnused;
+  #hasWebStream = false;
+
+  /** @param {number} fd */
+  constructor(fd) {
+    super();
+    this.#fd = fd;
+    abandoned.register(this, fd, this);
+  }
+
+  static {
+    hold = (handle) => {
+      handle.#users++;
+      return handle.#release;
+    };
+    surrender = (handle) => (handle.#users > 0 || handle.#closing ? undefined : handle.#takeFd());
+  }
+
+  #release = () => {
+    if (--this.#users === 0) this.#onUnused?.();
+  };
+
+  #takeFd() {
+    const fd = this.#fd;
+    this.#fd = -1;
+    abandoned.unregister(this);
+    this.#resource.emitDestroy();
+    return fd;
+  }
+
+  /**
+   * @param {any} handle
+   * @param {string} syscall
+   * @param {(fd: number) => Plan} operation
+   */
+  static async #use(handle, syscall, operation) {
+    if (!(#fd in Object(handle))) {
+      throw codedError('ERR_INTERNAL_ASSERTION', Error, 'handle must be an instance of FileHandle');
+    }
+    if (handle.#fd === -1) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+    handle.#users++;
+    try {
+      return await runPromised(operation(handle.#fd));
+    } finally {
+      handle.#release();
+    }
+  }
+
+  /** Waits for the operations under way. Programs pass it around without its handle. */
+  close = () => {
+    if (this.#closing || this.#fd === -1) return this.#closing ?? Promise.resolve();
+    this.#closing = new Promise((resolve) => {
+      this.#onUnused = () => resolve(runPromised(transfer.close(this.#takeFd())));
+      if (this.#users === 0) this.#onUnused();
+    });
+    const closing = this.#closing.finally(() => (this.#closing = undefined));
+    this.#closing = closing;
+    this.emit('close');
+    return closing;
+  };
+
+  get fd() {
+    return this.#fd;
+  }
+
+  getAsyncId() {
+    return require('../async_hooks/scope').asyncIdOf(this.#resource);
+  }
+
+  /** @type {(data: any, options?: any) => Promise<void>} */
+  appendFile(data, options) {
+    return FileHandle.#use(this, 'writeFile', (fd) => store(fd, data, options, 'a', true));
+  }
+
+  /** @param {any} mode */
+  chmod(mode) {
+    return FileHandle.#use(this, 'fchmod', (fd) => metadata.fchmod(fd, mode));
+  }
+
+  /** @type {(uid: any, gid: any) => Promise<void>} */
+  chown(uid, gid) {
+    return FileHandle.#use(this, 'fchown', (fd) => metadata.fchown(fd, uid, gid));
+  }
+
+  datasync() {
+    return FileHandle.#use(this, 'fdatasync', transfer.fdatasync);
+  }
+
+  sync() {
+    return FileHandle.#use(this, 'fsync', transfer.fsync);
+  }
+
+  /** @type {(buffer?: any, offset?: any, length?: any, position?: any) => Promise<any>} */
+  read(buffer, offset, length, position) {
+    return FileHandle.#use(this, 'read', (fd) => {
+      let call;
+      if (!ArrayBuffer.isView(buffer)) call = transfer.read(fd, buffer);
+      else if (offset && typeof offset === 'object') call = transfer.read(fd, buffer, offset);
+      else call = transfer.read(fd, buffer, offset, length, position);
+      return paired(call, (bytesRead, data) => ({ __proto__: null, bytesRead, buffer: data }));
+    });
+  }
+
+  /** @type {(buffers: any, position?: any) => Promise<any>} */
+  readv(buffers, position) {
+    return FileHandle.#use(this, 'readv', (fd) =>
+      paired(transfer.readv(fd, buffers, position), (bytesRead) => ({ __proto__: null, bytesRead, buffers })),
+    );
+  }
+
+  /** @param {any} [options] */
+  readFile(options) {
+    return FileHandle.#use(this, 'readFile', (fd) => readFile(fd, options));
+  }
+
+  /** @param {any} [options] */
+  readLines(options) {
+    const input = this.createReadStream(options);
+    return require('../readline').createInterface({ input, crlfDelay: Infinity });
+  }
+
+  /** @param {any} [options] */
+  stat(options) {
+    return FileHandle.#use(this, 'fstat', (fd) => metadata.fstat(fd, options));
+  }
+
+  /** @param {any} [length] */
+  truncate(length) {
+    return FileHandle.#use(this, 'ftruncate', (fd) => metadata.ftruncate(fd, length));
+  }
+
+  /** @type {(atime: any, mtime: any) => Promise<void>} */
+  utimes(atime, mtime) {
+    return FileHandle.#use(this, 'futimes', (fd) => metadata.futimes(fd, atime, mtime));
+  }
+
+  /** @type {(buffer: any, offset?: any, length?: any, position?: any) => Promise<any>} */
+  write(buffer, offset, length, position) {
+    return FileHandle.#use(this, 'write', (fd) => {
+      const call = transfer.write(fd, buffer, offset, length, position);
+      return paired(call, (bytesWritten) => ({ __proto__: null, bytesWritten, buffer }));
+    });
+  }
+
+  /** @type {(buffers: any, position?: any) => Promise<any>} */
+  writev(buffers, position) {
+    return FileHandle.#use(this, 'writev', (fd) =>
+      paired(transfer.writev(fd, buffers, position), (bytesWritten) => ({ __proto__: null, bytesWritten, buffers })),
+    );
+  }
+
+  /** @type {(data: any, options?: any) => Promise<void>} */
+  writeFile(data, options) {
+    return FileHandle.#use(this, 'writeFile', (fd) => store(fd, data, options, 'w', true));
+  }
+
+  /** @param {any} [options] */
+  readableWebStream(options = {}) {
+    if (this.#fd === -1) throw ERR_INVALID_STATE('The FileHandle is closed');
+    if (this.#closing) throw ERR_INVALID_STATE('The FileHandle is closing');
+    if (this.#hasWebStream) throw ERR_INVALID_STATE('The FileHandle is locked');
+    const stream = require('./streams/web').webStreamOf(this, options);
+    this.#hasWebStream = true;
+    return stream;
+  }
+
+  /** @param {any} [options] */
+  createReadStream(options) {
+    return new (require('./streams/read').ReadStream)(undefined, { ...options, fd: this });
+  }
+
+  /** @param {any} [options] */
+  createWriteStream(options) {
+    return new (require('./streams/write').WriteStream)(undefined, { ...options, fd: this });
+  }
+
+  async [Symbol.asyncDispose]() {
+    await this.close();
+  }
+}
+
+module.exports = { FileHandle, hold, surrender };
