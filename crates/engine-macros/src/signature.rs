@@ -1,0 +1,154 @@
+//! What a binding's Rust signature says about its JavaScript side.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{FnArg, GenericArgument, Pat, PathArguments, ReturnType, Type};
+
+pub struct Signature {
+    pub name: syn::Ident,
+    pub takes_scope: bool,
+    pub parameters: Vec<Parameter>,
+    /// The C type that a fast call returns, if the result has one.
+    pub fast_output: Option<TokenStream>,
+    output_types: String,
+}
+
+pub struct Parameter {
+    pub passing: Passing,
+    declaration: String,
+}
+
+pub enum Passing {
+    /// A fast call receives it unboxed, as this C type.
+    Scalar(TokenStream),
+    /// `&str`, which needs room on the caller's stack.
+    Text,
+    Value,
+}
+
+impl Signature {
+    pub fn of(function: &syn::Signature) -> Self {
+        let mut inputs = function
+            .inputs
+            .iter()
+            .filter_map(|input| if let FnArg::Typed(input) = input { Some(input) } else { None })
+            .peekable();
+        let takes_scope = inputs.next_if(|input| parts(&input.ty).0.ends_with("Scope")).is_some();
+        let mut parameters: Vec<Parameter> = Vec::new();
+        // Read backwards, because only trailing options may be left out in TypeScript.
+        let mut may_omit = true;
+        for input in inputs.rev() {
+            may_omit &= parts(&input.ty).0 == "Option";
+            parameters.insert(0, Parameter::of(input, may_omit));
+        }
+        let unit = syn::parse_quote!(());
+        let output = if let ReturnType::Type(_, output) = &function.output { output } else { &unit };
+        Self {
+            name: function.ident.clone(),
+            takes_scope,
+            parameters,
+            fast_output: fast_output(output),
+            output_types: typescript(output, true),
+        }
+    }
+
+    pub fn js_name(&self) -> String {
+        camel_case(&self.name)
+    }
+
+    pub fn typescript(&self) -> String {
+        let parameters: Vec<_> = self.parameters.iter().map(|p| p.declaration.as_str()).collect();
+        format!("({}): {}", parameters.join(", "), self.output_types)
+    }
+
+    pub fn allows_fast_call(&self) -> bool {
+        !self.takes_scope && self.fast_output.is_some()
+    }
+}
+
+impl Parameter {
+    fn of(input: &syn::PatType, may_omit: bool) -> Self {
+        let name = if let Pat::Ident(name) = &*input.pat { camel_case(&name.ident) } else { "".into() };
+        let passing = match scalar(&input.ty) {
+            Some(raw) => Passing::Scalar(raw),
+            None if parts(&input.ty).0 == "str" => Passing::Text,
+            None => Passing::Value,
+        };
+        // The underscore keeps names such as `function` from reading as keywords.
+        let mark = if may_omit { "?" } else { "" };
+        Self { passing, declaration: format!("{name}_{mark}: {}", typescript(&input.ty, false)) }
+    }
+}
+
+fn camel_case(name: &syn::Ident) -> String {
+    let name = name.unraw().to_string();
+    let mut words = name.split('_').filter(|word| !word.is_empty());
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
+}
+
+/// A type's last name and its type arguments, looking through references.
+fn parts(of: &Type) -> (String, Vec<&Type>) {
+    match of {
+        Type::Reference(reference) => parts(&reference.elem),
+        Type::Slice(slice) => ("[]".into(), vec![&slice.elem]),
+        Type::Array(array) => ("Vec".into(), vec![&array.elem]),
+        Type::Tuple(tuple) => ("()".into(), tuple.elems.iter().collect()),
+        Type::Group(group) => parts(&group.elem),
+        Type::Path(path) => {
+            let last = path.path.segments.last().expect("a path has a segment");
+            let mut arguments = Vec::new();
+            if let PathArguments::AngleBracketed(generics) = &last.arguments {
+                for argument in &generics.args {
+                    if let GenericArgument::Type(argument) = argument {
+                        arguments.push(argument);
+                    }
+                }
+            }
+            (last.ident.to_string(), arguments)
+        }
+        _ => (String::new(), Vec::new()),
+    }
+}
+
+fn scalar(of: &Type) -> Option<TokenStream> {
+    match parts(of).0.as_str() {
+        "bool" | "i32" | "u32" => Some(quote!(#of)),
+        "f64" | "i64" | "u64" | "usize" => Some(quote!(f64)),
+        _ => None,
+    }
+}
+
+fn fast_output(of: &Type) -> Option<TokenStream> {
+    let (name, arguments) = parts(of);
+    match (name.as_str(), arguments.first()) {
+        ("Result", Some(value)) => fast_output(value),
+        ("Result" | "()", None) => Some(quote!(())),
+        _ => scalar(of),
+    }
+}
+
+fn typescript(of: &Type, is_output: bool) -> String {
+    let (name, arguments) = parts(of);
+    let inner = |of: &Type| typescript(of, is_output);
+    match (name.as_str(), arguments.as_slice()) {
+        ("Result" | "Local", [value, ..]) => inner(value),
+        ("Option", [value]) => format!("({} | undefined)", inner(value)),
+        ("Vec", [item]) => format!("{}[]", inner(item)),
+        ("()" | "Result", []) => "void".into(),
+        ("()", items) => {
+            format!("[{}]", items.iter().map(|item| inner(item)).collect::<Vec<_>>().join(", "))
+        }
+        ("[]" | "HeldBytes", _) => "(ArrayBufferView | ArrayBufferLike)".into(),
+        ("bool" | "Boolean", _) => "boolean".into(),
+        ("u8" | "u16" | "i32" | "u32" | "i64" | "u64" | "usize" | "f64" | "Key", _) => {
+            "number".into()
+        }
+        ("str" | "String", _) => "string".into(),
+        ("CString" | "PathBuf" | "OsString", _) if is_output => "string".into(),
+        ("CString" | "PathBuf" | "OsString", _) => "(string | Uint8Array)".into(),
+        ("Function", _) => "Function".into(),
+        _ => "any".into(),
+    }
+}

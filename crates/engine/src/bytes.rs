@@ -1,0 +1,166 @@
+//! Binary data, in both directions.
+
+use std::cell::RefCell;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+use crate::{Error, FromJs, Result, Scope, ToJs, Value};
+
+thread_local! {
+    static BUFFER_PROTOTYPE: RefCell<Option<v8::Global<v8::Object>>> = const { RefCell::new(None) };
+}
+
+/// The memory that a view or a buffer covers now. Empty once it is detached or out of bounds.
+#[inline]
+fn memory_of(value: Value) -> Result<NonNull<[u8]>> {
+    let (data, length) = if let Ok(view) = value.try_cast::<v8::ArrayBufferView>() {
+        // SAFETY: this V8 keeps no typed array on its heap, so no room for a copy is needed.
+        let (data, length) = unsafe { view.get_contents_raw_parts(&mut []) };
+        (NonNull::new(data), length)
+    } else if let Ok(buffer) = value.try_cast::<v8::ArrayBuffer>() {
+        (buffer.data().map(NonNull::cast), buffer.byte_length())
+    } else if let Ok(buffer) = value.try_cast::<v8::SharedArrayBuffer>() {
+        (buffer.get_backing_store().data().map(NonNull::cast), buffer.byte_length())
+    } else {
+        return Err(Error::expected("a buffer"));
+    };
+    Ok(match data {
+        Some(data) => NonNull::slice_from_raw_parts(data, length),
+        None => NonNull::slice_from_raw_parts(NonNull::<u64>::dangling().cast(), 0),
+    })
+}
+
+/// A slice is valid until JavaScript next runs: a binding that calls back must not use it after.
+macro_rules! slice {
+    ($($type:ty),*) => {$(
+        impl<'s> FromJs<'s> for &'s mut [$type] {
+            #[inline]
+            fn from_js(_: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+                let memory = memory_of(value)?;
+                let (start, count) = (memory.cast::<$type>(), memory.len() / size_of::<$type>());
+                if !start.is_aligned() {
+                    return Err(Error::expected("an aligned buffer"));
+                }
+                // SAFETY: the handle keeps the memory alive, and any bits are a valid number.
+                Ok(unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), count) })
+            }
+        }
+
+        impl<'s> FromJs<'s> for &'s [$type] {
+            #[inline]
+            fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+                Ok(<&mut [$type]>::from_js(scope, value)?)
+            }
+        }
+    )*};
+}
+slice!(u8, u16, i32, u32, i64, u64, f64);
+
+/// Bytes that stay valid while a request is in flight, on any thread, whatever the program does.
+pub struct HeldBytes {
+    memory: NonNull<[u8]>,
+    owner: Owner,
+}
+
+enum Owner {
+    Store(#[expect(dead_code, reason = "held, not read")] v8::SharedRef<v8::BackingStore>),
+    /// A resizable buffer loses its pages when it shrinks, so it is copied.
+    Copy(#[expect(dead_code, reason = "held, not read")] Vec<u8>),
+}
+
+// SAFETY: a backing store's count is atomic, and V8 frees stores on any thread.
+unsafe impl Send for HeldBytes {}
+
+impl HeldBytes {
+    /// Whether writes miss the program's buffer, so that the caller has to copy them back.
+    pub fn is_copy(&self) -> bool {
+        matches!(self.owner, Owner::Copy(_))
+    }
+}
+
+impl<'s> FromJs<'s> for HeldBytes {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        let bytes = <&mut [u8]>::from_js(scope, value)?;
+        let store = if let Ok(view) = value.try_cast::<v8::ArrayBufferView>() {
+            view.get_backing_store()
+        } else {
+            value.try_cast::<v8::ArrayBuffer>().ok().map(|buffer| buffer.get_backing_store())
+        };
+        match store {
+            Some(store) if store.is_shared() || !store.is_resizable_by_user_javascript() => {
+                Ok(Self { memory: bytes.into(), owner: Owner::Store(store) })
+            }
+            _ => {
+                let mut copy = bytes.to_vec();
+                Ok(Self { memory: copy.as_mut_slice().into(), owner: Owner::Copy(copy) })
+            }
+        }
+    }
+}
+
+impl Deref for HeldBytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        // SAFETY: `owner` keeps the memory alive and at its size.
+        unsafe { self.memory.as_ref() }
+    }
+}
+
+impl DerefMut for HeldBytes {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        // SAFETY: as for `deref`.
+        unsafe { self.memory.as_mut() }
+    }
+}
+
+impl AsRef<[u8]> for HeldBytes {
+    fn as_ref(&self) -> &[u8] {
+        self
+    }
+}
+
+/// Becomes a `Buffer` without a copy.
+pub struct Bytes(pub Vec<u8>);
+
+impl<'s> ToJs<'s> for Bytes {
+    fn to_js(self, scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
+        let length = self.0.len();
+        // Spare capacity would be memory that the garbage collector does not know of.
+        let store = v8::ArrayBuffer::new_backing_store_from_boxed_slice(self.0.into_boxed_slice());
+        let buffer = v8::ArrayBuffer::with_backing_store(scope, &store.make_shared());
+        buffer_over(scope, buffer, 0, length)
+    }
+}
+
+/// A new `Buffer` that holds a copy of `bytes`.
+pub fn buffer_from<'s>(scope: &mut Scope<'s, '_>, bytes: &[u8]) -> Result<Value<'s>> {
+    // SAFETY: every byte is written below, before JavaScript can see it.
+    let buffer = unsafe { v8::ArrayBuffer::maybe_new_uninitialized(scope, bytes.len()) }
+        .ok_or_else(Error::out_of_memory)?;
+    if let Some(data) = buffer.data() {
+        // SAFETY: the new buffer has this length and cannot overlap `bytes`.
+        unsafe { data.cast::<u8>().as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+    }
+    buffer_over(scope, buffer, 0, bytes.len())
+}
+
+/// A `Buffer` over a part of an `ArrayBuffer`.
+pub fn buffer_over<'s>(
+    scope: &mut Scope<'s, '_>,
+    buffer: v8::Local<'s, v8::ArrayBuffer>,
+    offset: usize,
+    length: usize,
+) -> Result<Value<'s>> {
+    let view = v8::Uint8Array::new(scope, buffer, offset, length).ok_or(Error::Thrown)?;
+    let prototype = BUFFER_PROTOTYPE.with_borrow(|it| it.as_ref().map(|it| v8::Local::new(scope, it)));
+    if let Some(prototype) = prototype {
+        view.set_prototype(scope, prototype.into()).ok_or(Error::Thrown)?;
+    }
+    Ok(view.into())
+}
+
+/// Sets the prototype of the buffers that Rust makes on this thread.
+pub fn set_buffer_prototype(prototype: v8::Global<v8::Object>) {
+    BUFFER_PROTOTYPE.set(Some(prototype));
+}

@@ -1,0 +1,124 @@
+//! JavaScript values as Rust arguments.
+
+use std::ffi::{CString, OsString};
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
+
+use crate::{Error, Result, Scope, Value};
+
+/// A type that a binding can take.
+///
+/// Conversions never coerce, so they run no code of the program's: nothing can shrink or detach a
+/// buffer between one argument's conversion and the call.
+pub trait FromJs<'s>: Sized {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self>;
+}
+
+impl<'s> FromJs<'s> for bool {
+    #[inline]
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        Ok(value.boolean_value(scope))
+    }
+}
+
+impl<'s> FromJs<'s> for f64 {
+    #[inline]
+    fn from_js(_: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        let number = value.try_cast::<v8::Number>().map_err(|_| Error::expected("a number"))?;
+        Ok(number.value())
+    }
+}
+
+/// Narrow integers wrap and wide ones saturate, as they do when V8 makes a fast call.
+macro_rules! integer {
+    ($($type:ty: $($through:ty)?),*) => {$(
+        impl<'s> FromJs<'s> for $type {
+            #[inline]
+            fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+                Ok(f64::from_js(scope, value)? $(as $through)? as Self)
+            }
+        }
+    )*};
+}
+integer!(u8: i64, u16: i64, i32: i64, u32: i64, i64:, u64:, usize:);
+
+impl<'s, T> FromJs<'s> for v8::Local<'s, T>
+where
+    Value<'s>: TryInto<Self>,
+{
+    #[inline]
+    fn from_js(_: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        value.try_into().map_err(|_| {
+            let name = std::any::type_name::<T>().rsplit(':').next().unwrap_or_default();
+            Error::expected(&format!("of type {name}"))
+        })
+    }
+}
+
+impl<'s, T> FromJs<'s> for v8::Global<T>
+where
+    v8::Local<'s, T>: FromJs<'s>,
+    T: 's,
+{
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        let local = v8::Local::<T>::from_js(scope, value)?;
+        Ok(v8::Global::new(scope, local))
+    }
+}
+
+impl<'s> FromJs<'s> for String {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        let string = value.try_cast::<v8::String>().map_err(|_| Error::expected("a string"))?;
+        Ok(string.to_rust_string_lossy(scope))
+    }
+}
+
+/// A string as UTF-8, or bytes as they are.
+impl<'s> FromJs<'s> for OsString {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        if value.is_string() {
+            return Ok(String::from_js(scope, value)?.into());
+        }
+        Ok(OsString::from_vec(<&[u8]>::from_js(scope, value)?.to_vec()))
+    }
+}
+
+impl<'s> FromJs<'s> for PathBuf {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        Ok(OsString::from_js(scope, value)?.into())
+    }
+}
+
+impl<'s> FromJs<'s> for CString {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        CString::new(OsString::from_js(scope, value)?.into_vec()).map_err(|_| {
+            Error::type_error("ERR_INVALID_ARG_VALUE", "argument must be without null bytes")
+        })
+    }
+}
+
+/// `null` and `undefined` are `None`.
+impl<'s, T: FromJs<'s>> FromJs<'s> for Option<T> {
+    #[inline]
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        if value.is_null_or_undefined() { Ok(None) } else { T::from_js(scope, value).map(Some) }
+    }
+}
+
+impl<'s, T: FromJs<'s>> FromJs<'s> for Vec<T> {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        let array = value.try_cast::<v8::Array>().map_err(|_| Error::expected("an array"))?;
+        // An element may be a getter, which could detach a buffer that is already borrowed.
+        let mut storage = std::pin::pin!(v8::DisallowJavascriptExecutionScope::new(
+            scope,
+            v8::OnFailure::ThrowOnFailure
+        ));
+        let scope = &mut storage.as_mut().init();
+        let mut items = Vec::new();
+        for index in 0..array.length() {
+            let item = array.get_index(scope, index).ok_or(Error::Thrown)?;
+            items.push(T::from_js(scope, item)?);
+        }
+        Ok(items)
+    }
+}

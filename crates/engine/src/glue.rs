@@ -1,0 +1,151 @@
+//! What the code that `#[binding]` generates calls. Nothing else should.
+
+use std::borrow::Cow;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use linkme;
+use v8::fast_api::{CFunction, CTypeInfo, Int64Representation, Type};
+pub use v8::fast_api::{CFunctionInfo, FastApiCallbackOptions as FastOptions};
+
+pub use crate::Value;
+use crate::{Error, Result, Scope};
+
+#[linkme::distributed_slice]
+pub static BINDINGS: [Binding];
+
+pub struct Binding {
+    pub rust_module: &'static str,
+    pub name: &'static str,
+    /// The signature in TypeScript.
+    pub types: &'static str,
+    pub slow: SlowCall,
+    pub fast: &'static [FastCall],
+}
+
+/// Only V8 makes one, so it is valid for the length of the call.
+#[repr(transparent)]
+pub struct CallInfo(*const v8::FunctionCallbackInfo);
+
+pub struct SlowCall(pub(crate) v8::FunctionCallback);
+
+impl SlowCall {
+    pub const fn new(function: extern "C" fn(CallInfo)) -> Self {
+        // SAFETY: `CallInfo` is a transparent wrapper of the pointer that V8 passes.
+        Self(unsafe { std::mem::transmute::<extern "C" fn(CallInfo), v8::FunctionCallback>(function) })
+    }
+}
+
+#[repr(transparent)]
+pub struct FastCall(CFunction);
+
+// SAFETY: it points to code and to constants only.
+unsafe impl Sync for FastCall {}
+
+impl FastCall {
+    pub const fn new(function: *const c_void, signature: &'static CFunctionInfo) -> Self {
+        Self(CFunction::new(function, signature))
+    }
+
+    pub(crate) fn overloads(calls: &'static [Self]) -> &'static [CFunction] {
+        // SAFETY: `FastCall` is a transparent wrapper.
+        unsafe { std::slice::from_raw_parts(calls.as_ptr().cast(), calls.len()) }
+    }
+}
+
+/// Runs a binding's body. An error is thrown, and so is a panic, which must not unwind into V8.
+#[inline(always)]
+fn guarded<'s, 'i, T: Default>(
+    scope: &mut Scope<'s, 'i>,
+    body: impl FnOnce(&mut Scope<'s, 'i>) -> Result<T>,
+) -> T {
+    let outcome = catch_unwind(AssertUnwindSafe(|| body(scope))).unwrap_or_else(|_| {
+        Err(Error::plain("ERR_INTERNAL_ASSERTION", "A native call failed. This is a bug in gyre"))
+    });
+    outcome.unwrap_or_else(|error| {
+        error.throw(scope);
+        T::default()
+    })
+}
+
+#[inline(always)]
+pub fn slow_call(
+    info: CallInfo,
+    body: impl for<'s> FnOnce(
+        &mut Scope<'s, '_>,
+        &v8::FunctionCallbackArguments<'s>,
+        &mut v8::ReturnValue,
+    ) -> Result,
+) {
+    // SAFETY: see `CallInfo`.
+    let info = unsafe { &*info.0 };
+    let parts = info.get_parts();
+    v8::callback_scope!(unsafe scope, &parts);
+    let arguments = v8::FunctionCallbackArguments::from_function_callback_info_parts(info, &parts);
+    let mut result = parts.return_value;
+    guarded(scope, |scope| body(scope, &arguments, &mut result));
+}
+
+#[inline(always)]
+pub fn fast_call<T: Default>(options: &FastOptions, body: impl FnOnce(&mut Scope) -> Result<T>) -> T {
+    v8::callback_scope!(unsafe scope, options);
+    guarded(scope, |scope| body(scope))
+}
+
+/// Room on the stack for a `&str` argument. Longer text goes to the heap.
+pub const TEXT_ROOM: [MaybeUninit<u8>; 1024] = [MaybeUninit::uninit(); _];
+
+#[inline]
+pub fn text<'room>(
+    scope: &mut Scope,
+    value: Value,
+    room: &'room mut [MaybeUninit<u8>; 1024],
+) -> Result<Cow<'room, str>> {
+    let string = value.try_cast::<v8::String>().map_err(|_| Error::expected("a string"))?;
+    Ok(string.to_rust_cow_lossy(scope, room))
+}
+
+/// A C type that a fast call takes or returns.
+pub trait FastType {
+    const INFO: CTypeInfo;
+}
+
+macro_rules! fast_types {
+    ($($type:ty => $name:ident),*) => {$(
+        impl FastType for $type {
+            const INFO: CTypeInfo = Type::$name.as_info();
+        }
+    )*};
+}
+fast_types!(() => Void, bool => Bool, i32 => Int32, u32 => Uint32, f64 => Float64);
+fast_types!(Value<'_> => V8Value, &FastOptions<'_> => CallbackOptions);
+
+pub const fn fast_signature<R: FastType>(parameters: &'static [CTypeInfo]) -> CFunctionInfo {
+    CFunctionInfo::new(R::INFO, parameters, Int64Representation::Number)
+}
+
+/// A binding's result as the C type `Raw`.
+pub trait FastResult<Raw> {
+    fn into_raw(self) -> Result<Raw>;
+}
+
+macro_rules! fast_results {
+    ($($type:ty => $raw:ty),*) => {$(
+        impl FastResult<$raw> for $type {
+            #[inline(always)]
+            fn into_raw(self) -> Result<$raw> {
+                Ok(self as $raw)
+            }
+        }
+    )*};
+}
+fast_results!(() => (), bool => bool, i32 => i32, u32 => u32);
+fast_results!(f64 => f64, i64 => f64, u64 => f64, usize => f64);
+
+impl<Raw, T: FastResult<Raw>, E: Into<Error>> FastResult<Raw> for Result<T, E> {
+    #[inline(always)]
+    fn into_raw(self) -> Result<Raw> {
+        self.map_err(Into::into)?.into_raw()
+    }
+}

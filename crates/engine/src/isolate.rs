@@ -1,0 +1,118 @@
+//! An isolate with its main context. A thread has one at most.
+
+use std::cell::Cell;
+
+use crate::{Result, Scope, Tasks, key, registry};
+
+thread_local! {
+    /// Set for the length of `Engine::run`, whose handle scope keeps it valid.
+    static CONTEXT: Cell<Option<v8::Local<'static, v8::Context>>> = const { Cell::new(None) };
+}
+
+/// Bounds on the heap, in bytes.
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    /// What the process may use. V8 derives the limits that are not given from it.
+    pub memory: u64,
+    pub old_generation: Option<usize>,
+    pub young_generation: Option<usize>,
+    pub code_range: Option<usize>,
+}
+
+pub struct Engine {
+    isolate: Option<v8::OwnedIsolate>,
+    from_snapshot: bool,
+}
+
+impl Engine {
+    pub fn new(snapshot: Option<&'static [u8]>, limits: Limits) -> Self {
+        let mut params = v8::CreateParams::default().heap_limits_from_system_memory(limits.memory, 0);
+        if let Some(bytes) = limits.old_generation {
+            params = params.set_max_old_generation_size_in_bytes(bytes);
+        }
+        if let Some(bytes) = limits.young_generation {
+            params = params.set_max_young_generation_size_in_bytes(bytes);
+        }
+        if let Some(bytes) = limits.code_range {
+            params = params.set_code_range_size_in_bytes(bytes);
+        }
+        if let Some(blob) = snapshot {
+            let references = registry::external_references();
+            params = params.snapshot_blob(blob.into()).external_references(references.into());
+        }
+        let mut isolate = v8::Isolate::new(params);
+        isolate.set_microtasks_policy(v8::MicrotasksPolicy::Explicit);
+        Self { isolate: Some(isolate), from_snapshot: snapshot.is_some() }
+    }
+
+    pub fn isolate(&mut self) -> &mut v8::Isolate {
+        self.isolate.as_mut().expect("the isolate lives until the engine is dropped")
+    }
+
+    /// Runs `body` in the main context. It is given the function that the snapshot kept, if any.
+    pub fn run<R>(
+        &mut self,
+        body: impl for<'s> FnOnce(&mut Scope<'s, '_>, Option<v8::Local<'s, v8::Function>>) -> R,
+    ) -> R {
+        let from_snapshot = self.from_snapshot;
+        v8::scope!(let scope, self.isolate());
+        let context = if from_snapshot {
+            v8::Context::from_snapshot(scope, 0, Default::default()).expect("the snapshot is ours")
+        } else {
+            v8::Context::new(scope, Default::default())
+        };
+        let scope = &mut v8::ContextScope::new(scope, context);
+        let kept = from_snapshot.then(|| scope.get_context_data_from_snapshot_once(0).ok());
+        // SAFETY: the longer lifetime ends below, before the handle scope does.
+        CONTEXT.set(Some(unsafe { context.extend_lifetime_unchecked() }));
+        let result = body(scope, kept.flatten());
+        CONTEXT.set(None);
+        result
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        let tasks = Tasks::of(self.isolate());
+        key::forget_all();
+        // Before, while tasks can still reach their isolate, and after, for those posted meanwhile.
+        tasks.discard();
+        self.isolate = None;
+        tasks.discard();
+    }
+}
+
+/// Opens a handle scope in this thread's main context. For callbacks from the loop.
+#[inline]
+pub fn with_scope<R>(body: impl FnOnce(&mut Scope) -> R) -> R {
+    let context = CONTEXT.get().expect("the loop runs only inside the engine");
+    v8::callback_scope!(unsafe scope, context);
+    v8::scope!(let scope, scope);
+    body(scope)
+}
+
+/// Runs `build` in a new context, and returns a snapshot of that context and of the function that
+/// `build` returns. No `Global` may outlive `build`.
+pub fn make_snapshot(
+    build: impl for<'s> FnOnce(&mut Scope<'s, '_>) -> Result<v8::Local<'s, v8::Function>>,
+) -> Result<Vec<u8>> {
+    let references = registry::external_references();
+    let mut isolate = v8::Isolate::snapshot_creator(Some(references.into()), None);
+    let built = {
+        v8::scope!(let scope, &mut isolate);
+        // The default context stays bare: it is what `vm` contexts start from.
+        let bare = v8::Context::new(scope, Default::default());
+        scope.set_default_context(bare);
+        let context = v8::Context::new(scope, Default::default());
+        let scope = &mut v8::ContextScope::new(scope, context);
+        let built = build(scope).map(|kept| scope.add_context_data(context, kept));
+        scope.add_context(context);
+        built
+    };
+    key::forget_all();
+    let tasks = Tasks::of(&isolate);
+    tasks.discard();
+    let blob = isolate.create_blob(v8::FunctionCodeHandling::Keep).expect("V8 makes a snapshot");
+    tasks.discard();
+    built.map(|_| blob.to_vec())
+}

@@ -1,0 +1,74 @@
+//! The bindings that are linked in, as native modules, snapshot references and typings.
+
+use std::collections::BTreeMap;
+
+use crate::glue::{BINDINGS, Binding, FastCall};
+use crate::key::internalize;
+use crate::{Error, Result, Scope};
+
+/// The one crate whose bindings are linked into the snapshot's builder too.
+const CORE_CRATE: &str = "gyre_bindings";
+
+impl Binding {
+    /// `fs` for `gyre_bindings::fs::stat`, and `zlib` for anything in `gyre_zlib`.
+    fn module(&self) -> &'static str {
+        let mut path = self.rust_module.split("::");
+        match path.next().unwrap_or_default() {
+            CORE_CRATE => path.next().unwrap_or_default(),
+            other => other.trim_start_matches("gyre_").trim_end_matches("_bindings"),
+        }
+    }
+
+    fn is_core(&self) -> bool {
+        self.rust_module.starts_with(CORE_CRATE)
+    }
+}
+
+/// A new object with the functions of one native module.
+pub fn instantiate<'s>(scope: &mut Scope<'s, '_>, module: &str) -> Result<v8::Local<'s, v8::Object>> {
+    let exports = v8::Object::new(scope);
+    let mut bindings = BINDINGS.iter().filter(|binding| binding.module() == module).peekable();
+    if bindings.peek().is_none() {
+        return Err(Error::plain("ERR_NOT_BUILT", format!("No such native module: {module}")));
+    }
+    for binding in bindings {
+        let function = v8::FunctionTemplate::builder_raw(binding.slow.0)
+            .build_fast(scope, FastCall::overloads(binding.fast))
+            .get_function(scope)
+            .ok_or(Error::Thrown)?;
+        let name = internalize(scope, binding.name);
+        function.set_name(name);
+        exports.create_data_property(scope, name.into(), function.into()).ok_or(Error::Thrown)?;
+    }
+    Ok(exports)
+}
+
+/// The addresses that a snapshot refers to by index.
+pub(crate) fn external_references() -> Vec<v8::ExternalReference> {
+    // The linker's order differs between the snapshot's builder and the executable.
+    let mut bindings: Vec<_> = BINDINGS.iter().filter(|binding| binding.is_core()).collect();
+    bindings.sort_unstable_by_key(|binding| (binding.name, binding.rust_module));
+    let mut references = Vec::with_capacity(bindings.len() * 2);
+    for binding in bindings {
+        references.push(v8::ExternalReference { function: binding.slow.0 });
+        if !binding.fast.is_empty() {
+            references.push(v8::ExternalReference { pointer: binding.fast.as_ptr() as _ });
+        }
+    }
+    references
+}
+
+/// TypeScript declarations of every `native:*` module.
+pub fn typings() -> String {
+    let mut modules = BTreeMap::<_, Vec<_>>::new();
+    for binding in BINDINGS {
+        let line = format!("    {}{};\n", binding.name, binding.types);
+        modules.entry(binding.module()).or_default().push(line);
+    }
+    let declare = |(module, mut lines): (&str, Vec<String>)| {
+        lines.sort();
+        let members = lines.concat();
+        format!("declare module 'native:{module}' {{\n  const it: {{\n{members}  }};\n  export = it;\n}}\n")
+    };
+    modules.into_iter().map(declare).collect()
+}
