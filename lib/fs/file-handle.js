@@ -7,7 +7,7 @@ const EventEmitter = require('../events');
 const { readFile, store } = require('./operations/contents');
 const metadata = require('./operations/metadata');
 const { transfer } = require('./operations/transfer');
-const { Call, runAsync, runPromised } = require('./plan');
+const { runAsync, runPromised } = require('./plan');
 
 /** @typedef {import('./plan').Plan} Plan */
 
@@ -17,13 +17,6 @@ const abandoned = new FinalizationRegistry((/** @type {number} */ fd) => {
     require('../process').emitWarning(`Closing file descriptor ${fd} on garbage collection`);
   });
 });
-
-/**
- * Makes a read or a write resolve with its count and its data.
- * @param {Call} call
- * @param {(count: number, data: any) => object} pair
- */
-const paired = ({ start, data }, pair) => new Call(start, (count) => pair(count, data));
 
 /** @type {(handle: FileHandle) => () => void} Keeps the file open until the result is called. */
 let hold;
@@ -137,14 +130,14 @@ class FileHandle extends EventEmitter {
       if (!ArrayBuffer.isView(buffer)) call = transfer.read(fd, buffer);
       else if (offset && typeof offset === 'object') call = transfer.read(fd, buffer, offset);
       else call = transfer.read(fd, buffer, offset, length, position);
-      return paired(call, (bytesRead, data) => ({ __proto__: null, bytesRead, buffer: data }));
+      return call.map((bytesRead) => ({ __proto__: null, bytesRead, buffer: call.data }));
     });
   }
 
   /** @type {(buffers: any, position?: any) => Promise<any>} */
   readv(buffers, position) {
     return FileHandle.#use(this, 'readv', (fd) =>
-      paired(transfer.readv(fd, buffers, position), (bytesRead) => ({ __proto__: null, bytesRead, buffers })),
+      transfer.readv(fd, buffers, position).map((bytesRead) => ({ __proto__: null, bytesRead, buffers })),
     );
   }
 
@@ -178,14 +171,14 @@ class FileHandle extends EventEmitter {
   write(buffer, offset, length, position) {
     return FileHandle.#use(this, 'write', (fd) => {
       const call = transfer.write(fd, buffer, offset, length, position);
-      return paired(call, (bytesWritten) => ({ __proto__: null, bytesWritten, buffer }));
+      return call.map((bytesWritten) => ({ __proto__: null, bytesWritten, buffer }));
     });
   }
 
   /** @type {(buffers: any, position?: any) => Promise<any>} */
   writev(buffers, position) {
     return FileHandle.#use(this, 'writev', (fd) =>
-      paired(transfer.writev(fd, buffers, position), (bytesWritten) => ({ __proto__: null, bytesWritten, buffers })),
+      transfer.writev(fd, buffers, position).map((bytesWritten) => ({ __proto__: null, bytesWritten, buffers })),
     );
   }
 

@@ -23,6 +23,12 @@ class Call {
     this.shape = shape;
     this.data = data;
   }
+
+  /** @param {(value: any) => any} next Gets what this call gives, and gives the result. */
+  map(next) {
+    const { shape } = this;
+    return new Call(this.start, shape ? (result) => next(shape(result)) : next, this.data);
+  }
 }
 
 /** @type {(() => void) | undefined} */

@@ -8,7 +8,7 @@ const contents = require('./operations/contents');
 const { disposableFolder, entries, systemRealpath } = require('./operations/entries');
 const metadata = require('./operations/metadata');
 const { transfer } = require('./operations/transfer');
-const { Call, runPromised } = require('./plan');
+const { runPromised } = require('./plan');
 
 /** @typedef {import('./forms').Operation} Operation */
 
@@ -34,10 +34,10 @@ function wholeFileForm(name, operation) {
 const own = {
   cp: (src, dest, options) => require('./operations/copy').cp(src, dest, options, true),
   opendir: (path, options) => require('./dir').opendir(path, options),
-  open: (path, flags, mode) => new Call(transfer.open(path, flags, mode).start, toHandle),
+  open: (path, flags, mode) => transfer.open(path, flags, mode).map(toHandle),
 
   mkstemp: (prefix, options) =>
-    new Call(entries.mkstemp(prefix, options).start, ([path, fd]) => ({ path, handle: toHandle(fd) })),
+    entries.mkstemp(prefix, options).map(({ path, fd }) => ({ path, handle: toHandle(fd) })),
 
   mkdtempDisposable: (prefix, options) =>
     disposableFolder(prefix, options, runPromised, Symbol.asyncDispose),

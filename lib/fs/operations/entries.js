@@ -167,4 +167,4 @@ function disposableFolder(prefix, options, run, disposeKey) {
   });
 }
 
-module.exports = { disposableFolder, entries, systemRealpath: realpath };
+module.exports = { absolute, disposableFolder, entries, systemRealpath: realpath };

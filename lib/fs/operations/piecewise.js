@@ -6,12 +6,12 @@ const native = require('native:fs');
 const { Buffer } = require('../../buffer');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkBytes } = require('../../errors/check');
-const fs = require('..');
+const fs = require('../index');
 const { throwIfAborted } = require('../arguments');
 const { ERR_FS_FILE_TOO_LARGE } = require('../errors');
 const { Call } = require('../plan');
 const { fstat } = require('./metadata');
-const { transfer } = require('./transfer');
+const { bytesOf, transfer } = require('./transfer');
 
 const { isView } = ArrayBuffer;
 
@@ -21,9 +21,6 @@ const LARGEST_FILE = 2 ** 31 - 1;
 
 /** @typedef {Generator<any, any, any>} Steps */
 /** @typedef {import('../arguments').Path | number} Target */
-
-/** @param {ArrayBufferView} view */
-const bytesOf = (view) => Buffer.from(view.buffer, view.byteOffset, view.byteLength);
 
 /**
  * Runs steps on a descriptor, which is opened and closed if the target is a path.

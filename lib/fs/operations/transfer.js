@@ -54,6 +54,33 @@ function checkLength(length, room) {
   if (length > room) throw ERR_OUT_OF_RANGE('length', `<= ${room}`, length);
 }
 
+/** @param {ArrayBufferView} view */
+const bytesOf = (view) => Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+
+/** @param {any} view */
+const isResizable = (view) => view.buffer.resizable === true;
+
+/**
+ * A resizable buffer can lose its memory while the pool reads, so it is filled afterwards.
+ * @param {number} fd
+ * @param {Uint8Array[]} views
+ * @param {number | bigint} at
+ * @param {any} data
+ */
+function readByCopy(fd, views, at, data) {
+  const copies = views.map((view) => new Uint8Array(view.length));
+  /** @param {number} count */
+  const copyBack = (count) => {
+    let left = count;
+    for (const [i, view] of views.entries()) {
+      if (view.length > 0) view.set(copies[i].subarray(0, left));
+      left = Math.max(left - copies[i].length, 0);
+    }
+    return count;
+  };
+  return new Call((request) => native.readVectored(fd, copies, at, request), copyBack, data);
+}
+
 /**
  * @param {number} fd
  * @param {any} buffer
@@ -75,6 +102,7 @@ function readInto(fd, buffer, offset, length, position) {
     checkLength(count, room);
   }
   const from = count === 0 ? 0 : start;
+  if (isResizable(buffer)) return readByCopy(fd, [bytesOf(buffer).subarray(from, from + count)], at, buffer);
   return new Call((request) => native.read(fd, buffer, from, count, at, request), undefined, buffer);
 }
 
@@ -144,6 +172,9 @@ function vectored(transfer, fd, buffers, position) {
     throw ERR_INVALID_ARG_TYPE('buffers', 'ArrayBufferView[]', buffers);
   }
   const at = toLoosePosition(position);
+  if (transfer === native.readVectored && buffers.some(isResizable)) {
+    return readByCopy(fd, buffers.map(bytesOf), at, buffers);
+  }
   return new Call((request) => transfer(fd, buffers, at, request), undefined, buffers);
 }
 
@@ -189,4 +220,4 @@ const transfer = {
   writev: (fd, buffers, position) => vectored(native.writeVectored, toFd(fd), buffers, position),
 };
 
-module.exports = { DEFAULT_READ_SIZE, checkTextOrBytes, transfer };
+module.exports = { bytesOf, checkTextOrBytes, transfer };

@@ -7,7 +7,7 @@
 
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS, ERR_METHOD_NOT_IMPLEMENTED } = require('../../errors');
 const { checkFunction, checkInteger } = require('../../errors/check');
-const fs = require('..');
+const fs = require('../index');
 const { toFd, toOptions, toPath } = require('../arguments');
 
 /** @typedef {import('../plan').Done} Done */

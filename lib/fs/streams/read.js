@@ -3,7 +3,8 @@
 const { Buffer } = require('../../buffer');
 const { ERR_OUT_OF_RANGE } = require('../../errors');
 const { checkFunction, checkInteger } = require('../../errors/check');
-const { Readable, finished } = require('../../stream');
+const { fail } = require('../../stream/lifecycle');
+const Readable = require('../../stream/readable');
 const { defineStream, initialize, kFile } = require('./common');
 
 /**
@@ -42,7 +43,7 @@ defineStream(ReadStream, Readable, '_readableState', {
     /** @type {import('../plan').Done} */
     const onRead = (error, count) => {
       if (file.finishCall(error)) return;
-      if (error) return this.autoClose ? this.destroy(error) : failWithoutClosing(this, error);
+      if (error) return fail(this, error);
       if (count === 0) return this.push(null);
       this.bytesRead += count;
       if (this.pos !== undefined) this.pos += count;
@@ -61,7 +62,7 @@ defineStream(ReadStream, Readable, '_readableState', {
    * @param {any} [callback]
    */
   close(callback) {
-    if (typeof callback === 'function') finished(this, callback);
+    if (typeof callback === 'function') require('../../stream/finished').finished(this, callback);
     this.destroy();
   },
 });

@@ -9,7 +9,7 @@ const EventEmitter = require('../../events');
 const { dirname } = require('../../path');
 const { nextTick } = require('../../process/ticks');
 const timers = require('../../timers');
-const fs = require('..');
+const fs = require('../index');
 
 /** @typedef {import('../plan').Done} Done */
 /** @typedef {any} Chunk Text or bytes. */

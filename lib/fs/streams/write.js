@@ -3,7 +3,8 @@
 const { checkBoolean, checkFunction } = require('../../errors/check');
 const { codedError } = require('../../errors/define');
 const { nextTick } = require('../../process/ticks');
-const { Writable } = require('../../stream');
+const { ERR_STREAM_DESTROYED } = require('../../stream/errors');
+const Writable = require('../../stream/writable');
 const { defineStream, initialize, kFile } = require('./common');
 
 /** @typedef {import('../plan').Done} Done */
@@ -65,7 +66,7 @@ function writeOut(stream, buffers, done, stalls = 0) {
     if (stream.pos !== undefined) stream.pos += count;
     const rest = unwritten(buffers, count);
     if (stream.destroyed) {
-      error ||= codedError('ERR_STREAM_DESTROYED', Error, 'Cannot call write after a stream was destroyed');
+      error ||= ERR_STREAM_DESTROYED('write');
     } else if (!error && rest.length > 0) {
       if (count > 0 || stalls < MOST_STALLS) return writeOut(stream, rest, done, count > 0 ? 0 : stalls + 1);
       error = failure ?? codedError('ERR_SYSTEM_ERROR', Error, 'write failed');

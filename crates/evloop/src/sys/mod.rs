@@ -1,6 +1,8 @@
 //! System calls, one file a subject. Nothing outside this folder knows the platform.
 
 pub mod descriptor;
+pub mod fs;
+pub mod machine;
 pub mod net;
 pub(crate) mod poll;
 pub mod signal;

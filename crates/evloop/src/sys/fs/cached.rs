@@ -1,0 +1,196 @@
+//! Calls that answer from the kernel's caches or not at all, and so are safe on the loop's thread.
+//!
+//! `RESOLVE_CACHED` vouches only for finding a path, so a file is first opened with `O_PATH`,
+//! which runs no code of its file system, pipe or device. Anything more is done only on a mount
+//! that a pool thread has found to be local.
+
+use std::ffi::CStr;
+use std::fs::File;
+use std::io;
+use std::mem::zeroed;
+use std::os::fd::{AsRawFd, FromRawFd, RawFd};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::sync::RwLock;
+
+use super::metadata::{STAT_CALLS, statx};
+use super::{Blame, Result, Stat, Target, c_path, retry};
+
+/// The most bytes copied in one call, which keeps it to some tens of microseconds.
+pub const LARGEST_READ: usize = 256 * 1024;
+
+const MOST_MOUNTS: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Storage {
+    Disk,
+    Memory,
+    /// Network, FUSE, overlay and all that is not known to be local.
+    Elsewhere,
+}
+
+/// Mounts belong to the process, so all its loops share what is known of them.
+static MOUNTS: RwLock<Vec<((u64, u64), Storage)>> = RwLock::new(Vec::new());
+
+fn storage(stat: &Stat) -> Option<Storage> {
+    let mounts = MOUNTS.try_read().ok()?;
+    mounts.iter().find(|(key, _)| *key == (stat.dev, stat.mount)).map(|&(_, storage)| storage)
+}
+
+/// Why the caches gave no answer.
+pub enum Miss {
+    Uncached,
+    /// The file is on a mount not seen before. [`Miss::learn`] helps the next call.
+    NewMount(File, Stat),
+}
+
+impl Miss {
+    /// May block.
+    pub fn learn(self) {
+        let Self::NewMount(file, stat) = self else { return };
+        // SAFETY: the structure holds integers only.
+        let mut raw: libc::statfs = unsafe { zeroed() };
+        // SAFETY: `raw` is writable. A failure leaves the type zero.
+        unsafe { libc::fstatfs(file.as_raw_fd(), &mut raw) };
+        let found = match raw.f_type {
+            libc::EXT4_SUPER_MAGIC
+            | libc::XFS_SUPER_MAGIC
+            | libc::BTRFS_SUPER_MAGIC
+            | libc::F2FS_SUPER_MAGIC => Storage::Disk,
+            libc::TMPFS_MAGIC => Storage::Memory,
+            _ => Storage::Elsewhere,
+        };
+        let key = (stat.dev, stat.mount);
+        let Ok(mut mounts) = MOUNTS.write() else { return };
+        mounts.retain(|(known, _)| *known != key);
+        mounts.truncate(MOST_MOUNTS - 1);
+        mounts.insert(0, (key, found));
+    }
+}
+
+/// The answer, which may be that the path names nothing, or why there is none.
+pub type Attempt<T> = std::result::Result<Result<T>, Miss>;
+
+fn open_found(path: &CStr, flags: i32) -> io::Result<File> {
+    // SAFETY: the structure holds integers only.
+    let mut how: libc::open_how = unsafe { zeroed() };
+    how.flags = (flags | libc::O_CLOEXEC) as u64;
+    how.resolve = libc::RESOLVE_CACHED;
+    // SAFETY: the path ends in a null byte, and the size is that of `how`.
+    let fd = retry(|| unsafe {
+        libc::syscall(libc::SYS_openat2, libc::AT_FDCWD, path.as_ptr(), &how, size_of_val(&how))
+    })?;
+    // SAFETY: the descriptor is new, so nothing else owns it.
+    Ok(unsafe { File::from_raw_fd(fd as RawFd) })
+}
+
+fn stat_without_asking(fd: RawFd) -> io::Result<Stat> {
+    statx(fd, c"", libc::AT_EMPTY_PATH | libc::AT_STATX_DONT_SYNC)
+}
+
+fn find(path: &CStr, flags: i32) -> std::result::Result<io::Result<(Stat, Storage)>, Miss> {
+    let file = match open_found(path, libc::O_PATH | flags) {
+        Ok(file) => file,
+        Err(error) if error.raw_os_error() == Some(libc::ENOENT) => return Ok(Err(error)),
+        Err(_) => return Err(Miss::Uncached),
+    };
+    let stat = stat_without_asking(file.as_raw_fd()).or(Err(Miss::Uncached))?;
+    match storage(&stat) {
+        None => Err(Miss::NewMount(file, stat)),
+        Some(Storage::Elsewhere) => Err(Miss::Uncached),
+        Some(storage) => Ok(Ok((stat, storage))),
+    }
+}
+
+pub fn stat(target: &Target) -> Attempt<Stat> {
+    let (path, flags) = match target {
+        Target::Path(path) => (path, 0),
+        Target::Link(path) => (path, libc::O_NOFOLLOW),
+        Target::Descriptor(_) => return Err(Miss::Uncached),
+    };
+    let found = find(&c_path(path).or(Err(Miss::Uncached))?, flags)?;
+    Ok(target.blame(found.map(|(stat, _)| stat), STAT_CALLS))
+}
+
+fn open_local(path: &Path, largest: u64) -> Attempt<(File, Stat, Storage)> {
+    let name = c_path(path).or(Err(Miss::Uncached))?;
+    match find(&name, 0)?.on("open", path) {
+        Ok((stat, storage)) if stat.is_file() && stat.size <= largest => {
+            // The flag keeps a lease, or a FIFO put there since, from holding up the call.
+            let file = open_found(&name, libc::O_RDONLY | libc::O_NONBLOCK).or(Err(Miss::Uncached))?;
+            Ok(Ok((file, stat, storage)))
+        }
+        Ok(_) => Err(Miss::Uncached),
+        Err(failure) => Ok(Err(failure)),
+    }
+}
+
+pub fn exists(path: &Path) -> Attempt<()> {
+    Ok(find(&c_path(path).or(Err(Miss::Uncached))?, 0)?.map(drop).on("access", path))
+}
+
+/// Opens a regular file for reading.
+pub fn open(path: &Path) -> Attempt<File> {
+    let opened = open_local(path, u64::MAX)?.map(|(file, ..)| file);
+    if let Ok(file) = &opened {
+        // SAFETY: the call takes no memory. It clears `O_NONBLOCK`.
+        unsafe { libc::fcntl(file.as_raw_fd(), libc::F_SETFL, 0) };
+    }
+    Ok(opened)
+}
+
+/// Whether closing has nothing to write out and no deleted file to free.
+pub fn closes_at_once(fd: RawFd) -> bool {
+    let is_plain = |stat: Stat| {
+        stat.is_file() && stat.nlink > 0 && storage(&stat).is_some_and(|it| it != Storage::Elsewhere)
+    };
+    status_flags(fd) & libc::O_ACCMODE == libc::O_RDONLY && stat_without_asking(fd).is_ok_and(is_plain)
+}
+
+/// All bits are set for a descriptor that is not open.
+fn status_flags(fd: RawFd) -> i32 {
+    // SAFETY: the call takes no memory.
+    unsafe { libc::fcntl(fd, libc::F_GETFL) }
+}
+
+pub fn read_file(path: &Path) -> Attempt<Vec<u8>> {
+    let (file, stat, storage) = match open_local(path, LARGEST_READ as u64)? {
+        Ok(opened) => opened,
+        Err(failure) => return Ok(Err(failure)),
+    };
+    // Room for one more byte shows whether the file is still the size that it was.
+    let mut bytes = vec![0; stat.size as usize + 1];
+    let count = match storage {
+        Storage::Memory => file.read_at(&mut bytes, 0),
+        _ => read_without_waiting(file.as_raw_fd(), &mut bytes, Some(0)),
+    };
+    bytes.pop();
+    if count.is_ok_and(|count| count == bytes.len()) { Ok(Ok(bytes)) } else { Err(Miss::Uncached) }
+}
+
+fn read_without_waiting(fd: RawFd, into: &mut [u8], position: Option<i64>) -> io::Result<usize> {
+    let part = libc::iovec { iov_base: into.as_mut_ptr().cast(), iov_len: into.len() };
+    // SAFETY: the one buffer is writable for its length.
+    retry(|| unsafe { libc::preadv2(fd, &part, 1, position.unwrap_or(-1), libc::RWF_NOWAIT) })
+        .map(isize::cast_unsigned)
+}
+
+/// Reads what is at hand. `Err` holds the count so far where a blocking read would give more.
+pub fn read(fd: RawFd, into: &mut [u8], position: Option<i64>) -> std::result::Result<usize, usize> {
+    // Direct I/O waits for the device whatever the read's flags.
+    if into.len() > LARGEST_READ || status_flags(fd) & libc::O_DIRECT != 0 {
+        return Err(0);
+    }
+    let count = read_without_waiting(fd, into, position).or(Err(0_usize))?;
+    if count == into.len() {
+        return Ok(count);
+    }
+    // A short read of a regular file is its end, or the end of what is cached.
+    let stat = stat_without_asking(fd).or(Err(count))?;
+    let reached = match position {
+        Some(position) => position.saturating_add(count as i64),
+        // SAFETY: the call takes no memory.
+        None => unsafe { libc::lseek(fd, 0, libc::SEEK_CUR) },
+    };
+    if stat.is_file() && (reached as u64) < stat.size { Err(count) } else { Ok(count) }
+}

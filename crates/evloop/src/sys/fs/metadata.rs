@@ -1,0 +1,148 @@
+//! Reading and changing what the file system knows about a file.
+
+use std::ffi::CStr;
+use std::fs::Permissions;
+use std::io;
+use std::mem::zeroed;
+use std::os::fd::RawFd;
+use std::os::unix::fs::{self as unix, PermissionsExt};
+use std::path::Path;
+
+use super::{Blame, Result, Target, c_path, retry, with_file};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stat {
+    pub dev: u64,
+    pub ino: u64,
+    pub rdev: u64,
+    pub size: u64,
+    pub blocks: u64,
+    pub mode: u32,
+    pub nlink: u32,
+    pub uid: u32,
+    pub gid: u32,
+    pub blksize: u32,
+    /// Seconds and nanoseconds of the last access, modification and change, and of the birth.
+    pub times: [(i64, u32); 4],
+    pub(super) mount: u64,
+}
+
+impl Stat {
+    pub fn is_file(&self) -> bool {
+        self.mode & libc::S_IFMT == libc::S_IFREG
+    }
+}
+
+pub(super) fn statx(dir: RawFd, path: &CStr, flags: i32) -> io::Result<Stat> {
+    const WANTED: u32 = libc::STATX_BASIC_STATS | libc::STATX_BTIME | STATX_MNT_ID_UNIQUE;
+    const STATX_MNT_ID_UNIQUE: u32 = 0x4000;
+    // SAFETY: the structure holds integers only.
+    let mut raw: libc::statx = unsafe { zeroed() };
+    // SAFETY: the path ends in a null byte, and `raw` is writable.
+    retry(|| unsafe { libc::statx(dir, path.as_ptr(), flags, WANTED, &mut raw) })?;
+    let times = [raw.stx_atime, raw.stx_mtime, raw.stx_ctime, raw.stx_btime];
+    Ok(Stat {
+        dev: libc::makedev(raw.stx_dev_major, raw.stx_dev_minor),
+        ino: raw.stx_ino,
+        rdev: libc::makedev(raw.stx_rdev_major, raw.stx_rdev_minor),
+        size: raw.stx_size,
+        blocks: raw.stx_blocks,
+        mode: raw.stx_mode.into(),
+        nlink: raw.stx_nlink,
+        uid: raw.stx_uid,
+        gid: raw.stx_gid,
+        blksize: raw.stx_blksize,
+        times: times.map(|time| (time.tv_sec, time.tv_nsec)),
+        mount: raw.stx_mnt_id,
+    })
+}
+
+pub(super) fn stat_descriptor(fd: RawFd) -> io::Result<Stat> {
+    with_file(fd, |_| statx(fd, c"", libc::AT_EMPTY_PATH))
+}
+
+fn link_flag(target: &Target) -> i32 {
+    if matches!(target, Target::Link(_)) { libc::AT_SYMLINK_NOFOLLOW } else { 0 }
+}
+
+pub(super) const STAT_CALLS: [&str; 3] = ["stat", "lstat", "fstat"];
+
+pub fn stat(target: &Target) -> Result<Stat> {
+    let result = match target {
+        Target::Descriptor(fd) => stat_descriptor(*fd),
+        Target::Path(path) | Target::Link(path) => {
+            c_path(path).and_then(|path| statx(libc::AT_FDCWD, &path, link_flag(target)))
+        }
+    };
+    target.blame(result, STAT_CALLS)
+}
+
+/// The type, block and fragment sizes, block counts (all, free, available) and file counts.
+pub fn statfs(path: &Path) -> Result<[u64; 8]> {
+    // SAFETY: the structure holds integers only.
+    let mut raw: libc::statfs = unsafe { zeroed() };
+    let name = c_path(path).on("statfs", path)?;
+    // SAFETY: the path ends in a null byte, and `raw` is writable.
+    retry(|| unsafe { libc::statfs(name.as_ptr(), &mut raw) }).on("statfs", path)?;
+    let [kind, bsize, frsize] = [raw.f_type, raw.f_bsize, raw.f_frsize].map(|field| field as u64);
+    Ok([kind, bsize, frsize, raw.f_blocks, raw.f_bfree, raw.f_bavail, raw.f_files, raw.f_ffree])
+}
+
+pub fn access(path: &Path, mode: i32) -> Result<()> {
+    let name = c_path(path).on("access", path)?;
+    // SAFETY: the path ends in a null byte.
+    retry(|| unsafe { libc::access(name.as_ptr(), mode) }).map(drop).on("access", path)
+}
+
+pub fn exists(path: &Path) -> bool {
+    // SAFETY: the path ends in a null byte.
+    c_path(path).is_ok_and(|path| unsafe { libc::access(path.as_ptr(), libc::F_OK) } == 0)
+}
+
+/// Always follows a link, since a link has no mode of its own on Linux.
+pub fn chmod(target: &Target, mode: u32) -> Result<()> {
+    let mode = Permissions::from_mode(mode);
+    let result = match target {
+        Target::Path(path) | Target::Link(path) => std::fs::set_permissions(path, mode),
+        Target::Descriptor(fd) => with_file(*fd, |file| file.set_permissions(mode)),
+    };
+    target.blame(result, ["chmod", "chmod", "fchmod"])
+}
+
+/// An id of `u32::MAX` is left as it is.
+pub fn chown(target: &Target, uid: u32, gid: u32) -> Result<()> {
+    let (uid, gid) = (Some(uid), Some(gid));
+    let result = match target {
+        Target::Path(path) => unix::chown(path, uid, gid),
+        Target::Link(path) => unix::lchown(path, uid, gid),
+        Target::Descriptor(fd) => with_file(*fd, |file| unix::fchown(file, uid, gid)),
+    };
+    target.blame(result, ["chown", "lchown", "fchown"])
+}
+
+/// Rounds to microseconds: a float of today's seconds holds no more, and the rest is noise.
+fn timespec(seconds: f64) -> libc::timespec {
+    if seconds.is_nan() {
+        return libc::timespec { tv_sec: 0, tv_nsec: libc::UTIME_OMIT };
+    }
+    let micros = (seconds * 1e6).round() as i64;
+    libc::timespec {
+        tv_sec: micros.div_euclid(1_000_000),
+        tv_nsec: micros.rem_euclid(1_000_000) * 1000,
+    }
+}
+
+/// Sets the times of last access and modification, in seconds. NaN leaves one as it is.
+pub fn set_times(target: &Target, accessed: f64, modified: f64) -> Result<()> {
+    let times = [timespec(accessed), timespec(modified)];
+    let result = match target {
+        // SAFETY: `times` holds the two entries that the call reads.
+        Target::Descriptor(fd) => retry(|| unsafe { libc::futimens(*fd, times.as_ptr()) }),
+        Target::Path(path) | Target::Link(path) => c_path(path).and_then(|path| {
+            let flags = link_flag(target);
+            // SAFETY: as above, and the path ends in a null byte.
+            retry(|| unsafe { libc::utimensat(libc::AT_FDCWD, path.as_ptr(), times.as_ptr(), flags) })
+        }),
+    };
+    target.blame(result.map(drop), ["utime", "lutime", "futime"])
+}
