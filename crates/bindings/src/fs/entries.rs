@@ -1,0 +1,97 @@
+//! Making, moving, resolving and removing names.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use engine::binding;
+use evloop::sys::fs::{self, Removal};
+
+use super::dispatch::{Effect, Reply, perform};
+use super::outcome::Outcome;
+use crate::Callback;
+use crate::buffer::Encoding;
+
+fn find_name(
+    find: fn(&Path) -> fs::Result<PathBuf>,
+    path: PathBuf,
+    encoding: Option<Encoding>,
+    request: Option<Callback>,
+) -> Reply {
+    perform(request, Effect::None, move || Ok(Outcome::Name(find(&path)?, encoding)))
+}
+
+#[binding]
+fn readlink(path: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
+    find_name(fs::read_link, path, encoding, request)
+}
+
+#[binding]
+fn realpath(path: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
+    find_name(fs::real_path, path, encoding, request)
+}
+
+#[binding]
+fn resolve_links(path: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
+    find_name(fs::resolve_links, path, encoding, request)
+}
+
+#[binding]
+fn mkdtemp(prefix: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
+    find_name(fs::make_temp_dir, prefix, encoding, request)
+}
+
+#[binding]
+fn mkstemp(prefix: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
+    perform(request, Effect::None, move || {
+        fs::make_temp_file(&prefix).map(|(path, file)| Outcome::Temporary(path, encoding, file))
+    })
+}
+
+/// If recursive, gives the first directory that it made.
+#[binding]
+fn mkdir(path: PathBuf, mode: u32, recursive: bool, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Changes, move || {
+        if !recursive {
+            return fs::make_dir(&path, mode).map(Outcome::from);
+        }
+        let first = fs::make_dirs(&path, mode)?;
+        Ok(first.map_or(Outcome::Nothing, |first| Outcome::Name(first, Some(Encoding::default()))))
+    })
+}
+
+#[binding]
+fn rmdir(path: PathBuf, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Changes, move || fs::remove_dir(&path))
+}
+
+#[binding]
+fn unlink(path: PathBuf, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Changes, move || fs::unlink(&path))
+}
+
+/// Gives false for a directory, unless recursive.
+#[binding]
+fn remove(path: PathBuf, recursive: bool, force: bool, retries: u32, delay: u64, request: Option<Callback>) -> Reply {
+    let how = Removal { recursive, force, retries, retry_delay: Duration::from_millis(delay) };
+    perform(request, Effect::Changes, move || fs::remove(&path, &how).map(Outcome::Flag))
+}
+
+#[binding]
+fn rename(from: PathBuf, to: PathBuf, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Changes, move || fs::rename(&from, &to))
+}
+
+#[binding]
+fn link(existing: PathBuf, new: PathBuf, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Changes, move || fs::link(&existing, &new))
+}
+
+#[binding]
+fn symlink(target: PathBuf, path: PathBuf, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Changes, move || fs::symlink(&target, &path))
+}
+
+#[binding]
+fn copy_file(from: PathBuf, to: PathBuf, flags: u32, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Changes, move || fs::copy_file(&from, &to, flags))
+}

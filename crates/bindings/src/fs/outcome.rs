@@ -1,0 +1,114 @@
+//! The results of operations, on their way from a pool thread to JavaScript.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::os::fd::IntoRawFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use engine::{Bytes, Native, Result, Scope, ToJs, Value, buffer_from};
+use evloop::sys::fs::{Entry, Stat};
+
+use super::directory::OpenDirectory;
+use crate::buffer::Encoding;
+
+thread_local! {
+    /// The last stats of a synchronous call and of a request. Copying them into an array that
+    /// JavaScript keeps is several times cheaper than making a value. There are two slots since an
+    /// async hook may call `statSync` between a request's end and its callback.
+    pub(super) static STATS: [Cell<Stat>; 2] = Default::default();
+}
+
+/// Where an encoding is `None`, the program wants bytes.
+pub(super) enum Outcome {
+    Nothing,
+    Flag(bool),
+    Number(u64),
+    /// A file that nobody takes, as when a worker has ended, is closed.
+    Opened(File),
+    Stat {
+        stat: Stat,
+        slot: usize,
+    },
+    Counts([u64; 8]),
+    Contents(Vec<u8>, Option<Encoding>),
+    Name(PathBuf, Option<Encoding>),
+    Temporary(PathBuf, Option<Encoding>, File),
+    Names(Vec<Entry>, Option<Encoding>),
+    Entries(Vec<Entry>, Option<Encoding>),
+    Directory(OpenDirectory),
+}
+
+impl From<()> for Outcome {
+    fn from((): ()) -> Self {
+        Self::Nothing
+    }
+}
+
+impl From<usize> for Outcome {
+    fn from(count: usize) -> Self {
+        Self::Number(count as u64)
+    }
+}
+
+pub(super) fn name_to_js<'s>(
+    scope: &mut Scope<'s, '_>,
+    name: &Path,
+    encoding: Option<Encoding>,
+) -> Result<Value<'s>> {
+    let bytes = name.as_os_str().as_bytes();
+    match encoding {
+        Some(encoding) => Ok(encoding.decode(scope, bytes)?.into()),
+        None => buffer_from(scope, bytes),
+    }
+}
+
+/// Each entry's name and type, and before the entries of a subfolder its path and -1.
+fn entries_to_js<'s>(
+    scope: &mut Scope<'s, '_>,
+    entries: &[Entry],
+    encoding: Option<Encoding>,
+) -> Result<Value<'s>> {
+    let mut items = Vec::with_capacity(2 * entries.len());
+    let mut folder = Path::new("");
+    for entry in entries {
+        let (parent, name) = entry.split();
+        if parent.as_os_str() != folder.as_os_str() {
+            folder = parent;
+            let text = encoding.map(|_| Encoding::default());
+            items.extend([name_to_js(scope, folder, text)?, (-1).to_js(scope)?]);
+        }
+        items.extend([name_to_js(scope, name, encoding)?, (entry.kind as i32).to_js(scope)?]);
+    }
+    items.to_js(scope)
+}
+
+impl<'s> ToJs<'s> for Outcome {
+    fn to_js(self, scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
+        match self {
+            Self::Nothing => ().to_js(scope),
+            Self::Flag(flag) => flag.to_js(scope),
+            Self::Number(number) => number.to_js(scope),
+            Self::Opened(file) => file.into_raw_fd().to_js(scope),
+            Self::Stat { stat, slot } => {
+                STATS.with(|slots| slots[slot].set(stat));
+                slot.to_js(scope)
+            }
+            Self::Counts(counts) => {
+                counts.map(|count| v8::BigInt::new_from_u64(scope, count)).to_js(scope)
+            }
+            Self::Contents(bytes, None) => Bytes(bytes).to_js(scope),
+            Self::Contents(bytes, Some(encoding)) => Ok(encoding.decode(scope, &bytes)?.into()),
+            Self::Name(name, encoding) => name_to_js(scope, &name, encoding),
+            Self::Temporary(name, encoding, file) => {
+                (name_to_js(scope, &name, encoding)?, file.into_raw_fd()).to_js(scope)
+            }
+            Self::Names(entries, encoding) => {
+                let names = entries.iter().map(|entry| name_to_js(scope, &entry.path, encoding));
+                names.collect::<Result<Vec<_>>>()?.to_js(scope)
+            }
+            Self::Entries(entries, encoding) => entries_to_js(scope, &entries, encoding),
+            Self::Directory(directory) => Native::new(directory).to_js(scope),
+        }
+    }
+}

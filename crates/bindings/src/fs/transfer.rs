@@ -1,0 +1,191 @@
+//! Descriptors, and moving bytes: a part of a file or all of it.
+
+use std::io::{IoSlice, IoSliceMut};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use engine::{Error, FromJs, HeldBytes, Result, Scope, Value, binding};
+use evloop::sys::fs::cached::{self, Miss};
+use evloop::sys::fs::{self, Contents, Target};
+
+use super::Subject;
+use super::dispatch::{Effect, Reply, behind_changes, is_idle, look_up, now, perform, settle_soon};
+use super::outcome::Outcome;
+use crate::Callback;
+use crate::buffer::Encoding;
+
+/// A number or a bigint; a negative one means the file's own position.
+struct Position(Option<i64>);
+
+impl<'s> FromJs<'s> for Position {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        let position = match value.try_cast::<v8::BigInt>() {
+            Ok(big) => big.i64_value().0,
+            Err(_) => i64::from_js(scope, value)?,
+        };
+        Ok(Self((position >= 0).then_some(position)))
+    }
+}
+
+/// JavaScript has checked the range, but a buffer can misreport its length.
+fn span(bytes: &[u8], offset: usize, length: usize) -> Result<Range<usize>> {
+    let end = offset.checked_add(length).filter(|&end| end <= bytes.len());
+    let outside = || Error::range_error("ERR_OUT_OF_RANGE", "The range is outside of the buffer");
+    Ok(offset..end.ok_or_else(outside)?)
+}
+
+#[binding]
+fn open(path: PathBuf, flags: i32, mode: u32, request: Option<Callback>) -> Reply {
+    let work = move |path: &PathBuf| fs::open(path, flags, mode).map(Outcome::Opened);
+    if flags == libc::O_RDONLY {
+        return look_up(request, path, |path| Ok(cached::open(path)?.map(Outcome::Opened)), work);
+    }
+    let changes = flags & (libc::O_CREAT | libc::O_TRUNC) != 0;
+    perform(request, if changes { Effect::Changes } else { Effect::None }, move || work(&path))
+}
+
+#[binding]
+fn close(fd: i32, request: Option<Callback>) -> Reply {
+    match request {
+        Some(request) if is_idle(fd) && cached::closes_at_once(fd) => {
+            settle_soon(request, fs::close(fd).map(Outcome::from))
+        }
+        request => perform(request, Effect::Reads(fd), move || fs::close(fd)),
+    }
+}
+
+#[binding]
+fn fsync(fd: i32, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Reads(fd), move || fs::sync(fd, false))
+}
+
+#[binding]
+fn fdatasync(fd: i32, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Reads(fd), move || fs::sync(fd, true))
+}
+
+#[binding]
+fn read<'s>(
+    scope: &mut Scope<'s, '_>,
+    fd: i32,
+    view: Value<'s>,
+    offset: usize,
+    length: usize,
+    position: Position,
+    request: Option<Callback>,
+) -> Reply {
+    let bytes = <&mut [u8]>::from_js(scope, view)?;
+    let range = span(bytes, offset, length)?;
+    let into = &mut bytes[range.clone()];
+    let Some(request) = request else { return now(fs::read(fd, into, position.0)) };
+    let done = match if is_idle(fd) { cached::read(fd, into, position.0) } else { Err(0) } {
+        Ok(count) => return settle_soon(request, Ok(count.into())),
+        Err(done) => done,
+    };
+    let mut held = HeldBytes::from_js(scope, view)?;
+    perform(Some(request), Effect::Reads(fd), move || {
+        let position = position.0.map(|at| at.saturating_add(done as i64));
+        match fs::read(fd, &mut held[range][done..], position) {
+            Err(_) if done > 0 => Ok(done),
+            result => result.map(|count| done + count),
+        }
+    })
+}
+
+#[binding]
+fn read_vectored(fd: i32, mut views: Vec<HeldBytes>, position: Position, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Reads(fd), move || {
+        let mut parts: Vec<_> = views.iter_mut().map(|view| IoSliceMut::new(view)).collect();
+        fs::read_vectored(fd, &mut parts, position.0)
+    })
+}
+
+#[binding]
+fn write<'s>(
+    scope: &mut Scope<'s, '_>,
+    fd: i32,
+    view: Value<'s>,
+    offset: usize,
+    length: usize,
+    position: Position,
+    request: Option<Callback>,
+) -> Reply {
+    let write = move |bytes: &[u8]| fs::write(fd, &mut [IoSlice::new(bytes)], position.0);
+    let bytes = <&[u8]>::from_js(scope, view)?;
+    let range = span(bytes, offset, length)?;
+    if request.is_none() {
+        return now(write(&bytes[range]));
+    }
+    let held = HeldBytes::from_js(scope, view)?;
+    perform(request, Effect::Writes(fd), move || write(&held[range]))
+}
+
+#[binding]
+fn write_vectored(fd: i32, views: Vec<HeldBytes>, position: Position, request: Option<Callback>) -> Reply {
+    perform(request, Effect::Writes(fd), move || {
+        let mut parts: Vec<_> = views.iter().map(|view| IoSlice::new(view)).collect();
+        fs::write(fd, &mut parts, position.0)
+    })
+}
+
+fn encoded<'s>(scope: &mut Scope<'s, '_>, text: Value<'s>, encoding: Encoding) -> Result<Vec<u8>> {
+    let text = FromJs::from_js(scope, text)?;
+    let mut bytes = Vec::new();
+    encoding.encode(scope, text, &mut bytes);
+    Ok(bytes)
+}
+
+#[binding]
+fn write_text<'s>(
+    scope: &mut Scope<'s, '_>,
+    fd: i32,
+    text: Value<'s>,
+    encoding: Encoding,
+    position: Position,
+    request: Option<Callback>,
+) -> Reply {
+    let bytes = encoded(scope, text, encoding)?;
+    perform(request, Effect::Writes(fd), move || fs::write(fd, &mut [IoSlice::new(&bytes)], position.0))
+}
+
+/// Gives the file's size in place of contents that are too large.
+#[binding]
+fn read_file(subject: Subject, flags: i32, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
+    let work = move |target: &Target| {
+        Ok(match fs::read_file(target, flags)? {
+            Contents::Bytes(bytes) => Outcome::Contents(bytes, encoding),
+            Contents::TooLarge(size) => Outcome::Number(size),
+        })
+    };
+    let cached = move |target: &Target| match target {
+        Target::Path(path) if flags == libc::O_RDONLY => {
+            Ok(cached::read_file(path)?.map(|bytes| Outcome::Contents(bytes, encoding)))
+        }
+        _ => Err(Miss::Uncached),
+    };
+    let target = subject.0;
+    if request.is_none() || target.path().is_none() {
+        return perform(request, Effect::reading(&target), move || work(&target));
+    }
+    behind_changes(move || drop(look_up(request, target, cached, work)));
+    Ok(Outcome::Nothing)
+}
+
+/// The data is text if there is an encoding, else bytes.
+#[binding]
+fn write_file<'s>(
+    scope: &mut Scope<'s, '_>,
+    subject: Subject,
+    data: Value<'s>,
+    encoding: Option<Encoding>,
+    flags: i32,
+    mode: u32,
+    request: Option<Callback>,
+) -> Reply {
+    let data: Box<dyn AsRef<[u8]> + Send> = match encoding {
+        Some(encoding) => Box::new(encoded(scope, data, encoding)?),
+        None => Box::new(HeldBytes::from_js(scope, data)?),
+    };
+    let target = subject.0;
+    perform(request, Effect::writing(&target), move || fs::write_file(&target, (*data).as_ref(), flags, mode))
+}
