@@ -12,7 +12,7 @@ const MESSAGE =
  * @returns {boolean} Whether it warned.
  */
 function warnOfConstructor() {
-  if (!option('--pending-deprecation') && native.calledFromPackage()) return false;
+  if (!option('--pending-deprecation') && native.calledFromPackage(4)) return false;
   require('../process').emitWarning(MESSAGE, 'DeprecationWarning', 'DEP0005');
   return true;
 }

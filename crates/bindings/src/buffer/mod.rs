@@ -181,10 +181,10 @@ fn named_keys<'s>(
 }
 
 /// Whether the nearest caller outside the standard library is in a `node_modules` folder.
+/// It is looked for in the top `frames` of the stack.
 #[binding]
-fn called_from_package(scope: &mut Scope) -> bool {
-    const FRAMES: usize = 10;
-    let Some(stack) = v8::StackTrace::current_stack_trace(scope, FRAMES) else { return false };
+fn called_from_package(scope: &mut Scope, frames: usize) -> bool {
+    let Some(stack) = v8::StackTrace::current_stack_trace(scope, frames) else { return false };
     let caller = (0..stack.get_frame_count())
         .filter_map(|index| stack.get_frame(scope, index)?.get_script_name(scope))
         .map(|name| name.to_rust_string_lossy(scope))

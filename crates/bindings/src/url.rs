@@ -1,0 +1,156 @@
+//! `native:url`: the WHATWG URL parser, which is ada, and percent-encoding.
+
+use ada_url::{Idna, Url};
+use engine::{Error, Result, Scope, ToJs, Value, binding};
+
+use crate::buffer::Encoding;
+
+/// Where the parts of `url.href()` begin and end, in the order that `lib/url/url.js` reads them.
+/// A part that is absent is an empty range.
+fn record_bounds(url: &Url, bounds: &mut [u32]) {
+    let (href, parts) = (url.href().as_bytes(), url.components());
+    let hash = parts.hash_start.unwrap_or(href.len() as u32);
+    let search = parts.search_start.unwrap_or(hash);
+    let path = parts.pathname_start.unwrap_or(search);
+    // Ada counts the `@` after the credentials as part of the host.
+    let at_sign = parts.host_start < parts.host_end && href[parts.host_start as usize] == b'@';
+    let host = parts.host_start + u32::from(at_sign);
+    let found = [parts.protocol_end, parts.username_end, host, parts.host_end, path, search, hash];
+    bounds.iter_mut().zip(found).for_each(|(bound, found)| *bound = found);
+}
+
+fn serialize<'s>(
+    scope: &mut Scope<'s, '_>,
+    url: Option<Url>,
+    input: &str,
+    bounds: &mut [u32],
+) -> Result<Value<'s>> {
+    let Some(url) = url else { return false.to_js(scope) };
+    record_bounds(&url, bounds);
+    if url.href() == input {
+        return true.to_js(scope);
+    }
+    Ok(Encoding::Latin1.decode(scope, url.href().as_bytes())?.into())
+}
+
+/// Gives the serialised URL, or `true` if that is `input` itself, or `false` if it is invalid.
+#[binding]
+fn parse<'s>(
+    scope: &mut Scope<'s, '_>,
+    input: &str,
+    bounds: &mut [u32],
+) -> Result<Value<'s>> {
+    serialize(scope, Url::parse(input, None).ok(), input, bounds)
+}
+
+/// As `parse`, for an input that may be relative.
+#[binding]
+fn parse_against<'s>(
+    scope: &mut Scope<'s, '_>,
+    input: &str,
+    base: &str,
+    bounds: &mut [u32],
+) -> Result<Value<'s>> {
+    serialize(scope, Url::parse(input, Some(base)).ok(), input, bounds)
+}
+
+#[binding]
+fn can_parse(input: &str, base: Option<String>) -> bool {
+    Url::can_parse(input, base.as_deref())
+}
+
+/// Runs the setter of one part, and answers as `parse` does. A refused value changes nothing.
+#[binding]
+fn update<'s>(
+    scope: &mut Scope<'s, '_>,
+    href: &str,
+    part: &str,
+    value: &str,
+    bounds: &mut [u32],
+) -> Result<Value<'s>> {
+    let mut url = Url::parse(href, None).map_err(|_| Error::expected("a URL"))?;
+    let _refused = match part {
+        "protocol" => url.set_protocol(value),
+        "username" => url.set_username(Some(value)),
+        "password" => url.set_password(Some(value)),
+        "host" => url.set_host(Some(value)),
+        "hostname" => url.set_hostname(Some(value)),
+        "port" => url.set_port(Some(value)),
+        "pathname" => url.set_pathname(Some(value)),
+        "search" => {
+            url.set_search(Some(value));
+            Ok(())
+        }
+        "hash" => {
+            url.set_hash(Some(value));
+            Ok(())
+        }
+        _ => return Err(Error::expected("a part of a URL")),
+    };
+    serialize(scope, Some(url), href, bounds)
+}
+
+/// The host that `domain` is in a URL such as `http:`'s. Empty if it is invalid.
+#[binding]
+fn normalize_host(domain: &str) -> String {
+    let Ok(mut url) = Url::parse("http://host", None) else { return String::new() };
+    url.set_hostname(Some(domain)).map(|()| url.hostname().to_owned()).unwrap_or_default()
+}
+
+/// Empty if `domain` is invalid.
+#[binding]
+fn idna_to_ascii(domain: &str) -> String {
+    Idna::ascii(domain)
+}
+
+#[binding]
+fn idna_to_unicode(domain: &str) -> String {
+    Idna::unicode(domain)
+}
+
+/// Escapes all but letters, digits and the characters of `kept`.
+#[binding]
+fn percent_encode<'s>(
+    scope: &mut Scope<'s, '_>,
+    text: &str,
+    kept: &str,
+    space_as_plus: bool,
+) -> Result<v8::Local<'s, v8::String>> {
+    let digit = |value: u8| b"0123456789ABCDEF"[usize::from(value)];
+    let mut encoded = Vec::with_capacity(text.len() + 32);
+    for byte in text.bytes() {
+        match byte {
+            b' ' if space_as_plus => encoded.push(b'+'),
+            _ if byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte) => {
+                encoded.push(byte);
+            }
+            _ => encoded.extend([b'%', digit(byte >> 4), digit(byte & 15)]),
+        }
+    }
+    Encoding::Latin1.decode(scope, &encoded)
+}
+
+/// Resolves the well-formed escapes, and reads the resulting bytes in `encoding`.
+#[binding]
+fn percent_decode<'s>(
+    scope: &mut Scope<'s, '_>,
+    text: &str,
+    plus_as_space: bool,
+    encoding: Encoding,
+) -> Result<v8::Local<'s, v8::String>> {
+    let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
+    let mut decoded = Vec::with_capacity(text.len());
+    let mut rest = text.as_bytes();
+    while let [byte, after @ ..] = rest {
+        rest = after;
+        if let (b'%', [high, low, after @ ..]) = (byte, after)
+            && let (Some(high), Some(low)) = (digit(*high), digit(*low))
+        {
+            decoded.push(high << 4 | low);
+            rest = after;
+        } else {
+            decoded.push(if plus_as_space && *byte == b'+' { b' ' } else { *byte });
+        }
+    }
+    encoding.decode(scope, &decoded)
+}

@@ -1,0 +1,64 @@
+'use strict';
+
+// The legacy `Url`. Its parser is lenient in ways of its own, which old programs depend on.
+
+/**
+ * A plain function, since packages inherit from it.
+ * @type {any}
+ */
+const Url = /** @this {any} */ function () {
+  this.protocol = null;
+  this.slashes = null;
+  this.auth = null;
+  this.host = null;
+  this.port = null;
+  this.hostname = null;
+  this.hash = null;
+  this.search = null;
+  this.query = null;
+  this.pathname = null;
+  this.path = null;
+  this.href = null;
+};
+
+/** @type {typeof import('./parse') | undefined} */
+let parser;
+/** @type {typeof import('./format') | undefined} */
+let formatter;
+
+/** @type {(url: any, parseQuery?: boolean, slashesDenoteHost?: boolean) => any} */
+function toUrl(url, parseQuery, slashesDenoteHost) {
+  return url instanceof Url ? url : new Url().parse(url, parseQuery, slashesDenoteHost);
+}
+
+/** @type {Record<string, (this: any, ...args: any[]) => any>} */
+const methods = {
+  parse(text, parseQuery, slashesDenoteHost) {
+    (parser ??= require('./parse')).parseInto(this, text, parseQuery, slashesDenoteHost);
+    return this;
+  },
+
+  format() {
+    return (formatter ??= require('./format')).format(this);
+  },
+
+  resolve(reference) {
+    return this.resolveObject(reference).format();
+  },
+
+  resolveObject(reference) {
+    const result = Object.assign(new Url(), this);
+    const parsed = typeof reference === 'string' ? toUrl(reference, false, true) : reference;
+    require('./resolve').navigate(result, parsed);
+    result.href = result.format();
+    return result;
+  },
+
+  parseHost() {
+    require('./parse').splitHost(this);
+  },
+};
+
+Object.assign(Url.prototype, methods);
+
+module.exports = { Url, toUrl };
