@@ -1,0 +1,140 @@
+//! Keeps the bytecode of a program's modules between runs.
+//!
+//! The small files of one package, or of one folder of the program, share a *pack*, so a start
+//! opens few files and programs share the packs of the packages they have in common. The cache is
+//! only ever a shortcut: whatever goes wrong with it reads as a miss, and no error is reported.
+
+mod folder;
+mod pack;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
+
+use folder::Folder;
+use pack::{Entry, Pack};
+
+/// A source of this size has a pack to itself, which only its own users read.
+const LARGE_SOURCE: usize = 128 << 10;
+
+/// How much of a pack may be kept for modules that the saving program did not load.
+const UNUSED_LIMIT: usize = 2 << 20;
+
+/// One version of one module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key {
+    pack: u64,
+    name: u64,
+    content: u64,
+}
+
+pub struct Cache {
+    folder: Folder,
+    build: u64,
+    open_packs: HashMap<u64, Pack>,
+    used_names: HashSet<u64>,
+}
+
+impl Cache {
+    /// `build` names the engine and its flags. The folder is pruned to about `limit` bytes.
+    /// Nothing on disk is touched yet.
+    pub fn new(folder: PathBuf, build: &str, limit: u64) -> Self {
+        Self {
+            folder: Folder::new(folder, limit),
+            build: hash(build.as_bytes(), 0),
+            open_packs: HashMap::new(),
+            used_names: HashSet::new(),
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// `variant` tells apart whatever else makes the same bytes compile differently.
+    pub fn key(&self, file: &str, variant: u8, source: &[u8]) -> Key {
+        let group = if source.len() >= LARGE_SOURCE { file } else { group_of(file) };
+        Key {
+            pack: hash(group.as_bytes(), self.build),
+            name: hash(file.as_bytes(), variant.into()),
+            content: hash(source, 0),
+        }
+    }
+
+    /// The bytecode saved under `key`, if it is intact.
+    pub fn get(&mut self, key: Key) -> Option<&[u8]> {
+        self.used_names.insert(key.name);
+        let pack = self.open_packs.entry(key.pack).or_insert_with(|| self.folder.read(key.pack));
+        pack.entry(key.name)
+            .filter(|entry| entry.content == key.content)
+            .map(|entry| entry.bytecode)
+    }
+
+    /// Frees the packs that were read.
+    pub fn close_packs(&mut self) {
+        self.open_packs = HashMap::new();
+    }
+
+    /// Something to save with, on any thread. `None` if the folder cannot be written, so that no
+    /// bytecode is produced in vain.
+    pub fn writer(&self) -> Option<Writer> {
+        self.folder.prepare().ok()?;
+        Some(Writer { folder: self.folder.clone(), used_names: self.used_names.clone() })
+    }
+}
+
+pub struct Writer {
+    folder: Folder,
+    used_names: HashSet<u64>,
+}
+
+impl Writer {
+    /// Each run of keys with the same [`Key::pack`] is one write, made as soon as the run ends.
+    pub fn save(self, modules: impl IntoIterator<Item = (Key, Vec<u8>)>) {
+        let mut modules = modules.into_iter().peekable();
+        let mut written = 0;
+        while let Some(first) = modules.next() {
+            let pack = first.0.pack;
+            let mut run = vec![first];
+            run.extend(std::iter::from_fn(|| modules.next_if(|(key, _)| key.pack == pack)));
+            written += self.update(pack, &run).unwrap_or(0);
+        }
+        self.folder.account(written);
+    }
+
+    fn update(&self, pack: u64, modules: &[(Key, Vec<u8>)]) -> std::io::Result<u64> {
+        let old = self.folder.read(pack);
+        let mut unused = 0;
+        let kept = old.entries().filter(|entry| {
+            self.used_names.contains(&entry.name) || {
+                unused += entry.bytecode.len();
+                unused <= UNUSED_LIMIT
+            }
+        });
+        let fresh = modules.iter().map(|(key, bytecode)| Entry {
+            name: key.name,
+            content: key.content,
+            bytecode,
+        });
+        self.folder.write(pack, &pack::encode(kept.chain(fresh)))
+    }
+}
+
+impl Key {
+    /// Sorting by this before saving writes each pack once.
+    pub fn pack(&self) -> u64 {
+        self.pack
+    }
+}
+
+/// The folder of the installed package that holds `file`, or else the folder of the file.
+fn group_of(file: &str) -> &str {
+    const MARK: &str = "/node_modules/";
+    let end = file.rfind(MARK).and_then(|mark| {
+        let name = &file[mark + MARK.len()..];
+        let (slash, _) = name.match_indices('/').nth(usize::from(name.starts_with('@')))?;
+        Some(mark + MARK.len() + slash)
+    });
+    &file[..end.or_else(|| file.rfind('/')).unwrap_or(0)]
+}
