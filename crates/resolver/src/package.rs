@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::path;
 
@@ -38,6 +38,21 @@ impl Package {
 
     pub fn folder(&self) -> &str {
         path::parent(&self.file)
+    }
+
+    /// The fields that are set.
+    pub fn to_json(&self) -> String {
+        let kind = match self.kind {
+            PackageType::Unstated => "none",
+            PackageType::CommonJs => "commonjs",
+            PackageType::Module => "module",
+        };
+        let Self { name, main, exports, imports, .. } = self;
+        let mut fields = json!({
+            "name": name, "main": main, "type": kind, "exports": exports, "imports": imports,
+        });
+        fields.as_object_mut().into_iter().for_each(|it| it.retain(|_, value| !value.is_null()));
+        fields.to_string()
     }
 }
 
