@@ -1,0 +1,194 @@
+//! Compiling through the bytecode cache.
+//!
+//! Bytecode is taken from a module only after the program has been running for a while, or has
+//! ended, so that it includes the functions that were called. Another thread writes it.
+
+use std::cell::RefCell;
+use std::env;
+use std::path::{self, PathBuf};
+use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
+
+use bytecode_cache::{Cache, Key};
+use engine::modules::{Code, Compiled};
+use engine::{Result, Scope, binding};
+use evloop::Timer;
+
+/// A program compiles this much text before the cache is worth opening.
+const UNCACHED_TEXT: usize = 8 << 10;
+const SAVE_DELAY_MS: u64 = 2000;
+const DISK_LIMIT: u64 = 512 << 20;
+
+thread_local! {
+    static STATE: RefCell<State> = RefCell::default();
+}
+
+#[derive(Default)]
+struct State {
+    text_seen: usize,
+    /// The inner `None` means that the cache is switched off.
+    cache: Option<Option<Cache>>,
+    unsaved: Vec<(Key, Unsaved)>,
+    timer: Option<Timer>,
+    writer: Option<JoinHandle<()>>,
+}
+
+pub enum Unsaved {
+    Function(v8::Global<v8::Function>),
+    Module(v8::Global<v8::UnboundModuleScript>),
+}
+
+/// Something compiled whose bytecode can be saved.
+pub trait Cacheable: Copy {
+    /// Even, because the lowest bit of a key's variant is the width of the text.
+    const VARIANT: u8;
+
+    fn hold(self, scope: &mut Scope) -> Unsaved;
+}
+
+impl Cacheable for v8::Local<'_, v8::Function> {
+    const VARIANT: u8 = 0;
+
+    fn hold(self, scope: &mut Scope) -> Unsaved {
+        Unsaved::Function(v8::Global::new(scope, self))
+    }
+}
+
+impl Cacheable for v8::Local<'_, v8::Module> {
+    const VARIANT: u8 = 2;
+
+    fn hold(self, scope: &mut Scope) -> Unsaved {
+        let script = self.get_unbound_module_script(scope);
+        Unsaved::Module(v8::Global::new(scope, script))
+    }
+}
+
+impl Unsaved {
+    fn bytecode(&self, scope: &mut Scope) -> Option<Vec<u8>> {
+        let data = match self {
+            Self::Function(function) => v8::Local::new(scope, function).create_code_cache(),
+            Self::Module(script) => v8::Local::new(scope, script).create_code_cache(),
+        };
+        data.map(|data| data.to_vec())
+    }
+}
+
+fn folder() -> Option<PathBuf> {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    if variable("NODE_DISABLE_COMPILE_CACHE").is_some() {
+        return None;
+    }
+    let base = variable("NODE_COMPILE_CACHE")
+        .or_else(|| variable("XDG_CACHE_HOME").filter(|folder| folder.is_absolute()))
+        .or_else(|| Some(variable("HOME")?.join(".cache")))?;
+    path::absolute(base.join("gyre/bytecode")).ok()
+}
+
+impl State {
+    fn cache(&mut self) -> Option<&mut Cache> {
+        let open = || {
+            // The tag covers V8's version and flags.
+            let tag = v8::script_compiler::cached_data_version_tag();
+            let build = format!("{} {} {tag}", env!("CARGO_PKG_VERSION"), env::consts::ARCH);
+            Some(Cache::new(folder()?, &build, DISK_LIMIT))
+        };
+        self.cache.get_or_insert_with(open).as_mut()
+    }
+
+    fn save_later(&mut self, key: Key, unsaved: Unsaved) {
+        if self.unsaved.is_empty() {
+            let timer = self.timer.get_or_insert_with(|| {
+                crate::at_exit(|| engine::with_scope(flush_bytecode));
+                let timer = Timer::new(&crate::event_loop(), || engine::with_scope(save));
+                timer.unref();
+                timer
+            });
+            timer.start(SAVE_DELAY_MS);
+        }
+        self.unsaved.push((key, unsaved));
+    }
+
+    fn wait_for_writer(&mut self) {
+        if let Some(writer) = self.writer.take() {
+            drop(writer.join());
+        }
+    }
+}
+
+/// Calls `compile` with the bytecode that an earlier run saved for this text of `file`, if any.
+pub fn compile<'s, T: Cacheable>(
+    scope: &mut Scope<'s, '_>,
+    code: Code<'s, '_>,
+    file: v8::Local<'s, v8::String>,
+    compile: impl FnOnce(&mut Scope<'s, '_>, Code<'s, '_>) -> Result<Compiled<T>>,
+) -> Result<T> {
+    // Taken out, because making a syntax error can run hooks that load modules in turn.
+    let mut state = STATE.take();
+    state.text_seen = state.text_seen.saturating_add(code.text.length());
+    let cache = if state.text_seen > UNCACHED_TEXT { state.cache() } else { None };
+    let key = cache.as_ref().map(|cache| key_of(scope, cache, file, T::VARIANT, code.text));
+    let bytecode = cache.zip(key).and_then(|(cache, key)| cache.get(key));
+    let compiled = compile(scope, Code { bytecode, ..code });
+    if let (Some(key), Ok(Compiled { value, used_bytecode: false })) = (key, &compiled) {
+        state.save_later(key, value.hold(scope));
+    }
+    STATE.set(state);
+    compiled.map(|compiled| compiled.value)
+}
+
+fn key_of<'s>(
+    scope: &mut Scope<'s, '_>,
+    cache: &Cache,
+    file: v8::Local<'s, v8::String>,
+    variant: u8,
+    text: v8::Local<'s, v8::String>,
+) -> Key {
+    let file = file.to_rust_string_lossy(scope);
+    match v8::ValueView::new(scope, text).data() {
+        v8::ValueViewData::OneByte(bytes) => cache.key(&file, variant, bytes),
+        v8::ValueViewData::TwoByte(units) => {
+            cache.key(&file, variant | 1, bytemuck::cast_slice(units))
+        }
+    }
+}
+
+pub fn close_packs() {
+    STATE.with_borrow_mut(|state| {
+        if let Some(Some(cache)) = &mut state.cache {
+            cache.close_packs();
+        }
+    });
+}
+
+fn save(scope: &mut Scope) {
+    STATE.with_borrow_mut(|state| {
+        let mut unsaved = std::mem::take(&mut state.unsaved);
+        if unsaved.is_empty() {
+            return;
+        }
+        let Some(writer) = state.cache().and_then(|cache| cache.writer()) else { return };
+        state.wait_for_writer();
+        let (sender, modules) = mpsc::channel();
+        let thread = thread::Builder::new().name("bytecode cache".into());
+        state.writer = thread.spawn(move || writer.save(modules)).ok();
+        unsaved.sort_by_key(|(key, _)| key.pack());
+        for (key, unsaved) in unsaved {
+            if let Some(bytecode) = unsaved.bytecode(scope) {
+                drop(sender.send((key, bytecode)));
+            }
+        }
+    });
+}
+
+/// Saves what is unsaved, and returns once it is on disk.
+#[binding]
+fn flush_bytecode(scope: &mut Scope) {
+    save(scope);
+    STATE.with_borrow_mut(State::wait_for_writer);
+}
+
+/// Undefined if the cache is switched off.
+#[binding]
+fn bytecode_folder() -> Option<String> {
+    STATE.with_borrow_mut(|state| Some(state.cache()?.folder().to_string_lossy().into_owned()))
+}

@@ -1,0 +1,6 @@
+//! `native:module`: finding, reading and compiling a program's modules.
+
+mod cache;
+mod records;
+mod resolution;
+mod source;

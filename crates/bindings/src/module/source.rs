@@ -1,0 +1,102 @@
+//! Reading, scanning and compiling the text of modules.
+
+use std::path::PathBuf;
+
+use engine::modules::records::Record;
+use engine::modules::{Code, Script};
+use engine::{Bytes, Error, Result, Scope, Value, binding, key};
+
+use super::cache;
+use crate::SystemError;
+
+/// From this size on, ASCII text stays where it was read instead of being copied to V8's heap.
+const EXTERNAL_TEXT: usize = 1024;
+
+fn read(path: PathBuf) -> Result<Vec<u8>> {
+    std::fs::read(&path).map_err(|error| SystemError::new(error, "open").path(&path).into())
+}
+
+#[binding]
+fn read_bytes(path: PathBuf) -> Result<Bytes> {
+    read(path).map(Bytes)
+}
+
+#[binding]
+fn read_source<'s>(scope: &mut Scope<'s, '_>, path: PathBuf) -> Result<v8::Local<'s, v8::String>> {
+    let bytes = read(path)?;
+    let text =
+        if (EXTERNAL_TEXT..=v8::String::MAX_LENGTH).contains(&bytes.len()) && bytes.is_ascii() {
+            v8::String::new_external_onebyte(scope, bytes.into())
+        } else {
+            v8::String::new_from_utf8(scope, &bytes, v8::NewStringType::Normal)
+        };
+    text.ok_or_else(Error::string_too_long)
+}
+
+/// The names that CommonJS text assigns to its exports, and the requests whose exports it passes on.
+#[binding]
+fn scan_exports(text: &str) -> (Vec<String>, Vec<String>) {
+    let names = |found: merve::ExportIter| found.map(|export| export.name.to_owned()).collect();
+    let analysis = merve::parse_commonjs(text.trim_start_matches('\u{feff}'));
+    analysis.map(|it| (names(it.exports()), names(it.reexports()))).unwrap_or_default()
+}
+
+#[binding]
+fn compile_common_js<'s>(
+    scope: &mut Scope<'s, '_>,
+    text: v8::Local<'s, v8::String>,
+    filename: v8::Local<'s, v8::String>,
+) -> Result<v8::Local<'s, v8::Function>> {
+    let parameters = [
+        key!(scope, "exports"),
+        key!(scope, "require"),
+        key!(scope, "module"),
+        key!(scope, "__filename"),
+        key!(scope, "__dirname"),
+    ];
+    let code = Code::new(text, filename);
+    cache::compile(scope, code, filename, |scope, code| code.function(scope, &parameters, &[]))
+}
+
+/// Only a module with a `file` has its bytecode cached.
+#[binding]
+fn compile_module<'s>(
+    scope: &mut Scope<'s, '_>,
+    owner: v8::Local<'s, v8::Object>,
+    text: v8::Local<'s, v8::String>,
+    url: v8::Local<'s, v8::String>,
+    file: Option<v8::Local<'s, v8::String>>,
+) -> Result<Record<'s>> {
+    let code = Code::new(text, url);
+    let module = match file {
+        Some(file) => cache::compile(scope, code, file, |scope, code| code.module(scope))?,
+        None => code.module(scope)?.value,
+    };
+    Ok(Record::new(scope, module, owner))
+}
+
+#[binding]
+fn parses_as_module<'s>(scope: &mut Scope<'s, '_>, text: v8::Local<'s, v8::String>) -> bool {
+    v8::tc_scope!(let scope, scope);
+    let name = key!(scope, "");
+    Code::new(text, name).module(scope).is_ok()
+}
+
+#[binding]
+fn compile_entry_script<'s>(
+    scope: &mut Scope<'s, '_>,
+    text: v8::Local<'s, v8::String>,
+    name: v8::Local<'s, v8::String>,
+) -> Result<Script<'s>> {
+    Ok(Code::new(text, name).script(scope)?.value)
+}
+
+#[binding]
+fn run_entry_script<'s>(scope: &mut Scope<'s, '_>, script: Script<'s>) -> Result<Value<'s>> {
+    script.run(scope)
+}
+
+#[binding]
+fn is_proxy(value: Value) -> bool {
+    value.is_proxy()
+}

@@ -1,0 +1,131 @@
+//! `native:vm`: scripts, functions and contexts.
+
+use std::time::Duration;
+
+use engine::modules::context::{Context, Settings};
+use engine::modules::{Code, Script, call_host, with_time_limit};
+use engine::{Bytes, Error, FromJs, Result, Scope, Value, binding, key};
+
+use crate::runtime::describe_place;
+
+type Text<'s> = v8::Local<'s, v8::String>;
+
+/// `[text, name, lineOffset, columnOffset, importToken, cachedData]`
+struct Source<'s> {
+    code: Code<'s, 'static>,
+    cached_data: Option<Vec<u8>>,
+}
+
+impl<'s> FromJs<'s> for Source<'s> {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        let [text, name, line, column, token, data] = Vec::<Value>::from_js(scope, value)?[..]
+        else {
+            return Err(Error::expected("a source"));
+        };
+        let code = Code {
+            line_offset: i32::from_js(scope, line)?,
+            column_offset: i32::from_js(scope, column)?,
+            import_token: Option::from_js(scope, token)?,
+            ..Code::new(Text::from_js(scope, text)?, Text::from_js(scope, name)?)
+        };
+        Ok(Self { code, cached_data: Option::<&[u8]>::from_js(scope, data)?.map(<[u8]>::to_vec) })
+    }
+}
+
+impl<'s> Source<'s> {
+    fn code(&self) -> Code<'s, '_> {
+        Code { bytecode: self.cached_data.as_deref(), ..self.code }
+    }
+}
+
+/// The script, whether its cached data was used, and the URLs that its comments name.
+#[binding]
+fn compile_script<'s>(
+    scope: &mut Scope<'s, '_>,
+    source: Source<'s>,
+) -> Result<(Script<'s>, bool, Value<'s>, Value<'s>)> {
+    let compiled = source.code().script(scope)?;
+    let Script(script) = compiled.value;
+    let (map_url, url) = (script.get_source_mapping_url(scope), script.get_source_url(scope));
+    Ok((compiled.value, compiled.used_bytecode, map_url, url))
+}
+
+/// The function, and whether its cached data was used.
+#[binding]
+fn compile_function<'s>(
+    scope: &mut Scope<'s, '_>,
+    source: Source<'s>,
+    context: Option<Context<'s>>,
+    parameters: Vec<v8::Local<'s, v8::String>>,
+    extensions: Vec<v8::Local<'s, v8::Object>>,
+) -> Result<(v8::Local<'s, v8::Function>, bool)> {
+    let context = context.unwrap_or(Context::current(scope));
+    let compiled =
+        context.enter(scope, |scope| source.code().function(scope, &parameters, &extensions))?;
+    Ok((compiled.value, compiled.used_bytecode))
+}
+
+#[binding]
+fn script_cached_data(_scope: &mut Scope, script: Script) -> Bytes {
+    Bytes(script.0.create_code_cache().map(|data| data.to_vec()).unwrap_or_default())
+}
+
+/// The function must come from `compileFunction`.
+#[binding]
+fn function_cached_data(_scope: &mut Scope, function: v8::Local<v8::Function>) -> Bytes {
+    Bytes(function.create_code_cache().map(|data| data.to_vec()).unwrap_or_default())
+}
+
+#[binding]
+fn create_context<'s>(
+    scope: &mut Scope<'s, '_>,
+    sandbox: Option<v8::Local<'s, v8::Object>>,
+    allows_eval: bool,
+    allows_wasm: bool,
+    owns_microtasks: bool,
+) -> Result<Context<'s>> {
+    Context::new(scope, Settings { sandbox, allows_eval, allows_wasm, owns_microtasks })
+}
+
+/// With `display_errors`, the stack of what the script throws starts with the line that threw it.
+#[binding]
+fn run_script<'s>(
+    scope: &mut Scope<'s, '_>,
+    script: Script<'s>,
+    context: Option<Context<'s>>,
+    timeout: Option<u32>,
+    display_errors: bool,
+) -> Result<Value<'s>> {
+    let context = context.unwrap_or(Context::current(scope));
+    let run = |scope: &mut Scope<'s, '_>| {
+        context.enter(scope, |scope| {
+            let result = script.run(scope)?;
+            context.run_own_microtasks(scope);
+            Ok(result)
+        })
+    };
+    let run_in_time = |scope: &mut Scope<'s, '_>| {
+        let Some(ms) = timeout else { return run(scope) };
+        with_time_limit(scope, Duration::from_millis(ms.into()), run)?.ok_or_else(|| {
+            let message = format!("Script execution timed out after {ms}ms");
+            Error::plain("ERR_SCRIPT_EXECUTION_TIMEOUT", message)
+        })
+    };
+    if !display_errors {
+        return run_in_time(scope);
+    }
+    v8::tc_scope!(let scope, scope);
+    let outcome = run_in_time(scope);
+    if !scope.has_terminated()
+        && let (Some(error), Some(message)) = (scope.exception(), scope.message())
+    {
+        v8::tc_scope!(let scope, scope);
+        // An error that cannot be decorated is thrown as it is.
+        _ = describe_place(scope, message)
+            .and_then(|place| call_host(scope, key!(scope, "attachSourceLine"), &[error, place]));
+    }
+    if scope.has_caught() {
+        scope.rethrow();
+    }
+    outcome
+}

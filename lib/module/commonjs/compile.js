@@ -1,0 +1,139 @@
+'use strict';
+
+// From a file to a running module: the handlers of `require.extensions`, and `_compile`.
+
+const binding = require('native:module');
+const { dirname } = require('../../path');
+const process = require('../../process');
+const { option } = require('../../process/options');
+const { addDetail, canRequireModules } = require('../host');
+const source = require('../source');
+const { Module, stateOf } = require('./module');
+const { makeRequire } = require('./require');
+
+const { apply } = Reflect;
+
+const WRAPPER_START = '(function (exports, require, module, __filename, __dirname) { ';
+const WRAPPER_END = '\n});';
+
+/**
+ * Files that `import` has read, and perhaps compiled, to learn their format and exports, kept
+ * until they run.
+ * @type {Map<string, { text: string, body: Function | undefined }>}
+ */
+const prepared = new Map();
+
+/** @param {string} text */
+function wrap(text) {
+  return Module.wrapper[0] + text + Module.wrapper[1];
+}
+
+function isWrapperPatched() {
+  const { wrapper } = Module;
+  return Module.wrap !== wrap || wrapper[0] !== WRAPPER_START || wrapper[1] !== WRAPPER_END;
+}
+
+/**
+ * The function that runs a module, or undefined if `detect` is set and the text is an ES module.
+ * @param {string} text
+ * @param {string} filename
+ * @param {boolean} detect
+ * @returns {Function | undefined}
+ */
+function compileBody(text, filename, detect) {
+  try {
+    if (!isWrapperPatched()) return binding.compileCommonJs(text, filename);
+    // Inside a wrapper the hashbang is no longer at the start.
+    const wrapped = Module.wrap(text.replace(/^#!/, '//'));
+    return binding.runEntryScript(binding.compileEntryScript(wrapped, filename));
+  } catch (error) {
+    if (detect && source.isDetectedModule(text, error)) return undefined;
+    if (source.isModuleSyntaxError(error)) {
+      process.emitWarning(
+        `Failed to load the ES module: ${filename}. Make sure to set "type": "module" in the ` +
+          'nearest package.json file or use the .mjs extension.',
+      );
+    }
+    throw source.withSourceLine(error);
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {string} filename
+ */
+function takePreparedBody(text, filename) {
+  const early = prepared.get(filename);
+  prepared.delete(filename);
+  return early?.text === text ? early.body : undefined;
+}
+
+/**
+ * `module._compile()`
+ * @this {any}
+ * @param {string} content
+ * @param {string} filename
+ * @param {string} [format]
+ */
+function compile(content, filename, format) {
+  const text = source.toJavaScript(`${content}`, format);
+  const isMain = this === process.mainModule;
+  const detect = format === undefined && (isMain || canRequireModules());
+  const name = `${filename}`;
+  const body =
+    format === 'module' ? undefined : (takePreparedBody(text, name) ?? compileBody(text, name, detect));
+  if (body === undefined && isMain) return require('../esm/entry').runDetectedMain(this, text);
+
+  const state = stateOf(this);
+  state.running = body === undefined ? 'module' : 'commonjs';
+  try {
+    if (body === undefined) return require('../esm/require').requireInto(this, name, text);
+    const { exports } = this;
+    return apply(body, exports, [exports, makeRequire(this), this, filename, dirname(name)]);
+  } finally {
+    state.running = undefined;
+  }
+}
+
+const extensions = {
+  __proto__: /** @type {any} */ (null),
+
+  /**
+   * @param {any} module
+   * @param {string} filename
+   */
+  '.js'(module, filename) {
+    const format = source.statedFormat(filename, source.extensionOf(filename));
+    const text = prepared.get(filename)?.text ?? source.readSource(filename);
+    if (format === 'module' && !canRequireModules()) {
+      throw require('../esm/hints').requireRefused(filename, text, stateOf(module).parent);
+    }
+    module._compile(text, filename, format);
+  },
+
+  /**
+   * @param {any} module
+   * @param {string} filename
+   */
+  '.json'(module, filename) {
+    addDetail(module, 'exports', source.parseJson(source.readSource(filename), filename));
+  },
+
+  /**
+   * @param {any} module
+   * @param {string} filename
+   */
+  '.node'(module, filename) {
+    if (option('--no-addons')) throw require('../errors').ERR_DLOPEN_DISABLED();
+    return process.dlopen(module, filename);
+  },
+};
+
+module.exports = {
+  compile,
+  compileBody,
+  extensions,
+  prepared,
+  wrap,
+  wrapper: [WRAPPER_START, WRAPPER_END],
+};

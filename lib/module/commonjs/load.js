@@ -1,0 +1,142 @@
+'use strict';
+
+// `require()`: the module cache, and the life of one module.
+
+const { isBuiltin, requireBuiltin } = require('../../boot/builtins');
+const { ERR_INVALID_ARG_VALUE } = require('../../errors');
+const { checkString } = require('../../errors/check');
+const { dirname } = require('../../path');
+const process = require('../../process');
+const { beginLoad, endLoad } = require('../host');
+const { stopWatching, watchUnfinished } = require('./cycles');
+const { Module, stateOf } = require('./module');
+
+/**
+ * By the folder of the parent, then by request: the file it led to. An answer holds only while
+ * that file is in the module cache.
+ * @type {Map<string, Map<string, string>>}
+ */
+const answers = new Map();
+
+/** @param {string} folder */
+function answersIn(folder) {
+  let known = answers.get(folder);
+  if (known === undefined) answers.set(folder, (known = new Map()));
+  return known;
+}
+
+/**
+ * @param {any} module Found in the cache.
+ * @param {any} parent
+ */
+function reuse(module, parent) {
+  const children = parent?.children;
+  if (children && !children.includes(module)) children.push(module);
+  if (module.loaded === false) {
+    const state = stateOf(module);
+    if (state.running === 'module') {
+      const { ERR_REQUIRE_CYCLE_MODULE } = require('../errors');
+      throw ERR_REQUIRE_CYCLE_MODULE(`require() ES Module ${module.filename}`, state.parent?.filename);
+    }
+    watchUnfinished(module.exports);
+  }
+  return module.exports;
+}
+
+/**
+ * @param {any} module It failed to load, so the next `require()` tries again.
+ * @param {string} filename
+ * @param {any} parent
+ */
+function discard(module, filename, parent) {
+  delete Module._cache[filename];
+  const index = parent?.children?.indexOf(module) ?? -1;
+  if (index !== -1) parent.children.splice(index, 1);
+}
+
+/** @param {string} specifier Starts with `node:`. */
+function loadPrefixed(specifier) {
+  if (!isBuiltin(specifier)) throw require('../errors').ERR_UNKNOWN_BUILTIN_MODULE(specifier);
+  return requireBuiltin(specifier.slice('node:'.length));
+}
+
+/**
+ * @param {string} request
+ * @param {any} parent
+ * @param {boolean} [isMain]
+ */
+function load(request, parent, isMain) {
+  if (request.startsWith('node:')) return loadPrefixed(request);
+  const known = parent ? answersIn(parent.path) : undefined;
+  const answer = known?.get(request);
+  if (answer !== undefined && Module._cache[answer] !== undefined) {
+    return reuse(Module._cache[answer], parent);
+  }
+
+  let filename;
+  let unfinished;
+  beginLoad();
+  // No catch: an uncaught error is reported at the line that threw it last.
+  try {
+    filename = Module._resolveFilename(request, parent, isMain);
+    if (filename.startsWith('node:')) return loadPrefixed(filename);
+    known?.set(request, filename);
+    const cached = Module._cache[filename];
+    if (cached !== undefined) return reuse(cached, parent);
+    if (isBuiltin(filename)) return requireBuiltin(filename);
+
+    const module = new Module(filename, parent);
+    if (isMain) {
+      module.id = '.';
+      process.mainModule = module;
+    }
+    Module._cache[filename] = unfinished = module;
+    module.load(filename);
+    unfinished = undefined;
+    stopWatching(module.exports);
+    return module.exports;
+  } finally {
+    if (unfinished !== undefined) discard(unfinished, filename, parent);
+    endLoad();
+  }
+}
+
+/**
+ * The longest extension of `filename` that has a handler.
+ * @param {string} filename
+ */
+function handledExtension(filename) {
+  // A dot that starts the name does not start an extension.
+  let dot = filename.indexOf('.', filename.lastIndexOf('/') + 2);
+  for (; dot !== -1; dot = filename.indexOf('.', dot + 1)) {
+    const extension = filename.slice(dot);
+    if (Module._extensions[extension]) return extension;
+  }
+  return '.js';
+}
+
+/**
+ * `module.load()`
+ * @this {any}
+ * @param {string} filename
+ */
+function loadFile(filename) {
+  this.filename = filename;
+  this.paths = Module._nodeModulePaths(dirname(filename));
+  Module._extensions[handledExtension(filename)](this, filename);
+  this.loaded = true;
+  stateOf(this).finalExports = this.exports;
+}
+
+/**
+ * `module.require()`
+ * @this {any}
+ * @param {string} id
+ */
+function requireFromModule(id) {
+  checkString(id, 'id');
+  if (id === '') throw ERR_INVALID_ARG_VALUE('id', id, 'must be a non-empty string');
+  return Module._load(id, this, false);
+}
+
+module.exports = { load, loadFile, requireFromModule };

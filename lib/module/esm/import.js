@@ -1,0 +1,55 @@
+'use strict';
+
+// `import()`
+
+const binding = require('native:module');
+const { asOneLoad } = require('../host');
+const { startFolder } = require('../start');
+const { linkGraph, loadGraph, sourceObjectOf } = require('./graph');
+const { locate } = require('./locate');
+const { unitAt } = require('./registry');
+
+/** @typedef {import('./unit').Unit} Unit */
+
+function workingFolderURL() {
+  return binding.fileUrl(`${startFolder()}/`.replace('//', '/'));
+}
+
+/**
+ * Loads, links and runs a module. Call it from a microtask, where no other module is running.
+ * @param {Unit} unit
+ */
+async function runUnit(unit) {
+  loadGraph(unit);
+  linkGraph(unit);
+  try {
+    await binding.evaluateModule(unit.record);
+  } catch (error) {
+    throw require('./hints').explainRunError(error, unit);
+  }
+}
+
+/** @param {unknown} referrer A URL, a path, or a name such as `[eval]`. */
+function referrerURL(referrer) {
+  if (typeof referrer !== 'string') return workingFolderURL();
+  if (referrer.startsWith('/')) return binding.fileUrl(referrer);
+  if (/^[a-z][\w+.-]+:/i.test(referrer)) return referrer;
+  return workingFolderURL() + (referrer.startsWith('[') ? referrer : '');
+}
+
+/**
+ * @param {unknown} referrer
+ * @param {string} specifier
+ * @param {Record<string, string> | undefined} attributes
+ * @param {'source' | 'evaluation'} phase
+ */
+async function importFromCode(referrer, specifier, attributes, phase) {
+  // The caller finishes first: it may be a module that the imported one depends on.
+  await undefined;
+  const unit = asOneLoad(() => unitAt(locate(specifier, referrerURL(referrer)), attributes));
+  if (phase === 'source') return sourceObjectOf(unit);
+  await runUnit(unit);
+  return unit.namespace;
+}
+
+module.exports = { importFromCode, runUnit, workingFolderURL };

@@ -1,0 +1,96 @@
+'use strict';
+
+// WebAssembly in the module graph. A generated JavaScript module carries its imports and exports.
+
+const { warnOnce } = require('../host');
+const { TextUnit } = require('./unit');
+
+const { Global, Instance, LinkError, Module: WasmModule } = WebAssembly;
+const { stringify } = JSON;
+
+const COMPILE_OPTIONS = { builtins: ['js-string'], importedStringConstants: 'wasm:js/string-constants' };
+
+/**
+ * @param {string} name
+ * @param {string} role
+ * @param {string} url
+ */
+function refuseReserved(name, role, url) {
+  if (!name.startsWith('wasm:') && !name.startsWith('wasm-js:')) return;
+  throw new LinkError(`Invalid Wasm ${role} "${name}" in ${url}`);
+}
+
+/**
+ * JavaScript sees the value of a global, where it has a way to.
+ * @param {unknown} exported
+ */
+function unwrap(exported) {
+  try {
+    return exported instanceof Global ? exported.value : exported;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {string[]} specifiers
+ * @param {string[]} names
+ */
+function generateSource(specifiers, names) {
+  return [
+    ...specifiers.map((specifier) => `import ${stringify(specifier)};`),
+    `const [${names.map((_, i) => `v${i}`)}] = import.meta.instantiate();`,
+    `export { ${names.map((name, i) => `v${i} as ${stringify(name)}`)} };`,
+  ].join('\n');
+}
+
+class WasmUnit extends TextUnit {
+  /** @type {WebAssembly.Exports | undefined} */
+  instanceExports = undefined;
+
+  /**
+   * @param {import('./unit').Location} location
+   * @param {any} bytes
+   */
+  constructor(location, bytes) {
+    let compiled;
+    try {
+      compiled = Reflect.construct(WasmModule, [bytes, COMPILE_OPTIONS]);
+    } catch (error) {
+      error.message = `${location.file ?? location.url}: ${error.message}`;
+      throw error;
+    }
+    const specifiers = new Set();
+    for (const { module, name } of WasmModule.imports(compiled)) {
+      if (module.startsWith('wasm-js:')) refuseReserved(module, 'import', location.url);
+      refuseReserved(name, 'import name', location.url);
+      specifiers.add(module);
+    }
+    const names = WasmModule.exports(compiled).map(({ name }) => name);
+    for (const name of names) refuseReserved(name, 'export name', location.url);
+
+    super(location, generateSource([...specifiers], names), 'wasm');
+    this.sourceObject = compiled;
+    this.names = names;
+  }
+
+  /** @param {any} meta */
+  initializeMeta(meta) {
+    meta.instantiate = () => this.instantiate();
+  }
+
+  instantiate() {
+    const subject = 'Importing WebAssembly module instances';
+    warnOnce(`${subject} is an experimental feature and might change at any time`, 'ExperimentalWarning');
+    const imports = Object.create(null);
+    this.dependencies.forEach((dependency, i) => {
+      // Another instance shares its globals themselves, not their values.
+      const shared = dependency instanceof WasmUnit ? dependency.instanceExports : undefined;
+      imports[this.requests[i].specifier] = shared ?? dependency.namespace;
+    });
+    this.instanceExports = new Instance(this.sourceObject, imports).exports;
+    return this.names.map((name) => unwrap(this.instanceExports[name]));
+  }
+}
+
+module.exports = { WasmUnit };

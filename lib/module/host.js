@@ -1,0 +1,142 @@
+'use strict';
+
+// What the native side of the loader is told at start, and how it calls back.
+
+const binding = require('native:module');
+const { builtinIds } = require('../boot/builtins');
+const { codedError } = require('../errors/define');
+const { attachSourceLine } = require('../errors/stack');
+const process = require('../process');
+const { option } = require('../process/options');
+
+const { defineProperty } = Object;
+
+/** @type {Record<string, ErrorConstructor>} */
+const ERROR_CLASSES = { Error, TypeError, URIError };
+
+/** @type {Set<string>} */
+const warned = new Set();
+
+/**
+ * @callback ImportHandler
+ * @param {string} specifier
+ * @param {Record<string, string> | undefined} attributes
+ * @param {'source' | 'evaluation'} phase
+ * @returns {Promise<object>}
+ */
+
+/**
+ * Code compiled with one of these tokens has an `import()` of its own. The code keeps its token
+ * alive, and the token its handler.
+ * @type {WeakMap<any, ImportHandler>}
+ */
+const importHandlers = new WeakMap();
+
+let openLoads = 0;
+
+/**
+ * Gives an error a property, whatever setters its prototypes have.
+ * @template {object} T
+ * @param {T} error
+ * @param {string} name
+ * @param {unknown} value
+ */
+function addDetail(error, name, value) {
+  return defineProperty(error, name, { value, writable: true, enumerable: true, configurable: true });
+}
+
+/**
+ * @param {string} message
+ * @param {string} type
+ * @param {string} [code]
+ */
+function warnOnce(message, type, code) {
+  if (warned.has(message)) return;
+  warned.add(message);
+  process.emitWarning(message, type, code);
+}
+
+const host = {
+  /** @param {[string, string, string, [string, string][]]} failure */
+  createError({ 0: className, 1: code, 2: message, 3: details }) {
+    const Kind = ERROR_CLASSES[className];
+    const error = code.startsWith('ERR_') ? codedError(code, Kind, message) : new Kind(message);
+    if (code !== '') addDetail(error, 'code', code);
+    details.forEach((detail) => addDetail(error, detail[0], detail[1]));
+    return error;
+  },
+
+  /**
+   * @param {string} code
+   * @param {string} message
+   */
+  deprecate(code, message) {
+    warnOnce(message, 'DeprecationWarning', code);
+  },
+
+  attachSourceLine,
+
+  /**
+   * @param {symbol | undefined} token
+   * @param {unknown} referrer The name that the calling code was compiled under.
+   * @param {string} specifier
+   * @param {Record<string, string> | undefined} attributes
+   * @param {'source' | 'evaluation'} phase
+   */
+  importModule(token, referrer, specifier, attributes, phase) {
+    const handler = importHandlers.get(token);
+    if (handler !== undefined) return handler(specifier, attributes, phase);
+    return require('./esm/import').importFromCode(referrer, specifier, attributes, phase);
+  },
+};
+
+/** Whether `require()` may load ES modules. */
+function canRequireModules() {
+  return !option('--no-require-module') && !option('--no-experimental-require-module');
+}
+
+function startHost() {
+  const conditions = ['node'].concat(option('--conditions') ?? []);
+  if (!option('--no-addons')) conditions.push('node-addons');
+  if (canRequireModules()) conditions.push('module-sync');
+  binding.startLoader(
+    host,
+    conditions,
+    builtinIds.join(),
+    option('--preserve-symlinks') === true || process.env.NODE_PRESERVE_SYMLINKS === '1',
+    option('--preserve-symlinks-main') === true || process.env.NODE_PRESERVE_SYMLINKS_MAIN === '1',
+  );
+}
+
+/** The resolver remembers what the disk answered from here to the outermost `endLoad()`. */
+function beginLoad() {
+  openLoads++;
+}
+
+function endLoad() {
+  if (--openLoads === 0) binding.endLoad();
+}
+
+/**
+ * @template T
+ * @param {() => T} work
+ */
+function asOneLoad(work) {
+  beginLoad();
+  try {
+    return work();
+  } finally {
+    endLoad();
+  }
+}
+
+module.exports = {
+  addDetail,
+  asOneLoad,
+  beginLoad,
+  canRequireModules,
+  endLoad,
+  importHandlers,
+  startHost,
+  warnOnce,
+};

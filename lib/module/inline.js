@@ -1,0 +1,93 @@
+'use strict';
+
+// Programs that are not files: `--eval`, `--print` and standard input.
+
+const binding = require('native:module');
+const { builtinIds, requireBuiltin } = require('../boot/builtins');
+const { notBuilt } = require('../errors');
+const { resolve } = require('../path');
+const process = require('../process');
+const { option } = require('../process/options');
+const { makeRequire, moduleAt } = require('./commonjs/require');
+const { addDetail } = require('./host');
+const { isDetectedModule, toJavaScript, withSourceLine } = require('./source');
+const { startFolder } = require('./start');
+
+/** Lets one-liners name `fs` or `os` without requiring them. */
+function exposeBuiltins() {
+  for (const id of builtinIds) {
+    if (/^_|[:/]/.test(id) || Object.hasOwn(globalThis, id)) continue;
+    Object.defineProperty(globalThis, id, {
+      configurable: true,
+      get: () => requireBuiltin(id),
+      set: (value) => addDetail(globalThis, id, value),
+    });
+  }
+}
+
+/**
+ * Runs `work` now, or after the `--import` modules if there are any.
+ * @param {() => void} work
+ */
+function afterImports(work) {
+  if (option('--import')?.length > 0) require('./esm/entry').runAfterImports(work);
+  else work();
+}
+
+/**
+ * @param {object} script
+ * @param {string} name
+ */
+function runScript(script, name) {
+  const module = moduleAt(name, resolve(startFolder(), name));
+  const locals = { module, exports: module.exports, require: makeRequire(module) };
+  Object.assign(globalThis, { __filename: name, __dirname: '.' }, locals);
+  const result = binding.runEntryScript(script);
+  if (option('--print')) process.on('exit', () => require('../console').log(result));
+}
+
+/**
+ * The compiled script, or undefined if the text is an ES module.
+ * @param {string} text
+ * @param {string} name
+ * @param {string | undefined} format
+ */
+function compileScript(text, name, format) {
+  if (format === 'module') return undefined;
+  try {
+    return binding.compileEntryScript(text, name);
+  } catch (error) {
+    if (format === undefined && isDetectedModule(text, error)) return undefined;
+    throw withSourceLine(error);
+  }
+}
+
+/**
+ * @param {string} code
+ * @param {string} name
+ */
+function runInline(code, name) {
+  const format = option('--input-type');
+  const text = toJavaScript(code, format);
+  if (name === '[eval]') exposeBuiltins();
+  const script = compileScript(text, name, format);
+  if (script !== undefined) return afterImports(() => runScript(script, name));
+  if (option('--print')) throw require('./errors').ERR_EVAL_ESM_CANNOT_PRINT();
+  require('./esm/entry').runModuleText(text, resolve(startFolder(), '[eval1]'));
+}
+
+function runStandardInput() {
+  const { stdin } = process;
+  if (option('--interactive') || (stdin.isTTY && process.argv[1] !== '-')) {
+    throw notBuilt('The REPL');
+  }
+  let code = '';
+  stdin.setEncoding('utf8');
+  stdin.on('data', (/** @type {string} */ chunk) => (code += chunk));
+  stdin.on('end', () => {
+    if (option('--check')) require('./check').checkText(code, '[stdin]', option('--input-type'));
+    else runInline(code, '[stdin]');
+  });
+}
+
+module.exports = { afterImports, runInline, runStandardInput };

@@ -1,0 +1,33 @@
+'use strict';
+
+// Chooses what the command line asks to run.
+
+const { notBuilt } = require('../errors');
+const { resolve } = require('../path');
+const process = require('../process');
+const { option } = require('../process/options');
+const Module = require('.');
+const { startSearchPaths } = require('./commonjs/resolve');
+const { startHost } = require('./host');
+
+/** Readies the loader of this thread and runs the `--require` modules. */
+function startLoader() {
+  startHost();
+  startSearchPaths();
+  if (option('--experimental-loader')?.length > 0) throw notBuilt('--experimental-loader');
+  const preloads = option('--require');
+  if (preloads?.length > 0) Module._preloadModules(preloads);
+}
+
+function runEntry() {
+  const code = option('--eval');
+  const hasFile = code === undefined && process.argv.length > 1 && process.argv[1] !== '-';
+  if (hasFile && !option('--entry-url')) process.argv[1] = resolve(process.argv[1]);
+  startLoader();
+  if (code !== undefined) require('./inline').runInline(code, '[eval]');
+  else if (!hasFile) require('./inline').runStandardInput();
+  else if (option('--check')) require('./check').checkFile(process.argv[1]);
+  else Module.runMain(process.argv[1]);
+}
+
+module.exports = { runEntry, startLoader };

@@ -1,0 +1,112 @@
+'use strict';
+
+// From a file to code: its text, its format, and the choice between the two module systems.
+
+const binding = require('native:module');
+const { notBuilt } = require('../errors');
+const { option } = require('../process/options');
+
+const { parse } = JSON;
+
+/** Errors in a script that only module syntax causes. */
+const MODULE_SYNTAX_ERRORS = [
+  'Cannot use import statement outside a module',
+  "Unexpected token 'export'",
+  "Cannot use 'import.meta' outside a module",
+];
+
+/**
+ * @typedef {'commonjs' | 'module' | 'typescript' | 'commonjs-typescript' | 'module-typescript'}
+ *   ScriptFormat
+ */
+
+/** @type {Map<string, ScriptFormat>} */
+const FORMAT_BY_EXTENSION = new Map([
+  ['.cjs', 'commonjs'],
+  ['.mjs', 'module'],
+  ['.ts', 'typescript'],
+  ['.cts', 'commonjs-typescript'],
+  ['.mts', 'module-typescript'],
+]);
+
+/** @param {string} filename */
+function readSource(filename) {
+  return binding.readSource(filename);
+}
+
+/**
+ * The last extension with its dot, or '' if there is none. A leading dot does not start one.
+ * @param {string} filename
+ */
+function extensionOf(filename) {
+  const dot = filename.lastIndexOf('.');
+  return dot > filename.lastIndexOf('/') + 1 ? filename.slice(dot) : '';
+}
+
+/**
+ * The format that a script's name and package state; undefined leaves it to its syntax.
+ * @param {string} filename
+ * @param {string} extension
+ * @returns {ScriptFormat | undefined}
+ */
+function statedFormat(filename, extension) {
+  return extension === '.js' ? binding.packageType(filename) : FORMAT_BY_EXTENSION.get(extension);
+}
+
+/**
+ * @param {string} source
+ * @param {string | undefined} format
+ * @returns {string}
+ */
+function toJavaScript(source, format) {
+  if (format?.endsWith('typescript')) throw notBuilt('Running TypeScript');
+  return source;
+}
+
+/**
+ * @param {string} source
+ * @param {string} name Starts the message of a syntax error.
+ */
+function parseJson(source, name) {
+  try {
+    return parse(source.charCodeAt(0) === 0xfeff ? source.slice(1) : source);
+  } catch (error) {
+    error.message = `${name}: ${error.message}`;
+    throw error;
+  }
+}
+
+/** @param {any} error */
+function isModuleSyntaxError(error) {
+  return MODULE_SYNTAX_ERRORS.includes(error.message);
+}
+
+/**
+ * Whether `source`, which failed to compile as CommonJS with `error`, is an ES module.
+ * @param {string} source
+ * @param {any} error
+ */
+function isDetectedModule(source, error) {
+  if (option('--no-experimental-detect-module')) return false;
+  return isModuleSyntaxError(error) || binding.parsesAsModule(source);
+}
+
+/**
+ * Puts the offending line in front of the stack of a syntax error.
+ * @param {any} error
+ */
+function withSourceLine(error) {
+  require('../errors/stack').attachSourceLine(error);
+  return error;
+}
+
+module.exports = {
+  extensionOf,
+  isDetectedModule,
+  isModuleSyntaxError,
+  parseJson,
+  readSource,
+  statedFormat,
+  toJavaScript,
+  withSourceLine,
+};

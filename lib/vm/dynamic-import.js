@@ -1,0 +1,60 @@
+'use strict';
+
+// What `import()` means in code that `vm` compiles.
+
+const { checkFunction } = require('../errors/check');
+const { defineErrors } = require('../errors/define');
+const { importHandlers } = require('../module/host');
+const { option } = require('../process/options');
+const { constants } = require('./constants');
+
+const errors = defineErrors({
+  ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING: [TypeError, 'A dynamic import callback was not specified.'],
+  ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG: [
+    TypeError,
+    'A dynamic import callback was invoked without --experimental-vm-modules',
+  ],
+  ERR_VM_MODULE_NOT_MODULE: [Error, 'Provided module is not an instance of Module'],
+});
+
+/** @param {import('../module/host').ImportHandler} handler */
+function tokenFor(handler) {
+  const token = Symbol();
+  importHandlers.set(token, handler);
+  return token;
+}
+
+// V8 reuses a compilation only under the same token, so these are shared.
+const WITHOUT_CALLBACK = tokenFor(async () => {
+  throw errors.ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING();
+});
+const WITHOUT_FLAG = tokenFor(async () => {
+  throw errors.ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG();
+});
+
+/** @param {any} options */
+function importHandlerOf({ importModuleDynamically: handler }) {
+  if (handler !== undefined && handler !== constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) {
+    checkFunction(handler, 'options.importModuleDynamically');
+  }
+  return handler;
+}
+
+/**
+ * The token to compile with. Code without one uses the program's own loader.
+ * @param {any} options
+ * @param {() => object} referrer The script or function, once it exists.
+ */
+function importTokenOf(options, referrer) {
+  const handler = importHandlerOf(options);
+  if (handler === undefined) return WITHOUT_CALLBACK;
+  if (handler === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) return undefined;
+  if (!option('--experimental-vm-modules')) return WITHOUT_FLAG;
+  return tokenFor(async (specifier, attributes, phase) => {
+    const result = await handler(specifier, referrer(), attributes ?? Object.create(null), phase);
+    if (require('../util/types').isModuleNamespaceObject(result)) return result;
+    throw errors.ERR_VM_MODULE_NOT_MODULE();
+  });
+}
+
+module.exports = { importHandlerOf, importTokenOf };

@@ -1,0 +1,116 @@
+'use strict';
+
+const binding = require('native:vm');
+const { ERR_INVALID_ARG_TYPE, notBuilt } = require('../errors');
+const { checkArray, checkString } = require('../errors/check');
+const { withSourceLine } = require('../module/source');
+const { option } = require('../process/options');
+const { constants } = require('./constants');
+const { contextForRun, createContext, globalOf, isContext } = require('./context');
+const { Script, toOptions } = require('./script');
+const { describeSource, reportCachedData } = require('./source');
+
+/**
+ * @param {unknown} code
+ * @param {any} [options]
+ */
+function createScript(code, options) {
+  return new Script(code, options);
+}
+
+/**
+ * @param {unknown} code
+ * @param {any} contextifiedObject
+ * @param {any} [options]
+ */
+function runInContext(code, contextifiedObject, options) {
+  globalOf(contextifiedObject, 'contextifiedObject');
+  const settings = { ...toOptions(options) };
+  return new Script(code, settings).runInContext(contextifiedObject, settings);
+}
+
+/**
+ * @param {unknown} code
+ * @param {any} [contextObject]
+ * @param {any} [options]
+ */
+function runInNewContext(code, contextObject, options) {
+  const settings = { ...toOptions(options) };
+  return runInContext(code, contextForRun(contextObject, settings), settings);
+}
+
+/**
+ * @param {unknown} code
+ * @param {any} [options]
+ */
+function runInThisContext(code, options) {
+  const settings = toOptions(options);
+  return new Script(code, settings).runInThisContext(settings);
+}
+
+/** @param {any} options */
+function parsingGlobalOf({ parsingContext }) {
+  if (parsingContext === undefined) return undefined;
+  if (typeof parsingContext !== 'object' || parsingContext === null || !isContext(parsingContext)) {
+    throw ERR_INVALID_ARG_TYPE('options.parsingContext', 'Context', parsingContext);
+  }
+  return globalOf(parsingContext, 'options.parsingContext');
+}
+
+/** @param {any} options */
+function extensionsOf({ contextExtensions = [] }) {
+  checkArray(contextExtensions, 'options.contextExtensions');
+  return Array.from(contextExtensions, (extension, i) => {
+    if (typeof extension === 'object' && extension !== null) return extension;
+    throw ERR_INVALID_ARG_TYPE(`options.contextExtensions[${i}]`, 'object', extension);
+  });
+}
+
+/**
+ * @param {string} code
+ * @param {string[]} [params]
+ * @param {any} [options]
+ */
+function compileFunction(code, params = [], options = {}) {
+  checkString(code, 'code');
+  checkArray(params, 'params');
+  const names = Array.from(params);
+  names.forEach((name, i) => checkString(name, `params[${i}]`));
+  /** @type {[Function, boolean]} */
+  let result;
+  const source = describeSource(code, options, '', () => result[0]);
+  const global = parsingGlobalOf(options);
+  const extensions = extensionsOf(options);
+  try {
+    result = binding.compileFunction(source, global, names, extensions);
+  } catch (error) {
+    throw withSourceLine(error);
+  }
+  reportCachedData(result[0], options, result[1], () => binding.functionCachedData(result[0]));
+  return result[0];
+}
+
+function measureMemory() {
+  throw notBuilt('vm.measureMemory');
+}
+
+module.exports = {
+  Script,
+  createContext,
+  createScript,
+  runInContext,
+  runInNewContext,
+  runInThisContext,
+  isContext,
+  compileFunction,
+  measureMemory,
+  constants,
+};
+
+if (option('--experimental-vm-modules')) {
+  for (const name of ['Module', 'SourceTextModule', 'SyntheticModule']) {
+    Reflect.set(module.exports, name, function () {
+      throw notBuilt(`vm.${name}`);
+    });
+  }
+}

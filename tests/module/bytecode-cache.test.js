@@ -1,0 +1,60 @@
+'use strict';
+
+const assert = require('node:assert');
+const fs = require('node:fs');
+const path = require('node:path');
+const { test } = require('node:test');
+const { printed, project } = require('./project');
+
+const skip = process.versions.gyre === undefined;
+const PADDING = `// ${'-'.repeat(20_000)}\n`;
+
+function cachedProgram(t) {
+  const app = project(t, {
+    'main.js': `${PADDING}import('./lazy.mjs').then(({ word }) => console.log(word()));`,
+    'lazy.mjs': 'export const word = () => "één";',
+  });
+  const folder = app.at('cache/gyre/bytecode');
+  const packs = () => fs.globSync('*.pack', { cwd: folder }).map((name) => path.join(folder, name));
+  return { ...app, folder, packs };
+}
+
+test('a second run uses what the first saved, and an edit of the same length is seen', { skip }, (t) => {
+  const { run, write, packs } = cachedProgram(t);
+  const inodes = () => packs().map((pack) => fs.statSync(pack).ino);
+  assert.deepStrictEqual(run(['main.js']), printed('één\n'));
+  const saved = inodes();
+  assert.strictEqual(saved.length, 1);
+  assert.deepStrictEqual(run(['main.js']), printed('één\n'));
+  assert.deepStrictEqual(inodes(), saved);
+
+  write('lazy.mjs', 'export const word = () => "two";');
+  assert.deepStrictEqual(run(['main.js']), printed('two\n'));
+  assert.notDeepStrictEqual(inodes(), saved);
+});
+
+test('bytecode is saved however the program ends', { skip }, (t) => {
+  for (const ending of ['process.exit(3)', 'throw new Error()']) {
+    const { run, write, packs } = cachedProgram(t);
+    write('main.js', PADDING + ending);
+    assert.notStrictEqual(run(['main.js']).status, 0);
+    assert.strictEqual(packs().length, 1);
+  }
+});
+
+test('a damaged or unusable cache changes nothing', { skip }, (t) => {
+  const { run, at, packs } = cachedProgram(t);
+  run(['main.js']);
+  const [pack] = packs();
+  fs.writeFileSync(pack, fs.readFileSync(pack).fill(0xff, 150));
+  assert.deepStrictEqual(run(['main.js']), printed('één\n'));
+  assert.deepStrictEqual(run(['main.js'], { env: { XDG_CACHE_HOME: at('main.js') } }), printed('één\n'));
+  assert.deepStrictEqual(run(['--no-opt', '--no-lazy', 'main.js']), printed('één\n'));
+});
+
+test('a small script, or one told not to, leaves no cache', { skip }, (t) => {
+  const { run, at } = cachedProgram(t);
+  assert.deepStrictEqual(run(['lazy.mjs']), printed(''));
+  assert.deepStrictEqual(run(['main.js'], { env: { NODE_DISABLE_COMPILE_CACHE: '1' } }), printed('één\n'));
+  assert.strictEqual(fs.existsSync(at('cache')), false);
+});
