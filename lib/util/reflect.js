@@ -4,9 +4,7 @@
 
 const { nonIndexKeys } = require('native:util');
 
-const { getOwnPropertyDescriptor, getOwnPropertyNames, getOwnPropertySymbols, getPrototypeOf } =
-  Object;
-const { hasOwn, keys } = Object;
+const { getOwnPropertyDescriptor, getOwnPropertySymbols, getPrototypeOf, hasOwn, keys } = Object;
 const { call } = Function.prototype;
 
 /**
@@ -48,6 +46,12 @@ function withEnumerableSymbols(object, list) {
 const enumerableKeys = (object) => withEnumerableSymbols(object, keys(object));
 
 /**
+ * Whether a property name is an array index.
+ * @param {any} key
+ */
+const isIndex = (key) => key === `${key >>> 0}` && key !== '4294967295';
+
+/**
  * The own enumerable keys of an array or typed array that are not indices.
  * @param {object} list
  * @param {number} length
@@ -57,7 +61,7 @@ function namedKeys(list, length) {
   if (length <= SHORT_LIST) {
     const all = keys(list);
     // Indices come first, so there are no names if the last key is the last index.
-    if (all.length === 0 || all[all.length - 1] === `${length - 1 < 0 ? 0 : length - 1}`) {
+    if (all.length === 0 || all[all.length - 1] === `${(length || 1) - 1}`) {
       return withEnumerableSymbols(list, []);
     }
   }
@@ -70,11 +74,11 @@ module.exports = {
   detachGetter,
   enumerableKeys,
   getOwnPropertyDescriptor,
-  getOwnPropertyNames,
   getPrototypeOf,
   hasOwn,
   inheritsFrom: detach(Object.prototype.isPrototypeOf),
   isEnumerable,
+  isIndex,
   keys,
   namedKeys,
   objectTag: detach(Object.prototype.toString),

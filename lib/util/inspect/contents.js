@@ -5,7 +5,7 @@
 
 const native = require('native:util');
 const { mapEntries, mapSize, setSize, setValues, typedArrayLength } = require('../kinds');
-const { getOwnPropertyDescriptor, keys, ownKeys } = require('../reflect');
+const { getOwnPropertyDescriptor, isIndex, keys, ownKeys } = require('../reflect');
 const { arrange } = require('./layout');
 const { counted } = require('./scalars');
 
@@ -70,9 +70,6 @@ function array(printer, list, level) {
   }
   return noteOmitted(entries, length - index);
 }
-
-/** @param {any} key */
-const isIndex = (key) => key === `${key >>> 0}` && key !== '4294967295';
 
 /** @type {Contents} */
 function typedArray(printer, list, level) {

@@ -1,0 +1,19 @@
+'use strict';
+
+const { Channel, channel, hasSubscribers } = require('./channel');
+const { BoundedChannel, TracingChannel } = require('./tracing');
+
+/** @typedef {import('./channel').Subscriber} Subscriber */
+
+module.exports = {
+  channel,
+  hasSubscribers,
+  subscribe: (/** @type {any} */ name, /** @type {Subscriber} */ subscription) =>
+    channel(name).subscribe(subscription),
+  tracingChannel: (/** @type {any} */ nameOrChannels) => new TracingChannel(nameOrChannels),
+  unsubscribe: (/** @type {any} */ name, /** @type {Subscriber} */ subscription) =>
+    channel(name).unsubscribe(subscription),
+  boundedChannel: (/** @type {any} */ nameOrChannels) => new BoundedChannel(nameOrChannels),
+  Channel,
+  BoundedChannel,
+};

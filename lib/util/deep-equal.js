@@ -1,0 +1,327 @@
+'use strict';
+
+// Structural comparison, for assert and util.
+
+const native = require('native:util');
+const { BOXES, Kind, dateTime, isError, kindOf } = require('./kinds');
+const { mapEntries, mapSize, setSize, setValues, typedArrayLength } = require('./kinds');
+const { enumerableKeys, getPrototypeOf, hasOwn, isEnumerable, keys } = require('./reflect');
+const { isIndex, namedKeys, objectTag, typedArrayName } = require('./reflect');
+
+const { isArray } = Array;
+const { is } = Object;
+const ObjectPrototype = Object.prototype;
+
+/** Classes with private state give it under this key, as a value that is compared in their place. */
+const kComparable = Symbol.for('gyre.comparable');
+
+/**
+ * @typedef {object} Rules
+ * @property {boolean} loose Primitives are compared with `==`, and symbol keys are ignored.
+ * @property {boolean} prototypes Objects must be of the same class.
+ * @property {boolean} partial The actual value may hold more than the expected one.
+ */
+
+/** @type {Record<'strict' | 'anyPrototype' | 'loose' | 'partial', Rules>} */
+const RULES = {
+  strict: { loose: false, prototypes: true, partial: false },
+  anyPrototype: { loose: false, prototypes: false, partial: false },
+  loose: { loose: true, prototypes: false, partial: false },
+  partial: { loose: false, prototypes: false, partial: true },
+};
+
+/** @param {any} value */
+const isObject = (value) => typeof value === 'object' && value !== null;
+
+/**
+ * @param {any} a
+ * @param {any} b
+ */
+function sameClass(a, b) {
+  if (getPrototypeOf(a) === getPrototypeOf(b)) return true;
+  const { constructor } = a;
+  return constructor !== undefined && constructor === b.constructor && !hasOwn(a, 'constructor');
+}
+
+/** @param {any} source An ArrayBuffer or a view. */
+function bytesOf(source) {
+  if (!ArrayBuffer.isView(source)) return new Uint8Array(source);
+  return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+}
+
+/**
+ * The elements of an array that are not holes.
+ * @param {any} array
+ * @returns {any[]}
+ */
+const presentElements = (array) => keys(array).flatMap((key) => (isIndex(key) ? [array[key]] : []));
+
+/**
+ * Whether each of `wanted` matches a different member of `pool`, which is used up.
+ * @template T
+ * @param {T[]} pool
+ * @param {T[]} wanted
+ * @param {(candidate: T, item: T) => boolean} matches
+ */
+function drawAll(pool, wanted, matches) {
+  let first = 0;
+  for (const item of wanted) {
+    // The two ends come first: collections are usually in the same order, or in the reverse one.
+    if (first < pool.length && matches(pool[first], item)) {
+      first++;
+      continue;
+    }
+    let at = pool.length - 1;
+    while (at > first && !matches(pool[at], item)) at--;
+    if (at <= first) return false;
+    pool.splice(at, 1);
+  }
+  return true;
+}
+
+class Comparison {
+  /** @param {Rules} rules */
+  constructor(rules) {
+    this.loose = rules.loose;
+    this.prototypes = rules.prototypes;
+    this.partial = rules.partial;
+    /** @type {object[]} The objects of both sides whose comparison is under way. */
+    this.open = [];
+  }
+
+  /**
+   * @param {any} a The actual value.
+   * @param {any} b The expected value.
+   * @returns {boolean}
+   */
+  values(a, b) {
+    if (a === b) return a !== 0 || this.loose || is(a, b);
+    if (!isObject(a) || !isObject(b)) {
+      if (a !== a) return b !== b;
+      // oxlint-disable-next-line eqeqeq
+      return this.loose && !isObject(a) && !isObject(b) && a == b;
+    }
+    if (this.prototypes && !sameClass(a, b)) return false;
+
+    const { open } = this;
+    // A cycle matches only another cycle.
+    const cycleInActual = open.includes(a);
+    const cycleInExpected = open.includes(b);
+    if (cycleInActual || cycleInExpected) return cycleInActual && cycleInExpected;
+    open.push(a, b);
+    const equal = this.objects(a, b);
+    open.pop();
+    open.pop();
+    return equal;
+  }
+
+  /**
+   * @param {number} actual
+   * @param {number} expected
+   */
+  sizes(actual, expected) {
+    return this.partial ? actual >= expected : actual === expected;
+  }
+
+  /**
+   * @param {any} a
+   * @param {any} b
+   * @returns {boolean}
+   */
+  objects(a, b) {
+    const tag = objectTag(a);
+    if (tag !== objectTag(b) || isArray(a) !== isArray(b)) return false;
+    if (isArray(a)) return this.elements(a, b) && this.listProperties(a, b, a.length, b.length);
+    if (tag === '[object Object]' && getPrototypeOf(a) === ObjectPrototype && !isError(b)) {
+      return this.properties(a, b);
+    }
+    const kind = isError(a) ? Kind.ERROR : kindOf(a);
+    if (kind !== (isError(b) ? Kind.ERROR : kindOf(b))) return false;
+    if (kind !== Kind.TYPED_ARRAY) return this.internals(a, b, kind, tag) && this.properties(a, b);
+    return (
+      typedArrayName(a) === typedArrayName(b) &&
+      this.typedElements(a, b) &&
+      this.listProperties(a, b, typedArrayLength(a), typedArrayLength(b))
+    );
+  }
+
+  /**
+   * Compares what two objects of one kind hold outside their properties.
+   * @param {any} a
+   * @param {any} b
+   * @param {number} kind
+   * @param {string} tag
+   * @returns {boolean}
+   */
+  internals(a, b, kind, tag) {
+    switch (kind) {
+      case Kind.OTHER:
+        if (tag === '[object URL]') return a.href === b.href;
+        return !(kComparable in a) || new Comparison(RULES.strict).values(a[kComparable], b[kComparable]);
+      case Kind.ERROR:
+        return this.errors(a, b);
+      case Kind.MAP:
+        return this.sizes(mapSize(a), mapSize(b)) && this.maps(a, b);
+      case Kind.SET:
+        return this.sizes(setSize(a), setSize(b)) && this.sets(a, b);
+      case Kind.DATE:
+        return is(dateTime(a), dateTime(b));
+      case Kind.REGEXP:
+        return a.source === b.source && a.flags === b.flags && a.lastIndex === b.lastIndex;
+      case Kind.ARRAY_BUFFER:
+      case Kind.SHARED_ARRAY_BUFFER:
+      case Kind.DATA_VIEW:
+        return this.typedElements(bytesOf(a), bytesOf(b));
+      case Kind.PROMISE:
+      case Kind.WEAK_MAP:
+      case Kind.WEAK_SET:
+        return false;
+      default:
+        return !BOXES.has(kind) || is(BOXES.get(kind).unbox(a), BOXES.get(kind).unbox(b));
+    }
+  }
+
+  /**
+   * @param {any} a
+   * @param {any} b
+   * @param {(string | symbol)[]} [actualKeys]
+   * @param {(string | symbol)[]} [expectedKeys]
+   */
+  properties(a, b, actualKeys = this.keysOf(a), expectedKeys = this.keysOf(b)) {
+    if (!this.sizes(actualKeys.length, expectedKeys.length)) return false;
+    for (let i = 0; i < expectedKeys.length; i++) {
+      const key = expectedKeys[i];
+      if (key !== actualKeys[i] && !isEnumerable(a, key)) return false;
+      if (!this.values(a[key], b[key])) return false;
+    }
+    return true;
+  }
+
+  /** @param {object} object */
+  keysOf(object) {
+    return this.loose ? keys(object) : enumerableKeys(object);
+  }
+
+  /**
+   * @param {object} a
+   * @param {object} b
+   * @param {number} actualLength
+   * @param {number} expectedLength
+   */
+  listProperties(a, b, actualLength, expectedLength) {
+    let actualKeys = namedKeys(a, actualLength);
+    let expectedKeys = namedKeys(b, expectedLength);
+    if (this.loose) {
+      actualKeys = actualKeys.filter((key) => typeof key === 'string');
+      expectedKeys = expectedKeys.filter((key) => typeof key === 'string');
+    }
+    return this.properties(a, b, actualKeys, expectedKeys);
+  }
+
+  /**
+   * Whether `b`'s items occur in `a` in the same order.
+   * @param {ArrayLike<any>} a
+   * @param {ArrayLike<any>} b
+   */
+  subsequence(a, b) {
+    let found = 0;
+    for (let i = 0; found < b.length && a.length - i >= b.length - found; i++) {
+      if (this.values(a[i], b[found])) found++;
+    }
+    return found === b.length;
+  }
+
+  /**
+   * @param {any} a
+   * @param {any} b
+   */
+  elements(a, b) {
+    if (!this.sizes(a.length, b.length)) return false;
+    if (this.partial) return this.subsequence(presentElements(a), presentElements(b));
+    for (let i = 0; i < a.length; i++) {
+      const actual = a[i];
+      const expected = b[i];
+      if ((actual === undefined || expected === undefined) && !(hasOwn(a, i) && hasOwn(b, i))) {
+        // A sparse array may be billions long, so only its keys are visited.
+        /** @param {string} key */
+        const remains = (key) => isIndex(key) && Number(key) >= i;
+        return this.properties(a, b, keys(a).filter(remains), keys(b).filter(remains));
+      }
+      if (!this.values(actual, expected)) return false;
+    }
+    return true;
+  }
+
+  /**
+   * @param {any} a
+   * @param {any} b
+   */
+  typedElements(a, b) {
+    const length = typedArrayLength(a);
+    if (!this.sizes(length, typedArrayLength(b))) return false;
+    if (length !== typedArrayLength(b)) return this.subsequence(a, b);
+    if (!this.loose || !typedArrayName(a).startsWith('Float')) return native.sameBytes(a, b);
+    for (let i = 0; i < length; i++) if (a[i] !== b[i]) return false;
+    return true;
+  }
+
+  /**
+   * @param {any} a
+   * @param {any} b
+   */
+  errors(a, b) {
+    for (const key of ['message', 'name', 'cause', 'errors']) {
+      // The comparison of properties covers what is enumerable.
+      if (isEnumerable(b, key)) continue;
+      const expected = b[key];
+      if (this.partial && (expected === undefined || (key === 'message' && expected === ''))) continue;
+      if (!this.values(a[key], expected)) return false;
+    }
+    return this.sizes(Number(hasOwn(a, 'cause')), Number(hasOwn(b, 'cause')));
+  }
+
+  /**
+   * @param {Set<any>} a
+   * @param {Set<any>} b
+   */
+  sets(a, b) {
+    const wanted = [];
+    for (const member of setValues(b)) {
+      if (a.has(member)) continue;
+      if (!this.loose && !isObject(member)) return false;
+      wanted.push(member);
+    }
+    if (wanted.length === 0) return true;
+    const pool = [...setValues(a)].filter((member) => !b.has(member));
+    return drawAll(pool, wanted, (candidate, member) => this.values(candidate, member));
+  }
+
+  /**
+   * @param {Map<any, any>} a
+   * @param {Map<any, any>} b
+   */
+  maps(a, b) {
+    const wanted = [];
+    const unmatched = new Set();
+    for (const entry of mapEntries(b)) {
+      const key = entry[0];
+      if (a.has(key) && this.values(a.get(key), entry[1])) continue;
+      if (!this.loose && !isObject(key)) return false;
+      wanted.push(entry);
+      unmatched.add(key);
+    }
+    if (wanted.length === 0) return true;
+    const pool = [...mapEntries(a)].filter(({ 0: key }) => !b.has(key) || unmatched.has(key));
+    return drawAll(pool, wanted, (x, y) => this.values(x[0], y[0]) && this.values(x[1], y[1]));
+  }
+}
+
+/**
+ * @param {any} actual
+ * @param {any} expected
+ * @param {keyof RULES} rules
+ * @returns {boolean}
+ */
+const deepEqual = (actual, expected, rules) => new Comparison(RULES[rules]).values(actual, expected);
+
+module.exports = { deepEqual };
