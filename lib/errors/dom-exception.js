@@ -1,0 +1,90 @@
+'use strict';
+
+const { ERR_INVALID_THIS } = require('./index');
+
+/** The legacy codes, from 1 up: the constant of each, and the error name that still has it. */
+const LEGACY_CODES = [
+  ['INDEX_SIZE_ERR', 'IndexSizeError'],
+  ['DOMSTRING_SIZE_ERR', 'DOMStringSizeError'],
+  ['HIERARCHY_REQUEST_ERR', 'HierarchyRequestError'],
+  ['WRONG_DOCUMENT_ERR', 'WrongDocumentError'],
+  ['INVALID_CHARACTER_ERR', 'InvalidCharacterError'],
+  ['NO_DATA_ALLOWED_ERR', 'NoDataAllowedError'],
+  ['NO_MODIFICATION_ALLOWED_ERR', 'NoModificationAllowedError'],
+  ['NOT_FOUND_ERR', 'NotFoundError'],
+  ['NOT_SUPPORTED_ERR', 'NotSupportedError'],
+  ['INUSE_ATTRIBUTE_ERR', 'InUseAttributeError'],
+  ['INVALID_STATE_ERR', 'InvalidStateError'],
+  ['SYNTAX_ERR', 'SyntaxError'],
+  ['INVALID_MODIFICATION_ERR', 'InvalidModificationError'],
+  ['NAMESPACE_ERR', 'NamespaceError'],
+  ['INVALID_ACCESS_ERR', 'InvalidAccessError'],
+  ['VALIDATION_ERR', 'ValidationError'],
+  ['TYPE_MISMATCH_ERR', 'TypeMismatchError'],
+  ['SECURITY_ERR', 'SecurityError'],
+  ['NETWORK_ERR', 'NetworkError'],
+  ['ABORT_ERR', 'AbortError'],
+  ['URL_MISMATCH_ERR', 'URLMismatchError'],
+  ['QUOTA_EXCEEDED_ERR', 'QuotaExceededError'],
+  ['TIMEOUT_ERR', 'TimeoutError'],
+  ['INVALID_NODE_TYPE_ERR', 'InvalidNodeTypeError'],
+  ['DATA_CLONE_ERR', 'DataCloneError'],
+];
+
+/** @type {WeakMap<object, { name: string, message: string }>} */
+const details = new WeakMap();
+
+/** @param {any} exception */
+function detailsOf(exception) {
+  if (!details.has(exception)) throw ERR_INVALID_THIS('DOMException');
+  return details.get(exception);
+}
+
+class DOMException {
+  /**
+   * @param {any} [message]
+   * @param {any} [options] The name, or `{ name, cause }`.
+   */
+  constructor(message = '', options = 'Error') {
+    const isObject = typeof options === 'object' && options !== null;
+    // A real error, though the class itself does not inherit from Error.
+    const exception = Reflect.construct(Error, isObject ? [undefined, options] : [], new.target);
+    details.set(exception, { name: `${isObject ? options.name : options}`, message: `${message}` });
+    // The stack's first line was taken before there was a name.
+    Error.captureStackTrace(exception, new.target);
+    return exception;
+  }
+
+  get name() {
+    return detailsOf(this).name;
+  }
+
+  get message() {
+    return detailsOf(this).message;
+  }
+
+  get code() {
+    const { name } = detailsOf(this);
+    return LEGACY_CODES.findIndex((entry) => entry[1] === name) + 1;
+  }
+}
+
+Object.setPrototypeOf(DOMException.prototype, Error.prototype);
+Object.defineProperties(DOMException.prototype, {
+  name: { enumerable: true },
+  message: { enumerable: true },
+  code: { enumerable: true },
+  [Symbol.toStringTag]: { value: 'DOMException', configurable: true },
+});
+LEGACY_CODES.forEach(([constant], index) => {
+  for (const holder of [DOMException, DOMException.prototype]) {
+    Object.defineProperty(holder, constant, { value: index + 1, enumerable: true });
+  }
+});
+
+/** @param {any} value */
+function isDOMException(value) {
+  return details.has(value);
+}
+
+module.exports = { DOMException, isDOMException };

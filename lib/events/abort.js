@@ -1,0 +1,232 @@
+'use strict';
+
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS } = require('../errors');
+const { checkUint32 } = require('../errors/check');
+const { Event, trusted } = require('./event');
+const { EventTarget, defineEventHandler, kListenersChanged } = require('./event-target');
+const { kMaxListeners } = require('./symbols');
+const { registrationsOf } = require('./target-listeners');
+const { exposeClass, showFields } = require('./web-class');
+
+const kReason = Symbol('kReason');
+const kAborted = Symbol('kAborted');
+/** The `Tie` of a signal from `timeout` or `any`. */
+const kTie = Symbol('kTie');
+/** The ties of the signals that follow this one. */
+const kDependantSignals = Symbol('kDependantSignals');
+
+const PERMIT = Symbol('permit');
+
+/**
+ * How a timer or a source holds a signal that it will abort: firmly only while somebody would
+ * notice, so that signals nobody listens to are collected.
+ */
+class Tie {
+  /** @type {AbortSignal | null} */
+  pinned = null;
+  /** @type {WeakRef<any>[]} */
+  sources = [];
+  /** @type {any} */
+  timer = null;
+
+  /** @param {any} signal */
+  constructor(signal) {
+    this.signal = new WeakRef(signal);
+    signal[kTie] = this;
+  }
+
+  release() {
+    this.pinned = null;
+    if (this.timer !== null) require('../timers').clearTimeout(this.timer);
+    for (const source of this.sources.splice(0).map((each) => each.deref())) {
+      source?.[kDependantSignals].delete(this);
+      if (source) repin(source);
+    }
+  }
+}
+
+/** @type {FinalizationRegistry<WeakRef<Tie>>} A tie that is gone has nothing left to release. */
+const collected = new FinalizationRegistry((tie) => tie.deref()?.release());
+
+/** @param {any} signal */
+function tie(signal) {
+  const made = new Tie(signal);
+  collected.register(signal, new WeakRef(made));
+  return made;
+}
+
+/** @param {any} signal */
+function repin(signal) {
+  if (signal[kTie] === undefined || signal[kAborted]) return;
+  const heard = registrationsOf(signal, 'abort').length > 0 || signal[kDependantSignals]?.size > 0;
+  signal[kTie].pinned = heard ? signal : null;
+}
+
+/**
+ * @param {string} message
+ * @param {string} name
+ */
+function domException(message, name) {
+  return new (require('../errors/dom-exception').DOMException)(message, name);
+}
+
+function defaultReason() {
+  return domException('This operation was aborted', 'AbortError');
+}
+
+/**
+ * Marks a signal and all that follow it before any listener runs.
+ * @param {any} signal
+ * @param {any} reason
+ */
+function abortSignal(signal, reason) {
+  if (signal[kAborted]) return;
+  const affected = [signal];
+  for (const each of signal[kDependantSignals] ?? []) {
+    const follower = each.signal.deref();
+    if (follower) affected.push(follower);
+  }
+  for (const each of affected) {
+    each[kAborted] = true;
+    each[kReason] = reason;
+    each[kTie]?.release();
+  }
+  for (const each of affected) each.dispatchEvent(trusted(new Event('abort')));
+}
+
+/**
+ * @param {any} signal
+ * @returns {any}
+ */
+function checked(signal) {
+  if (signal?.[kAborted] === undefined) throw ERR_INVALID_THIS('AbortSignal');
+  return signal;
+}
+
+class AbortSignal extends EventTarget {
+  /** @param {symbol} [permit] */
+  constructor(permit = undefined) {
+    if (permit !== PERMIT) throw ERR_ILLEGAL_CONSTRUCTOR();
+    super();
+    const self = /** @type {any} */ (this);
+    self[kMaxListeners] = 0;
+    self[kAborted] = false;
+    self[kReason] = undefined;
+  }
+
+  /** @returns {boolean} */
+  get aborted() {
+    return checked(this)[kAborted];
+  }
+
+  get reason() {
+    return checked(this)[kReason];
+  }
+
+  throwIfAborted() {
+    const self = checked(this);
+    if (self[kAborted]) throw self[kReason];
+  }
+
+  [kListenersChanged]() {
+    repin(this);
+  }
+
+  /**
+   * @param {number} depth
+   * @param {any} options
+   * @returns {any}
+   */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    return depth < 0 ? this : showFields(this, { aborted: this.aborted }, depth, options);
+  }
+
+  /** @param {any} [reason] */
+  static abort(reason = defaultReason()) {
+    return Object.assign(new AbortSignal(PERMIT), { [kAborted]: true, [kReason]: reason });
+  }
+
+  /** @param {any} delay */
+  static timeout(delay) {
+    checkUint32(delay, 'delay');
+    const signal = new AbortSignal(PERMIT);
+    expire(tie(signal), delay);
+    return signal;
+  }
+
+  /** @param {any} signals */
+  static any(signals) {
+    if (typeof signals !== 'object' || typeof signals?.[Symbol.iterator] !== 'function') {
+      throw ERR_INVALID_ARG_TYPE('signals', 'Iterable', signals);
+    }
+    const given = [...signals];
+    given.forEach((each, index) => {
+      if (each?.[kAborted] !== undefined) return;
+      throw ERR_INVALID_ARG_TYPE(`signals[${index}]`, 'AbortSignal', each);
+    });
+    const first = given.find((each) => each[kAborted]);
+    if (first) return AbortSignal.abort(first[kReason]);
+
+    const signal = new AbortSignal(PERMIT);
+    const own = tie(signal);
+    for (const source of new Set(given.flatMap(originsOf))) {
+      own.sources.push(new WeakRef(source));
+      (source[kDependantSignals] ??= new Set()).add(own);
+      repin(source);
+    }
+    return signal;
+  }
+}
+defineEventHandler(AbortSignal.prototype, 'abort');
+exposeClass(AbortSignal);
+
+/**
+ * A signal from `any` stands for its sources, so that no chain ever forms.
+ * @param {any} signal
+ * @returns {any[]}
+ */
+function originsOf(signal) {
+  /** @type {Tie | undefined} */
+  const own = signal[kTie];
+  if (own === undefined || own.timer !== null) return [signal];
+  return own.sources.map((source) => source.deref()).filter(Boolean);
+}
+
+/**
+ * @param {Tie} own
+ * @param {number} delay
+ */
+function expire(own, delay) {
+  const onTimeout = () => {
+    const signal = own.signal.deref();
+    if (!signal) return;
+    abortSignal(signal, domException('The operation was aborted due to timeout', 'TimeoutError'));
+  };
+  own.timer = require('../timers').setTimeout(onTimeout, delay).unref();
+}
+
+class AbortController {
+  /** @type {AbortSignal | undefined} */
+  #signal;
+
+  get signal() {
+    return (this.#signal ??= new AbortSignal(PERMIT));
+  }
+
+  /** @param {any} [reason] */
+  abort(reason = undefined) {
+    const signal = /** @type {any} */ (this.#signal ??= new AbortSignal(PERMIT));
+    if (!signal[kAborted]) abortSignal(signal, reason === undefined ? defaultReason() : reason);
+  }
+
+  /**
+   * @param {number} depth
+   * @param {any} options
+   */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    return depth < 0 ? this : showFields(this, { signal: this.signal }, depth, options);
+  }
+}
+exposeClass(AbortController);
+
+module.exports = { AbortController, AbortSignal };
