@@ -1,6 +1,7 @@
 'use strict';
 
 const native = require('native:fs');
+const { notBuilt } = require('../errors');
 const { checkBytes, checkFunction } = require('../errors/check');
 const { toPath, toUnixTimestamp } = require('./arguments');
 const constants = require('./constants');
@@ -116,10 +117,12 @@ Object.assign(fs, {
   mkdtempDisposableSync: (prefix, options) =>
     runSync(disposableFolder(prefix, options, runSync, Symbol.dispose)),
 
-  /** @type {(path: any, options: any) => Promise<any>} */
-  openAsBlob: (path, options) => Promise.resolve(require('./blob').openAsBlob(path, options)),
-  /** @type {(path: any, options: any) => any} */
-  openAsBlobSync: (path, options) => require('./blob').openAsBlob(path, options),
+  openAsBlob() {
+    throw notBuilt('fs.openAsBlob');
+  },
+  openAsBlobSync() {
+    throw notBuilt('fs.openAsBlobSync');
+  },
 
   /** @type {(path: any, options: any, listener: any) => any} */
   watch: (path, options, listener) => require('./watch/watcher').watch(path, options, listener),

@@ -12,7 +12,7 @@ const SHARE = /^\\\\([^\\]+)\\+([^\\]+)/;
 /** Names that open a device in any folder. */
 const RESERVED = /^(?:CON|PRN|AUX|NUL|(?:COM|LPT)[1-9¹²³]):/i;
 /** A relative result that Windows would take for a drive or a device. */
-const MISLEADING = /^[a-z]:|:(?:\\|$)/i;
+const MISLEADING = /^[a-z]:|.:$|:\\/i;
 
 /** @param {string} path */
 const backslashed = (path) => path.replaceAll('/', '\\');
@@ -119,7 +119,7 @@ function relative(from, to) {
   const here = segmentsOf(resolve(from).toLowerCase());
   const there = segmentsOf(target.toLowerCase());
   const shared = sharedCount(here, there);
-  if (shared === 0 && here.length + there.length > 0) return target;
+  if (shared === 0 && here.length > 0 && there.length > 0) return target;
   return route(here, segmentsOf(target), shared, '\\');
 }
 
