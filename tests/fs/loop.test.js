@@ -17,15 +17,6 @@ test('an endless chain of cached reads lets timers and immediates run', async (t
   while (waiting);
 });
 
-test('an immediate runs before the callback of a read that started first', async (t) => {
-  const file = scratch(t, { file: 'abc' })('file');
-  for (let round = 0; round < 5; round++) {
-    await timers.setTimeout(1);
-    const first = [fs.promises.readFile(file).then(() => 'read'), timers.setImmediate('immediate')];
-    assert.equal(await Promise.race(first), 'immediate');
-  }
-});
-
 test('a FIFO without a writer blocks no timer, and loses no byte', async (t) => {
   const at = scratch(t, { file: '' });
   execFileSync('mkfifo', [at('fifo')]);

@@ -132,8 +132,8 @@ pub(super) fn look_up<A: Send + 'static>(
     Ok(Outcome::Nothing)
 }
 
-/// Runs `start` once the changes under way have had a head start, as they have in Node over the
-/// several trips that it makes to read a file.
+/// Gives the changes under way a head start of one trip, for programs that write a file and read
+/// it back without waiting.
 pub(super) fn behind_changes(start: impl FnOnce() + 'static) {
     if TRAFFIC.with(|traffic| traffic.changes.get()) == 0 {
         start();
