@@ -1,0 +1,168 @@
+'use strict';
+
+// The objects that tests, suites and hooks are called with.
+
+const { checkFunction, checkNumber, checkObject } = require('../errors/check');
+const process = require('../process');
+const { setTimeout, clearTimeout } = require('../timers');
+const { bindAssertions } = require('./assertions');
+const { describeHook, describeTest, readMark } = require('./definition');
+const { failure } = require('./failure');
+const { MockTracker } = require('./mock');
+const { Plan } = require('./plan');
+
+/** @typedef {import('./test').Test} Test */
+
+class Context {
+  #test;
+
+  /** @param {Test} test */
+  constructor(test) {
+    this.#test = test;
+  }
+
+  get signal() {
+    return this.#test.signal;
+  }
+
+  get name() {
+    return this.#test.definition.name;
+  }
+
+  /** @returns {string} */
+  get filePath() {
+    return process.argv[1];
+  }
+
+  get fullName() {
+    const names = this.#test.lineage.map((test) => test.definition.name);
+    return names.slice(1).join(' > ') || names[0];
+  }
+
+  get passed() {
+    return this.#test.failure === undefined;
+  }
+
+  get attempt() {
+    return 0;
+  }
+
+  /** @param {any} message */
+  diagnostic(message) {
+    this.#test.diagnostics.push(String(message));
+  }
+}
+
+class SuiteContext extends Context {}
+
+class TestContext extends Context {
+  #test;
+  /** @type {Record<string, Function> | undefined} */
+  #assert;
+
+  /** @param {Test} test */
+  constructor(test) {
+    super(test);
+    this.#test = test;
+  }
+
+  get error() {
+    return this.#test.failure ?? null;
+  }
+
+  get assert() {
+    return (this.#assert ??= bindAssertions(this, () => this.#test.plan?.count()));
+  }
+
+  get mock() {
+    return (this.#test.mocks ??= new MockTracker());
+  }
+
+  /** @type {(count: any, options?: any) => void} */
+  plan(count, options) {
+    if (this.#test.plan) throw failure('testCodeFailure', 'cannot set plan more than once');
+    this.#test.plan = new Plan(count, options);
+  }
+
+  /** @param {any} selective */
+  runOnly(selective) {
+    this.#test.selective = Boolean(selective);
+  }
+
+  /** @param {any} [reason] */
+  skip(reason) {
+    this.#test.skip = readMark(reason || true);
+  }
+
+  /** @param {any} [reason] */
+  todo(reason) {
+    this.#test.todo = readMark(reason || true);
+  }
+
+  /** @type {(...args: any[]) => Promise<void>} */
+  test(...args) {
+    this.#test.plan?.count();
+    return this.#test.add(describeTest('test', args, TestContext.prototype.test));
+  }
+
+  /** @type {(fn: any, options?: any) => void} */
+  before(fn, options) {
+    this.#test.addHook('before', describeHook(fn, options));
+  }
+
+  /** @type {(fn: any, options?: any) => void} */
+  after(fn, options) {
+    this.#test.addHook('after', describeHook(fn, options));
+  }
+
+  /** @type {(fn: any, options?: any) => void} */
+  beforeEach(fn, options) {
+    this.#test.addHook('beforeEach', describeHook(fn, options));
+  }
+
+  /** @type {(fn: any, options?: any) => void} */
+  afterEach(fn, options) {
+    this.#test.addHook('afterEach', describeHook(fn, options));
+  }
+
+  /** @type {(condition: any, options?: any) => Promise<unknown>} */
+  waitFor(condition, options = {}) {
+    checkFunction(condition, 'condition');
+    checkObject(options, 'options');
+    const { interval = 50, timeout = 1000 } = options;
+    checkNumber(interval, 'options.interval', 0, 2 ** 31 - 1);
+    checkNumber(timeout, 'options.timeout', 0, 2 ** 31 - 1);
+    return poll(condition, interval, timeout);
+  }
+}
+
+/**
+ * Calls `condition` until it no longer throws.
+ * @type {(condition: Function, interval: number, timeout: number) => Promise<unknown>}
+ */
+function poll(condition, interval, timeout) {
+  return new Promise((resolve, reject) => {
+    /** @type {ErrorOptions} */
+    const lastTry = {};
+    /** @type {any} */
+    let retry;
+    let expired = false;
+    const deadline = setTimeout(() => {
+      expired = true;
+      clearTimeout(retry);
+      reject(new Error('waitFor() timed out', lastTry));
+    }, timeout);
+    const attempt = async () => {
+      try {
+        resolve(await condition());
+        clearTimeout(deadline);
+      } catch (error) {
+        lastTry.cause = error;
+        if (!expired) retry = setTimeout(attempt, interval);
+      }
+    };
+    attempt();
+  });
+}
+
+module.exports = { SuiteContext, TestContext };

@@ -1,0 +1,26 @@
+'use strict';
+
+const { codedError } = require('../errors/define');
+
+/** @typedef {import('../errors/define').CodedError} Failure */
+
+/** Failures of these types count as cancellations. */
+const CANCELLATIONS = new Set(['cancelledByParent', 'testAborted', 'testTimeoutFailure']);
+
+/**
+ * @param {string} failureType
+ * @param {any} cause What the test threw, or the runner's own words.
+ * @returns {Failure}
+ */
+function failure(failureType, cause) {
+  const text = cause?.message ?? cause;
+  const message = typeof text === 'string' ? text : require('../util/inspect').inspect(text);
+  return Object.assign(codedError('ERR_TEST_FAILURE', Error, message), { failureType, cause });
+}
+
+/** @param {Failure} [error] */
+function isCancellation(error) {
+  return CANCELLATIONS.has(error?.failureType);
+}
+
+module.exports = { failure, isCancellation };

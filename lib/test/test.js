@@ -1,0 +1,345 @@
+'use strict';
+
+// A test or a suite: a node of the tree, with a queue of children and a life of steps.
+
+const { AsyncLocalStorage } = require('../async_hooks');
+const { hrtime } = require('../process');
+const { setImmediate } = require('../timers');
+const { SuiteContext, TestContext } = require('./context');
+const { failure } = require('./failure');
+const { enforce, invoke } = require('./invoke');
+const { Plan } = require('./plan');
+
+/**
+ * @typedef {import('./definition').Definition} Definition
+ * @typedef {import('./definition').Hook} Hook
+ * @typedef {import('./failure').Failure} Failure
+ * @typedef {import('./invoke').Settle} Settle
+ * @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind
+ */
+
+const now = hrtime.bigint;
+
+/** Holds the test whose code, or whose code's callback, is running. */
+const running = new AsyncLocalStorage();
+
+function outlivedParent() {
+  return failure('cancelledByParent', 'test did not finish before its parent and was cancelled');
+}
+
+class Test {
+  /** @type {'queued' | 'running' | 'ended' | 'omitted'} */
+  state = 'queued';
+  /** @type {Test[]} */
+  children = [];
+  /** @type {string[]} */
+  diagnostics = [];
+  /** @type {Failure | undefined} */
+  failure;
+  /** Whether children without an `only` in or below them are left out. */
+  selective = false;
+  milliseconds = 0;
+  /** @type {import('./mock').MockTracker | undefined} */
+  mocks;
+
+  /** @type {Record<HookKind, Hook[]>} */
+  #hooks = { before: [], after: [], beforeEach: [], afterEach: [] };
+  /** Children start only once this has settled: the suite's body and the `before` hooks. */
+  #prepared = Promise.resolve();
+  #acceptsChildren = true;
+  #startsChildren = false;
+  #nextChild = 0;
+  #activeChildren = 0;
+  /** @type {Set<Settle>} */
+  #steps = new Set();
+  /** @type {PromiseWithResolvers<void>} */
+  #ending = Promise.withResolvers();
+  /** @type {any} */
+  #aborter;
+  #startedAt = 0n;
+
+  /**
+   * @param {Definition} definition
+   * @param {Test | undefined} parent
+   * @param {() => void} onChange Called whenever a test of the tree ends.
+   */
+  constructor(definition, parent, onChange) {
+    this.definition = definition;
+    this.parent = parent;
+    this.onChange = onChange;
+    this.skip = definition.skip;
+    /** @type {boolean | string | undefined} */
+    this.todo = definition.todo ?? (parent?.todo ? true : undefined);
+    /** @type {import('./definition').ExpectedFailure | undefined} */
+    this.expectFailure = definition.expectFailure ?? parent?.expectFailure;
+    /** @type {number} */
+    this.concurrency = definition.concurrency ?? parent?.concurrency ?? 1;
+    /** @type {number | undefined} */
+    this.timeout = definition.timeout ?? parent?.timeout;
+    this.plan = definition.plan === undefined ? undefined : new Plan(definition.plan);
+    /** @type {TestContext | SuiteContext} */
+    this.context = this.isSuite ? new SuiteContext(this) : new TestContext(this);
+  }
+
+  get isSuite() {
+    return this.definition.kind === 'suite';
+  }
+
+  get isOver() {
+    return this.state === 'ended' || this.state === 'omitted';
+  }
+
+  /** Whether this counts against its parent and the exit code. */
+  get isFault() {
+    return this.failure !== undefined && !this.todo;
+  }
+
+  /**
+   * The root, and so on down to this.
+   * @returns {Test[]}
+   */
+  get lineage() {
+    return [...(this.parent?.lineage ?? []), this];
+  }
+
+  get signal() {
+    this.#aborter ??= new (require('../events/abort').AbortController)();
+    if (this.isOver) this.#aborter.abort();
+    return this.#aborter.signal;
+  }
+
+  /**
+   * @param {Definition} definition
+   * @returns {Promise<void>} Resolves when the child has ended, or at once inside a suite.
+   */
+  add(definition) {
+    const parent = this.#acceptsChildren ? this : this.lineage[0];
+    const child = new Test(definition, parent, this.onChange);
+    parent.children.push(child);
+    if (parent !== this) {
+      const text = 'test could not be started because its parent finished';
+      child.abandon(failure('parentAlreadyFinished', text));
+      return Promise.resolve();
+    }
+    if (definition.only) child.#select();
+    if (child.isSuite && !child.skip && definition.fn) child.#collect();
+    if (this.#startsChildren) this.#startChildren();
+    return this.isSuite ? Promise.resolve() : child.#ending.promise;
+  }
+
+  /** @type {(kind: HookKind, hook: Hook) => void} */
+  addHook(kind, hook) {
+    if (kind !== 'before' || this.state !== 'running') {
+      this.#hooks[kind].push(hook);
+      return;
+    }
+    const step = () => this.#runHook(hook);
+    this.#prepared = this.#hooks.before.push(hook) === 1 ? step() : this.#prepared.then(step);
+  }
+
+  /** The root has no body: it runs children for as long as the program declares them. */
+  openAsRoot() {
+    this.state = 'running';
+    this.#startsChildren = true;
+  }
+
+  /** Runs the `after` hooks that have not run yet. */
+  async runAfterHooks() {
+    for (const hook of this.#hooks.after.splice(0)) await this.#runHook(hook);
+  }
+
+  /**
+   * Fails the test and stops waiting for what it is doing. Its `after` hooks still run.
+   * @param {Failure} error
+   */
+  interrupt(error) {
+    this.failure ??= error;
+    for (const settle of this.#steps) settle();
+  }
+
+  /** @param {Failure} error */
+  cancelChildren(error) {
+    for (const child of this.children) {
+      if (child.state === 'queued') child.abandon(error);
+      else if (child.state === 'running') child.#cancel(error);
+    }
+  }
+
+  /**
+   * Ends the test and all below it now, without hooks.
+   * @param {Failure} error
+   */
+  abandon(error) {
+    if (this.isOver) return;
+    for (const child of this.children) child.abandon(error);
+    if (!this.skip) this.failure ??= error;
+    this.#end('ended');
+  }
+
+  /** @param {Failure} error */
+  #cancel(error) {
+    this.cancelChildren(error);
+    this.interrupt(error);
+  }
+
+  /** An `only` narrows the suites around it and the root. Inside a test, `runOnly` decides. */
+  #select() {
+    const { parent } = this;
+    if (parent.isSuite) parent.#select();
+    if (parent.isSuite || parent.parent === undefined) parent.selective = true;
+  }
+
+  /** A suite's body runs at once, to declare its children. */
+  #collect() {
+    const body = () => Reflect.apply(this.definition.fn, this.context, [this.context]);
+    this.#prepared = this.#step((settle) => invoke(body, this.context, 'testCodeFailure', settle));
+  }
+
+  async #startChildren() {
+    await this.#prepared;
+    while (this.#activeChildren < this.concurrency && this.#nextChild < this.children.length) {
+      const child = this.children[this.#nextChild++];
+      if (child.state !== 'queued') continue;
+      if (this.selective && !child.definition.only && !child.selective) child.#end('omitted');
+      else if (this.failure) child.abandon(outlivedParent());
+      else child.#run();
+    }
+  }
+
+  async #run() {
+    this.state = 'running';
+    this.#startedAt = now();
+    this.parent.#activeChildren++;
+    if (!this.skip) {
+      await this.#perform();
+      this.#acceptsChildren = false;
+      this.cancelChildren(outlivedParent());
+      await this.#childrenEnded();
+      this.#judge();
+      for (const hook of this.#inheritedHooks('afterEach')) await this.#runHook(hook);
+      await this.runAfterHooks();
+      await this.#step((settle) => {
+        this.mocks?.reset();
+        settle();
+      });
+    }
+    this.parent.#activeChildren--;
+    this.#end('ended');
+    this.parent.#startChildren();
+  }
+
+  /** Runs the steps up to the clean-up, until one fails. */
+  async #perform() {
+    if (this.isSuite) await this.#prepared;
+    const setUp = this.isSuite ? this.#hooks.before.slice() : this.#inheritedHooks('beforeEach');
+    for (const hook of setUp) if (!this.failure) await this.#runHook(hook);
+
+    const limits = { timeout: this.timeout, signal: this.definition.signal };
+    const release = enforce(limits, (error) => this.interrupt(error));
+    for (const step of this.isSuite ? this.#suiteSteps() : this.#testSteps()) {
+      if (!this.failure) await this.#step(step);
+    }
+    release();
+  }
+
+  /** @returns {((settle: Settle) => void)[]} */
+  #suiteSteps() {
+    this.#startsChildren = true;
+    this.#startChildren();
+    return [(settle) => this.#childrenEnded().then(() => settle())];
+  }
+
+  /** @returns {Generator<(settle: Settle) => void>} */
+  *#testSteps() {
+    this.#startsChildren = true;
+    const { fn } = this.definition;
+    if (fn) yield (settle) => invoke(fn, this.context, 'testCodeFailure', settle);
+    // Subtests that nobody awaits get one turn of the loop.
+    if (this.children.some((child) => !child.isOver)) yield (settle) => setImmediate(settle);
+    if (this.plan) yield (settle) => this.plan.verify().then(settle);
+  }
+
+  async #childrenEnded() {
+    for (const child of this.children) await child.#ending.promise;
+  }
+
+  /** Settles the verdict from the test's own failure, what was expected, and its children. */
+  #judge() {
+    if (this.expectFailure && !this.isSuite && (this.failure || this.children.length === 0)) {
+      this.failure = unlessExpected(this.failure, this.expectFailure);
+    }
+    const faults = this.children.filter((child) => child.isFault).length;
+    if (faults === 0) return;
+    this.failure ??= failure('subtestsFailed', `${faults} subtest${faults > 1 ? 's' : ''} failed`);
+  }
+
+  /** @param {'beforeEach' | 'afterEach'} kind */
+  #inheritedHooks(kind) {
+    if (this.isSuite) return [];
+    const above = this.parent.lineage;
+    return (kind === 'afterEach' ? above.reverse() : above).flatMap((test) => test.#hooks[kind]);
+  }
+
+  /** @param {Hook} hook */
+  async #runHook(hook) {
+    let release = () => {};
+    await this.#step((settle) => {
+      release = enforce(hook, settle);
+      invoke(hook.fn, this.context, 'hookFailed', settle);
+    });
+    release();
+  }
+
+  /**
+   * Resolves when `work` settles or the test is interrupted, and records the first failure.
+   * @param {(settle: Settle) => void} work
+   * @returns {Promise<void>}
+   */
+  #step(work) {
+    return new Promise((resolve) => {
+      /** @type {Settle} */
+      const settle = (error) => {
+        if (!this.#steps.delete(settle)) return;
+        this.failure ??= error;
+        resolve();
+      };
+      this.#steps.add(settle);
+      try {
+        running.run(this, work, settle);
+      } catch (thrown) {
+        settle(failure('testCodeFailure', thrown));
+      }
+    });
+  }
+
+  /** @param {'ended' | 'omitted'} state */
+  #end(state) {
+    if (this.isOver) return;
+    if (this.state === 'running') this.milliseconds = Number(now() - this.#startedAt) / 1e6;
+    this.state = state;
+    this.#acceptsChildren = false;
+    this.#aborter?.abort();
+    this.#ending.resolve();
+    this.onChange();
+  }
+}
+
+/**
+ * The failure of a test that was expected to fail, if it did not fail as expected.
+ * @param {Failure | undefined} error
+ * @param {import('./definition').ExpectedFailure} expected
+ */
+function unlessExpected(error, { match }) {
+  if (!error) return failure('expectedFailure', 'test was expected to fail but passed');
+  try {
+    const rethrow = () => {
+      throw error.cause;
+    };
+    if (match !== undefined) require('../assert').throws(rethrow, match);
+    return undefined;
+  } catch (mismatch) {
+    return failure('testCodeFailure', mismatch);
+  }
+}
+
+module.exports = { Test, running };
