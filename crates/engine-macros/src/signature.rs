@@ -7,7 +7,9 @@ use syn::{FnArg, GenericArgument, Pat, PathArguments, ReturnType, Type};
 
 pub struct Signature {
     pub name: syn::Ident,
+    /// Whether the first parameter is the scope, or the isolate that it leads to.
     pub takes_scope: bool,
+    may_run_javascript: bool,
     pub parameters: Vec<Parameter>,
     /// The C type that a fast call returns, if the result has one.
     pub fast_output: Option<TokenStream>,
@@ -34,7 +36,8 @@ impl Signature {
             .iter()
             .filter_map(|input| if let FnArg::Typed(input) = input { Some(input) } else { None })
             .peekable();
-        let takes_scope = inputs.next_if(|input| parts(&input.ty).0.ends_with("Scope")).is_some();
+        let is_scope = |input: &syn::PatType| parts(&input.ty).0.ends_with("Scope");
+        let first = inputs.next_if(|input| is_scope(input) || parts(&input.ty).0 == "Isolate");
         let mut parameters: Vec<Parameter> = Vec::new();
         // Read backwards, because only trailing options may be left out in TypeScript.
         let mut may_omit = true;
@@ -46,7 +49,8 @@ impl Signature {
         let output = if let ReturnType::Type(_, output) = &function.output { output } else { &unit };
         Self {
             name: function.ident.clone(),
-            takes_scope,
+            takes_scope: first.is_some(),
+            may_run_javascript: first.is_some_and(is_scope),
             parameters,
             fast_output: fast_output(output),
             output_types: typescript(output, true),
@@ -63,7 +67,7 @@ impl Signature {
     }
 
     pub fn allows_fast_call(&self) -> bool {
-        !self.takes_scope && self.fast_output.is_some()
+        !self.may_run_javascript && self.fast_output.is_some()
     }
 }
 

@@ -1,1 +1,95 @@
-fn main() {}
+//! The executable: reads the command line, starts V8 and hands over to the runtime.
+
+mod library;
+
+use std::io::{ErrorKind, Write};
+use std::process::exit;
+
+use bindings::options::{self, Options};
+use bindings::process::environment::{self, Environment};
+use bindings::process::{GYRE_VERSION, NODE_VERSION};
+
+/// Node's exit code for a command line that it does not accept.
+const INVALID_ARGUMENT: i32 = 9;
+
+fn main() {
+    bindings::process::start_clock();
+    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let program = words.next().unwrap_or_default();
+    let options = configure(&words.collect::<Vec<_>>()).unwrap_or_else(|problem| {
+        eprintln!("{program}: {problem}");
+        exit(INVALID_ARGUMENT)
+    });
+    if let Some(text) = information(&options) {
+        // A reader that has gone is no error.
+        _ = std::io::stdout().write_all(text.as_bytes());
+        return;
+    }
+
+    evloop::set_pool_size_source(|| std::env::var("UV_THREADPOOL_SIZE").ok()?.parse().ok());
+    let threads = options.value("--v8-pool-size").and_then(|size| size.parse().ok());
+    engine::initialize(threads.unwrap_or_else(|| evloop::sys::usage::processors().min(4)));
+    library::of_this_build().install();
+    bindings::runtime::run_main(options)
+}
+
+/// Reads the options, and applies those that concern the whole process.
+fn configure(words: &[String]) -> Result<Options, String> {
+    let parse = || Options::parse(words, &std::env::var("NODE_OPTIONS").unwrap_or_default());
+    let mut options = parse()?;
+    if options.has("--env-file") || options.has("--env-file-if-exists") {
+        load_env_files(&options)?;
+        // A file may have set NODE_OPTIONS.
+        options = parse()?;
+    }
+
+    let mut flags = options.v8_flags.clone();
+    if options.has("--v8-options") {
+        flags.push("--help".into());
+    }
+    if options.has("--disallow-code-generation-from-strings") {
+        flags.push("--disallow-code-generation-from-strings".into());
+    }
+    match engine::set_flags(&flags).first() {
+        Some(unknown) => Err(format!("bad option: {unknown}")),
+        None => Ok(options),
+    }
+}
+
+fn load_env_files(options: &Options) -> Result<(), String> {
+    let mut files = Vec::new();
+    for (option, is_required) in [("--env-file", true), ("--env-file-if-exists", false)] {
+        files.extend(options.list(option).iter().map(|file| (file, is_required)));
+    }
+    // Later files override earlier ones, whichever option names them.
+    files.sort_by_key(|(file, _)| options.exec_argv.iter().rposition(|word| word.ends_with(*file)));
+
+    let mut variables = Vec::new();
+    for (file, is_required) in files {
+        match environment::read_file(file.as_ref()) {
+            Ok(found) => variables.extend(found),
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(format!("{file}: {error}")),
+            Err(_) if is_required => return Err(format!("{file}: not found")),
+            Err(_) => eprintln!("{file} not found. Continuing without it."),
+        }
+    }
+    Environment::Process.fill_in(variables);
+    Ok(())
+}
+
+/// What to print in place of running a program.
+fn information(options: &Options) -> Option<String> {
+    if options.has("--version") {
+        Some(format!("v{NODE_VERSION}\n"))
+    } else if options.has("--help") {
+        Some(format!(
+            "gyre {GYRE_VERSION}, a drop-in replacement for Node.js {NODE_VERSION}\n\n\
+             Usage: gyre [options] [script.js | -e code | -] [arguments]\n\n\
+             Options:\n{}\n\
+             Other options go to V8. NODE_OPTIONS holds options for every run.\n",
+            options::describe()
+        ))
+    } else {
+        options.has("--print-binding-types").then(engine::registry::typings)
+    }
+}

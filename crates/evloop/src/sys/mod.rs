@@ -3,11 +3,13 @@
 pub mod descriptor;
 pub mod fs;
 pub mod machine;
+pub mod identity;
 pub mod net;
 pub(crate) mod poll;
 pub mod signal;
 pub mod stream;
 pub mod terminal;
+pub mod usage;
 
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::time::Duration;

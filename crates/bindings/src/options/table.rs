@@ -1,0 +1,136 @@
+//! Every option that is not V8's.
+
+use Takes::{List, Nothing, Value};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Takes {
+    Nothing,
+    Value,
+    /// A value each time it is given.
+    List,
+}
+
+pub struct Spec {
+    pub name: &'static str,
+    pub takes: Takes,
+    pub help: &'static str,
+}
+
+macro_rules! specs {
+    ($($name:literal $takes:ident $help:literal,)*) => {
+        &[$(Spec { name: $name, takes: $takes, help: $help }),*]
+    };
+}
+
+#[rustfmt::skip]
+pub const OPTIONS: &[Spec] = specs![
+    "--abort-on-uncaught-exception" Nothing "abort, for a core file, on an uncaught exception",
+    "--check" Nothing "check the script's syntax without running it",
+    "--conditions" List "another condition for exports and imports",
+    "--disable-proto" Value "'delete' Object.prototype.__proto__, or make it 'throw'",
+    "--disable-warning" List "silence warnings of this code or type",
+    "--disallow-code-generation-from-strings" Nothing "make eval and new Function throw",
+    "--dns-result-order" Value "ipv4first, ipv6first or verbatim",
+    "--enable-source-maps" Nothing "set process.sourceMapsEnabled (stacks are not mapped yet)",
+    "--entry-url" Nothing "take the script's name as a URL",
+    "--env-file" List "set variables from this file",
+    "--env-file-if-exists" List "set variables from this file, if there is one",
+    "--eval" Value "run this code",
+    "--experimental-import-meta-resolve" Nothing "let import.meta.resolve take a parent URL",
+    "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
+    "--experimental-vm-modules" Nothing "allow import() callbacks in vm",
+    "--frozen-intrinsics" Nothing "freeze the built-in objects and their prototypes",
+    "--help" Nothing "print this text",
+    "--import" List "import this module first",
+    "--input-type" Value "'module' or 'commonjs', for --eval and standard input",
+    "--insecure-http-parser" Nothing "accept HTTP messages that break the standard",
+    "--max-http-header-size" Value "bytes of HTTP headers to accept (default: 16384)",
+    "--network-family-autoselection-attempt-timeout" Value "milliseconds to give each address",
+    "--no-deprecation" Nothing "silence deprecation warnings",
+    "--no-experimental-detect-module" Nothing "do not detect ES modules by their syntax",
+    "--no-experimental-require-module" Nothing "do not let require load ES modules",
+    "--no-extra-info-on-fatal-exception" Nothing "leave the version out of a fatal error",
+    "--no-global-search-paths" Nothing "do not look for modules in global folders",
+    "--no-network-family-autoselection" Nothing "connect to a host's first address only",
+    "--no-addons" Nothing "leave out the node-addons condition",
+    "--no-warnings" Nothing "silence all warnings",
+    "--pending-deprecation" Nothing "warn of pending deprecations too",
+    "--preserve-symlinks" Nothing "do not resolve symbolic links to modules",
+    "--preserve-symlinks-main" Nothing "do not resolve a symbolic link to the script",
+    "--print" Nothing "run this code and print its result",
+    "--print-binding-types" Nothing "print the typings of the native modules",
+    "--redirect-warnings" Value "append warnings to this file",
+    "--require" List "require this module first",
+    "--test-name-pattern" List "run only the tests whose names match",
+    "--test-only" Nothing "run only the tests marked 'only'",
+    "--test-reporter" List "the format of test results",
+    "--test-skip-pattern" List "skip the tests whose names match",
+    "--throw-deprecation" Nothing "throw deprecation warnings",
+    "--title" Value "the process's title",
+    "--trace-deprecation" Nothing "print the stack of each deprecation warning",
+    "--trace-exit" Nothing "print the stack of a call to process.exit",
+    "--trace-sync-io" Nothing "print the stack of synchronous I/O after the first turn",
+    "--trace-uncaught" Nothing "print where an uncaught value was thrown",
+    "--trace-warnings" Nothing "print the stack of each warning",
+    "--unhandled-rejections" Value "throw, strict, warn, warn-with-error-code or none",
+    "--v8-options" Nothing "print V8's options",
+    "--v8-pool-size" Value "threads for V8's background work",
+    "--version" Nothing "print the version of Node.js that gyre stands in for",
+    "--zero-fill-buffers" Nothing "make Buffer.allocUnsafe fill with zeros",
+];
+
+pub const ALIASES: &[(&str, &str)] = &[
+    ("-c", "--check"),
+    ("-C", "--conditions"),
+    ("-e", "--eval"),
+    ("-h", "--help"),
+    ("-i", "--interactive"),
+    ("-p", "--print"),
+    ("-pe", "--print"),
+    ("-r", "--require"),
+    ("-v", "--version"),
+    ("--no-require-module", "--no-experimental-require-module"),
+    ("--require-module", "--experimental-require-module"),
+    ("--enable-network-family-autoselection", "--network-family-autoselection"),
+    ("--no-enable-network-family-autoselection", "--no-network-family-autoselection"),
+];
+
+/// The values that an option allows, where it does not allow any.
+pub const CHOICES: &[(&str, &[&str])] = &[
+    ("--disable-proto", &["delete", "throw"]),
+    ("--dns-result-order", &["ipv4first", "ipv6first", "verbatim"]),
+    ("--unhandled-rejections", &["throw", "strict", "warn", "warn-with-error-code", "none"]),
+];
+
+/// Refused in `NODE_OPTIONS`, which every child inherits.
+pub const COMMAND_LINE_ONLY: &str = "--check --env-file --env-file-if-exists --eval --help --print \
+    --print-binding-types --v8-options --version";
+
+/// The options of V8 that `NODE_OPTIONS` may hold.
+pub const V8_IN_ENVIRONMENT: &str = "--expose-gc --interpreted-frames-native-stack --jitless \
+    --max-heap-size --max-old-space-size --max-semi-space-size --perf-basic-prof \
+    --perf-basic-prof-only-functions --perf-prof --perf-prof-unwinding-info --stack-trace-limit";
+
+/// Accepted, also with `no-`: each is the default by now, or tunes a part that gyre does not have.
+pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allocations \
+    --disable-sigusr1 --disable-wasm-trap-handler --es-module-specifier-resolution \
+    --experimental-abortcontroller --experimental-fetch --experimental-global-customevent \
+    --experimental-global-navigator --experimental-global-webcrypto --experimental-json-modules \
+    --experimental-modules --experimental-repl-await --experimental-report \
+    --experimental-specifier-resolution --experimental-sqlite --experimental-strip-types \
+    --experimental-top-level-await --experimental-wasi-unstable-preview1 \
+    --experimental-wasm-modules --experimental-websocket --experimental-webstorage \
+    --experimental-worker --force-async-hooks-checks --force-context-aware --http-parser \
+    --napi-modules --node-memory-debug --node-snapshot --strip-types --use-largepages \
+    --webstorage --worker-snapshot";
+
+/// Node's options that start with one of these are refused: to run without them would mislead.
+pub const NOT_BUILT: &str = "--allow-addons --allow-child-process --allow-f --allow-inspector \
+    --allow-net --allow-openssl --allow-wasi --allow-worker --bench --build-s --completion-bash \
+    --cpu-prof --debug-port --diagnostic-dir --enable-fips --experimental- --force-fips \
+    --force-node-api --heap-prof --heapsnapshot- --icu-data-dir --inspect --interactive --loader \
+    --localstorage-file --max-old-space-size-percentage --openssl- --permission --process-timeout \
+    --prof-process --report- --run --secure-heap --snapshot-blob --test --tls- --trace-env \
+    --trace-event --trace-promises --trace-require-module --trace-sigint --trace-tls \
+    --track-heap-objects --use-bundled-ca --use-env-proxy --use-openssl-ca --use-system-ca \
+    --vfs-load --watch";

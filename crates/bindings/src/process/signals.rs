@@ -1,0 +1,41 @@
+//! Sending and receiving signals.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use engine::{binding, key, with_scope};
+use evloop::Signal;
+
+use crate::{Callback, event_loop};
+
+thread_local! {
+    static WATCHERS: RefCell<BTreeMap<i32, Signal>> = const { RefCell::new(BTreeMap::new()) };
+}
+
+/// Returns 0 or an errno.
+#[binding]
+fn watch_signal(number: i32, listener: Callback) -> i32 {
+    let notify = move || with_scope(|scope| _ = listener.call(scope, key!(scope, "onSignal"), &[]));
+    match Signal::new(&event_loop(), number, notify) {
+        Ok(watcher) => {
+            watcher.unref();
+            unwatch_signal(number);
+            WATCHERS.with_borrow_mut(|watchers| watchers.insert(number, watcher));
+            0
+        }
+        Err(errno) => errno.code(),
+    }
+}
+
+#[binding]
+fn unwatch_signal(number: i32) {
+    if let Some(watcher) = WATCHERS.with_borrow_mut(|watchers| watchers.remove(&number)) {
+        watcher.close();
+    }
+}
+
+/// Returns 0 or an errno.
+#[binding]
+fn kill(pid: i32, signal: i32) -> i32 {
+    evloop::sys::identity::kill(pid, signal).map_or_else(|errno| errno.code(), |()| 0)
+}

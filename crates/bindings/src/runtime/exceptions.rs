@@ -1,0 +1,66 @@
+//! Uncaught exceptions and stack traces, which V8 reports here and `lib/` handles.
+
+use engine::{Result, Scope, Value, binding, object};
+
+use super::Hook;
+
+/// Node's exit code for a failure in the handling of an uncaught exception.
+const HANDLER_FAILURE: i32 = 7;
+
+pub(super) fn install(isolate: &mut v8::Isolate) {
+    isolate.add_message_listener(on_uncaught);
+    isolate.set_prepare_stack_trace_callback(format_stack);
+}
+
+extern "C" fn on_uncaught(message: v8::Local<v8::Message>, error: Value) {
+    engine::with_scope(|scope| {
+        if scope.is_execution_terminating() {
+            return;
+        }
+        let (message, error) = (v8::Local::new(scope, message), v8::Local::new(scope, error));
+        v8::tc_scope!(let scope, scope);
+        let place = describe(scope, message).unwrap_or(v8::undefined(scope).into());
+        if Hook::Uncaught.call(scope, &[error, place]).is_none() && !scope.has_terminated() {
+            let second = scope.message();
+            for message in [Some(message), second].into_iter().flatten() {
+                report_plainly(scope, message);
+            }
+            super::exit_process(HANDLER_FAILURE);
+        }
+    });
+}
+
+/// For when the library itself is broken, and cannot print.
+fn report_plainly(scope: &Scope, message: v8::Local<v8::Message>) {
+    let file = message.get_script_resource_name(scope).map(|it| it.to_rust_string_lossy(scope));
+    let line = message.get_line_number(scope).unwrap_or_default();
+    let text = message.get(scope).to_rust_string_lossy(scope);
+    eprintln!("{}:{line}: {text}", file.unwrap_or_default());
+}
+
+fn format_stack<'s>(
+    scope: &mut Scope<'s, '_>,
+    error: Value<'s>,
+    sites: v8::Local<'s, v8::Array>,
+) -> Value<'s> {
+    let global = scope.get_current_context().global(scope);
+    let stack = Hook::FormatStack.call(scope, &[error, sites.into(), global.into()]);
+    stack.unwrap_or(v8::undefined(scope).into())
+}
+
+fn describe<'s>(scope: &mut Scope<'s, '_>, message: v8::Local<v8::Message>) -> Result<Value<'s>> {
+    object!(scope, {
+        "file": message.get_script_resource_name(scope),
+        "line": message.get_line_number(scope),
+        "text": message.get_source_line(scope),
+        "start": message.get_start_column(),
+        "end": message.get_end_column(),
+    })
+}
+
+/// Where an error was made, or where a syntax error lies.
+#[binding]
+fn place_of<'s>(scope: &mut Scope<'s, '_>, error: Value<'s>) -> Result<Value<'s>> {
+    let message = v8::Exception::create_message(scope, error);
+    describe(scope, message)
+}

@@ -1,0 +1,48 @@
+//! The functions of `lib/boot/start.js` that the runtime calls.
+
+use std::cell::OnceCell;
+
+use engine::{FromJs, Scope, Value};
+
+/// In the order in which `connect` lists them.
+#[derive(Clone, Copy)]
+pub enum Hook {
+    Start,
+    Dispatch,
+    DispatchNested,
+    Drain,
+    Uncaught,
+    FormatStack,
+    FileError,
+    BeforeExit,
+    Exit,
+}
+
+thread_local! {
+    static HOOKS: OnceCell<Vec<v8::Global<v8::Function>>> = const { OnceCell::new() };
+}
+
+pub(super) fn connect<'s>(scope: &mut Scope<'s, '_>, list: Value<'s>) -> Option<()> {
+    let functions = FromJs::from_js(scope, list).ok()?;
+    HOOKS.with(|hooks| hooks.set(functions).ok())
+}
+
+impl Hook {
+    /// `None` until the library has loaded.
+    #[inline]
+    pub(super) fn get<'s>(self, scope: &Scope<'s, '_>) -> Option<v8::Local<'s, v8::Function>> {
+        HOOKS.with(|hooks| Some(v8::Local::new(scope, &hooks.get()?[self as usize])))
+    }
+
+    /// A plain call, which leaves an exception to the caller.
+    #[inline]
+    pub fn call<'s>(self, scope: &Scope<'s, '_>, arguments: &[Value]) -> Option<Value<'s>> {
+        self.get(scope)?.call(scope, v8::undefined(scope).into(), arguments)
+    }
+
+    /// A call from the loop. See [`super::enter`].
+    #[inline]
+    pub fn enter<'s>(self, scope: &Scope<'s, '_>, arguments: &[Value]) -> Option<Value<'s>> {
+        super::enter(scope, self.get(scope)?, arguments)
+    }
+}

@@ -1,0 +1,166 @@
+//! The process itself: its credentials, title and environment, and its end.
+
+use std::ffi::{CStr, CString, c_char, c_int};
+use std::mem::MaybeUninit;
+use std::ptr::{null, null_mut};
+use std::sync::Mutex;
+
+use super::check;
+use crate::{Errno, Result};
+
+/// Ends the process without running destructors, which other threads' work could race with.
+pub fn exit_now(code: i32) -> ! {
+    // SAFETY: neither call has preconditions. Null flushes every C stream, V8's logs among them.
+    unsafe {
+        libc::fflush(null_mut());
+        libc::_exit(code)
+    }
+}
+
+pub fn kill(pid: i32, signal: i32) -> Result<()> {
+    // SAFETY: it takes plain numbers.
+    check(unsafe { libc::kill(pid, signal) }).map(drop)
+}
+
+/// Returns only if it fails.
+pub fn execve(path: &CStr, arguments: &[CString], environment: &[CString]) -> Errno {
+    let pointers = |list: &[CString]| -> Vec<_> {
+        list.iter().map(|item| item.as_ptr()).chain([null()]).collect()
+    };
+    // SAFETY: both lists end in null, and their strings outlive the call.
+    unsafe { libc::execve(path.as_ptr(), pointers(arguments).as_ptr(), pointers(environment).as_ptr()) };
+    Errno::last()
+}
+
+/// Returns the mask as it was.
+pub fn umask(mask: Option<u32>) -> u32 {
+    // Reading it by setting it would let the pool create a file under the wrong mask.
+    let reported = || {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        u32::from_str_radix(status.lines().find_map(|line| line.strip_prefix("Umask:\t"))?, 8).ok()
+    };
+    // SAFETY: it takes a plain number.
+    let set = |mask| unsafe { libc::umask(mask) };
+    mask.map(set).or_else(reported).unwrap_or_else(|| {
+        let mask = set(0o077);
+        set(mask);
+        mask
+    })
+}
+
+/// Sets the name that `ps` shows, cut to the length of the command line.
+pub fn set_title(title: &str) {
+    unsafe extern "C" {
+        /// The first argument, which the others follow in memory.
+        static program_invocation_name: *mut c_char;
+    }
+    static ROOM: Mutex<Option<usize>> = Mutex::new(None);
+    let Ok(mut room) = ROOM.lock() else { return };
+    let room = *room.get_or_insert_with(|| std::env::args_os().map(|it| it.len() + 1).sum());
+    let length = title.len().min(room.saturating_sub(1));
+    // SAFETY: the kernel laid the arguments out in `room` writable bytes, and the last stays zero.
+    unsafe {
+        program_invocation_name.write_bytes(0, room);
+        program_invocation_name.copy_from(title.as_ptr().cast(), length);
+    }
+    if let Ok(name) = CString::new(title) {
+        // SAFETY: it reads at most 16 bytes of a terminated string.
+        unsafe { libc::prctl(libc::PR_SET_NAME, name.as_ptr()) };
+    }
+}
+
+/// `None` removes the variable. A name that the system cannot store is passed over.
+pub fn set_variable(name: &str, value: Option<&str>) {
+    if name.is_empty() || name.contains(['=', '\0']) || value.is_some_and(|it| it.contains('\0')) {
+        return;
+    }
+    // SAFETY: Rust's readers take the same lock. A C library that reads on another thread does
+    // not, but programs must be able to set variables, and Node runs the same risk.
+    unsafe {
+        match value {
+            Some(value) => std::env::set_var(name, value),
+            None => std::env::remove_var(name),
+        }
+    }
+}
+
+pub fn reload_time_zone() {
+    unsafe extern "C" {
+        safe fn tzset();
+    }
+    tzset();
+}
+
+/// The real user, the effective user, the real group and the effective group.
+pub fn credentials() -> [u32; 4] {
+    // SAFETY: these have no preconditions.
+    unsafe { [libc::getuid(), libc::geteuid(), libc::getgid(), libc::getegid()] }
+}
+
+/// `which` is an index into [`credentials`].
+pub fn set_credential(which: usize, id: u32) -> Result<()> {
+    let setters = [libc::setuid, libc::seteuid, libc::setgid, libc::setegid];
+    let set = setters.get(which).ok_or(Errno::new(libc::EINVAL))?;
+    // SAFETY: each takes a plain number.
+    check(unsafe { set(id) }).map(drop)
+}
+
+pub fn groups() -> Vec<u32> {
+    // SAFETY: a size of 0 only counts, and the second call is given the list's true size.
+    unsafe {
+        let mut groups = vec![0; libc::getgroups(0, null_mut()).max(0) as usize];
+        let count = libc::getgroups(groups.len() as c_int, groups.as_mut_ptr());
+        groups.truncate(count.max(0) as usize);
+        groups
+    }
+}
+
+pub fn set_groups(groups: &[u32]) -> Result<()> {
+    // SAFETY: the pointer and the length are one slice's.
+    check(unsafe { libc::setgroups(groups.len(), groups.as_ptr()) }).map(drop)
+}
+
+pub fn init_groups(user: &CStr, extra_group: u32) -> Result<()> {
+    // SAFETY: the name is terminated.
+    check(unsafe { libc::initgroups(user.as_ptr(), extra_group) }).map(drop)
+}
+
+type Lookup<Key, Entry> =
+    unsafe extern "C" fn(Key, *mut Entry, *mut c_char, usize, *mut *mut Entry) -> c_int;
+
+/// Calls one of the `getpwnam_r` family, and reads the entry while its strings are alive.
+///
+/// # Safety
+/// If `key` is a pointer, it points to a terminated string.
+unsafe fn look_up<Key: Copy, Entry, T>(
+    find: Lookup<Key, Entry>,
+    key: Key,
+    read: impl FnOnce(&Entry) -> T,
+) -> Option<T> {
+    let (mut entry, mut found) = (MaybeUninit::uninit(), null_mut());
+    let mut strings = vec![0; 4096];
+    // SAFETY: every pointer is to a live local, and `found` ends up null or pointing at `entry`.
+    unsafe {
+        while find(key, entry.as_mut_ptr(), strings.as_mut_ptr(), strings.len(), &mut found)
+            == libc::ERANGE
+        {
+            strings.resize(strings.len() * 2, 0);
+        }
+        found.as_ref().map(read)
+    }
+}
+
+pub fn user_id(name: &CStr) -> Option<u32> {
+    // SAFETY: the name is terminated.
+    unsafe { look_up(libc::getpwnam_r, name.as_ptr(), |user| user.pw_uid) }
+}
+
+pub fn user_name(id: u32) -> Option<CString> {
+    // SAFETY: the key is a number, and an entry's name is terminated.
+    unsafe { look_up(libc::getpwuid_r, id, |user| CStr::from_ptr(user.pw_name).to_owned()) }
+}
+
+pub fn group_id(name: &CStr) -> Option<u32> {
+    // SAFETY: the name is terminated.
+    unsafe { look_up(libc::getgrnam_r, name.as_ptr(), |group| group.gr_gid) }
+}

@@ -1,0 +1,74 @@
+//! Writes `library.rs`, with the text and bytecode of each file in `lib/` and the snapshot.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use bindings::runtime::library::{self, File, Library};
+use engine::{Engine, Limits, Result, Scope};
+
+pub fn library() -> io::Result<()> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../lib").canonicalize()?;
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    println!("cargo::rerun-if-changed={}", folder.display());
+
+    let mut files = Vec::new();
+    collect(&folder, "", &mut files)?;
+    files.sort_by_key(|file| file.id);
+    let files = &*files.leak();
+    Library::Embedded { files, snapshot: None }.install();
+
+    engine::set_flags(&[]);
+    engine::initialize(1);
+    let snapshot = engine::make_snapshot(|scope| Ok(reporting(scope, library::boot)));
+    let snapshot = &*snapshot.expect("a failure has been reported").leak();
+    fs::write(out.join("snapshot"), snapshot)?;
+
+    // Bytecode is valid only beside the read-only heap that it was made with: the snapshot's.
+    let mut engine = Engine::new(Some(snapshot), Limits { memory: 1 << 32, ..Limits::default() });
+    let mut table = String::new();
+    for (index, file) in files.iter().enumerate() {
+        let function = |scope: &mut Scope| {
+            let function = reporting(scope, |scope| file.script().compile_eagerly(scope));
+            function.create_code_cache().expect("a new function has bytecode").to_vec()
+        };
+        let bytecode = out.join(format!("{index}.bytecode"));
+        fs::write(&bytecode, engine.run(|scope, _| function(scope)))?;
+        let (id, text) = (file.id, folder.join(format!("{}.js", file.id)));
+        _ = writeln!(
+            table,
+            "File {{ id: {id:?}, text: include_str!({text:?}), bytecode: aligned!({bytecode:?}) }},"
+        );
+    }
+    let snapshot = out.join("snapshot");
+    let library = format!("Library::Embedded {{ files: const {{ &[{table}] }}, snapshot: Some(aligned!({snapshot:?})) }}");
+    fs::write(out.join("library.rs"), library)
+}
+
+fn collect(folder: &Path, prefix: &str, files: &mut Vec<File>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        if entry.file_type()?.is_dir() {
+            collect(&entry.path(), &format!("{name}/"), files)?;
+        } else if let Some(id) = name.strip_suffix(".js") {
+            let text = fs::read_to_string(entry.path())?.leak();
+            files.push(File { id: id.to_owned().leak(), text, bytecode: &[] });
+        }
+    }
+    Ok(())
+}
+
+/// Fails the build with the place and the stack of anything that `step` throws.
+fn reporting<'s, T>(scope: &mut Scope<'s, '_>, step: impl FnOnce(&mut Scope<'s, '_>) -> Result<T>) -> T {
+    v8::tc_scope!(let scope, scope);
+    step(scope).unwrap_or_else(|error| {
+        let place = scope.message().and_then(|message| {
+            let file = message.get_script_resource_name(scope)?.to_rust_string_lossy(scope);
+            Some(format!("{file}:{}", message.get_line_number(scope)?))
+        });
+        let stack = scope.stack_trace().map(|stack| stack.to_rust_string_lossy(scope));
+        eprintln!("{}\n{}", place.unwrap_or_default(), stack.unwrap_or(format!("{error:?}")));
+        std::process::exit(1)
+    })
+}

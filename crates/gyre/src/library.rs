@@ -1,0 +1,25 @@
+//! Where this build finds the standard library.
+
+use bindings::runtime::library::Library;
+
+#[cfg(feature = "snapshot")]
+pub fn of_this_build() -> Library {
+    use bindings::runtime::library::File;
+
+    #[repr(C, align(8))]
+    struct Aligned<Bytes: ?Sized>(Bytes);
+
+    /// V8 would copy data that is not aligned.
+    macro_rules! aligned {
+        ($path:literal) => {{
+            const DATA: &Aligned<[u8]> = &Aligned(*include_bytes!($path));
+            &DATA.0
+        }};
+    }
+    include!(concat!(env!("OUT_DIR"), "/library.rs"))
+}
+
+#[cfg(not(feature = "snapshot"))]
+pub fn of_this_build() -> Library {
+    Library::OnDisk(concat!(env!("CARGO_MANIFEST_DIR"), "/../../lib").into())
+}

@@ -1,0 +1,161 @@
+'use strict';
+
+// `createHook`. While no hook is enabled, nothing here is connected to anything.
+
+const { setPromiseHooks } = require('native:async_hooks');
+const { checkBoolean } = require('../errors/check');
+const { defineErrors } = require('../errors/define');
+const { ERR_INVALID_ARG_VALUE } = require('../errors');
+const { die } = require('../process/errors');
+const { soon } = require('../timers/immediate');
+const scope = require('./scope');
+
+const { kAsyncId, kTriggerId, listeners } = scope;
+
+const { ERR_ASYNC_CALLBACK } = defineErrors({
+  ERR_ASYNC_CALLBACK: [TypeError, (name) => `${name} must be a function`],
+});
+
+const EVENTS = /** @type {const} */ (['init', 'before', 'after', 'destroy', 'promiseResolve']);
+
+/** @typedef {typeof EVENTS[number]} EventName */
+/** @typedef {{ hook: AsyncHook, tracksPromises: boolean } & Record<EventName, Function>} Entry */
+
+/** @type {Entry[]} Replaced, never changed, so that a hook may enable or disable another. */
+let enabled = [];
+
+/** @type {number[]} */
+let destroyed = [];
+
+/** @type {FinalizationRegistry<number>} */
+const collected = new FinalizationRegistry((id) => listeners.destroy?.(id));
+
+/**
+ * A function that calls these hooks' callbacks for one event, or null if none has one.
+ * @param {Entry[]} entries
+ * @param {EventName} event
+ * @returns {((...args: any[]) => void) | null}
+ */
+function broadcaster(entries, event) {
+  const targets = entries.filter((entry) => entry[event] !== undefined);
+  if (targets.length === 0) return null;
+  const callbacks = targets.map((entry) => entry[event].bind(entry.hook));
+  return (...args) => {
+    try {
+      for (let i = 0; i < callbacks.length; i++) Reflect.apply(callbacks[i], undefined, args);
+    } catch (error) {
+      // The program's picture of its own state is broken, so no handler may carry on.
+      die(error);
+    }
+  };
+}
+
+/** @type {((id: number) => void) | null} */
+let announceDestroy = null;
+
+/**
+ * Destroy hooks run later, in a batch.
+ * @param {number} id
+ */
+function queueDestroy(id) {
+  if (id > 0 && destroyed.push(id) === 1) soon(flushDestroyed);
+}
+
+function flushDestroyed() {
+  for (let i = 0; i < destroyed.length; i++) announceDestroy?.(destroyed[i]);
+  destroyed = [];
+}
+
+/**
+ * Gives a promise its ids, unless it has them.
+ * @param {any} promise
+ * @param {any} [parent]
+ * @returns {number}
+ */
+function identify(promise, parent) {
+  if (promise[kAsyncId] === undefined) {
+    const triggerId = parent === undefined ? scope.defaultTriggerId() : identify(parent);
+    promise[kAsyncId] = scope.nextAsyncId();
+    promise[kTriggerId] = triggerId;
+  }
+  return promise[kAsyncId];
+}
+
+/** @param {any} promise */
+function enterPromise(promise) {
+  const id = promise[kAsyncId];
+  if (id !== undefined) scope.enter(promise, id, scope.getContext());
+}
+
+/** @param {any} promise */
+function leavePromise(promise) {
+  if (scope.isCurrent(promise)) scope.leave();
+}
+
+function connectPromises() {
+  const entries = enabled.filter((entry) => entry.tracksPromises);
+  if (entries.length === 0) {
+    // A reaction that is running now has still to leave its scope.
+    setPromiseHooks(undefined, undefined, leavePromise);
+    soon(() => enabled.some((entry) => entry.tracksPromises) || setPromiseHooks());
+    return;
+  }
+  const init = broadcaster(entries, 'init');
+  const resolve = broadcaster(entries, 'promiseResolve');
+  const wantsDestroy = entries.some((entry) => entry.destroy !== undefined);
+  /** @type {(promise: any, parent: any) => void} */
+  const onInit = (promise, parent) => {
+    const id = identify(promise, parent);
+    if (init !== null) init(id, 'PROMISE', promise[kTriggerId], promise);
+    if (wantsDestroy) collected.register(promise, id);
+  };
+  const onSettle = resolve && ((/** @type {any} */ promise) => resolve(identify(promise)));
+  setPromiseHooks(onInit, enterPromise, leavePromise, onSettle);
+}
+
+/** @param {Entry[]} entries */
+function setEnabled(entries) {
+  enabled = entries;
+  listeners.init = broadcaster(entries, 'init');
+  listeners.before = broadcaster(entries, 'before');
+  listeners.after = broadcaster(entries, 'after');
+  announceDestroy = broadcaster(entries, 'destroy');
+  listeners.destroy = announceDestroy && queueDestroy;
+  connectPromises();
+}
+
+class AsyncHook {
+  /** @type {Entry} */
+  #entry;
+
+  /** @param {any} callbacks */
+  constructor(callbacks) {
+    const { trackPromises = true } = callbacks;
+    /** @type {any} */
+    const entry = { hook: this, tracksPromises: trackPromises };
+    for (const event of EVENTS) {
+      entry[event] = callbacks[event];
+      if (entry[event] !== undefined && typeof entry[event] !== 'function') {
+        throw ERR_ASYNC_CALLBACK(`hook.${event}`);
+      }
+    }
+    checkBoolean(trackPromises, 'trackPromises');
+    if (!trackPromises && entry.promiseResolve) {
+      const reason = 'must not be false when promiseResolve is enabled';
+      throw ERR_INVALID_ARG_VALUE('trackPromises', trackPromises, reason);
+    }
+    this.#entry = entry;
+  }
+
+  enable() {
+    if (!enabled.includes(this.#entry)) setEnabled([...enabled, this.#entry]);
+    return this;
+  }
+
+  disable() {
+    if (enabled.includes(this.#entry)) setEnabled(enabled.filter((entry) => entry !== this.#entry));
+    return this;
+  }
+}
+
+module.exports = { AsyncHook, collected, hasEnabledHooks: () => enabled.length > 0 };

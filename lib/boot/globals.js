@@ -1,0 +1,64 @@
+'use strict';
+
+// The globals that Node adds to JavaScript's own.
+
+const buffer = require('../buffer');
+const process = require('../process');
+const { queueMicrotask } = require('../process/ticks');
+const timers = require('../timers');
+const { defineLazy } = require('./lazy');
+const { unbuilt } = require('./unbuilt');
+
+/** Class names by the file that exports them, which loads when one is first read. */
+const CLASSES = {
+  '../buffer/blob': 'Blob File',
+  '../encoding': 'TextDecoder TextEncoder',
+  '../errors/dom-exception': 'DOMException',
+  '../events/abort': 'AbortController AbortSignal',
+  '../events/event-target': 'CustomEvent Event EventTarget',
+  '../url/url': 'URL URLSearchParams',
+};
+
+const UNBUILT_CLASSES = `
+  BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy
+  Crypto CryptoKey DecompressionStream ErrorEvent FormData Headers MessageChannel MessageEvent
+  MessagePort Performance PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver
+  PerformanceObserverEntryList PerformanceResourceTiming ReadableByteStreamController
+  ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
+  ReadableStreamDefaultController ReadableStreamDefaultReader Request Response Storage
+  SubtleCrypto TextDecoderStream TextEncoderStream TransformStream
+  TransformStreamDefaultController URLPattern WebSocket WritableStream
+  WritableStreamDefaultController WritableStreamDefaultWriter`;
+
+/** @type {(name: string, value: unknown) => void} */
+function defineHidden(name, value) {
+  Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+}
+
+Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
+defineHidden('process', process);
+defineHidden('Buffer', buffer.Buffer);
+Object.assign(globalThis, {
+  global: globalThis,
+  clearImmediate: timers.clearImmediate,
+  setImmediate: timers.setImmediate,
+  clearInterval: timers.clearInterval,
+  clearTimeout: timers.clearTimeout,
+  setInterval: timers.setInterval,
+  setTimeout: timers.setTimeout,
+  queueMicrotask,
+});
+
+defineLazy(globalThis, 'console', () => require('../console'), false);
+defineLazy(globalThis, 'structuredClone', () => require('../worker_threads/clone').structuredClone);
+defineLazy(globalThis, 'atob', () => buffer.atob);
+defineLazy(globalThis, 'btoa', () => buffer.btoa);
+defineLazy(globalThis, 'performance', () => require('../perf_hooks/performance').performance);
+defineLazy(globalThis, 'fetch', () => unbuilt('fetch'));
+defineLazy(globalThis, 'crypto', () => require('../crypto').webcrypto);
+for (const [file, names] of Object.entries(CLASSES)) {
+  for (const name of names.split(' ')) defineLazy(globalThis, name, () => require(file)[name], false);
+}
+for (const name of UNBUILT_CLASSES.trim().split(/\s+/)) {
+  defineLazy(globalThis, name, () => unbuilt(name), false);
+}

@@ -1,0 +1,44 @@
+'use strict';
+
+// Loading this file builds what the snapshot holds. `connect` and `start` run in each process.
+
+const { setBufferPrototype } = require('native:runtime');
+const { dispatch, dispatchNested, leave, enterTopLevel } = require('../async_hooks/scope');
+const { Buffer } = require('../buffer');
+const { formatStack } = require('../errors/stack');
+const { fileError } = require('../errors/system');
+const { runEntry } = require('../module/main');
+const { raiseUncaught } = require('../process/errors');
+const { emitBeforeExit, exitNaturally } = require('../process/exit');
+const { option } = require('../process/options');
+const { describeProcess } = require('../process/facts');
+const { drain } = require('../process/ticks');
+require('./globals');
+
+function start() {
+  setBufferPrototype(Buffer.prototype);
+  describeProcess();
+  if (option('--disable-proto')) require('./harden').disableProto(option('--disable-proto'));
+  if (option('--frozen-intrinsics')) require('./harden').freezeIntrinsics();
+  enterTopLevel();
+  runEntry();
+  leave();
+  drain();
+}
+
+/** Lists the functions that the runtime calls, in the order of `Hook` in Rust. */
+function connect() {
+  return [
+    start,
+    dispatch,
+    dispatchNested,
+    drain,
+    (/** @type {unknown} */ error, /** @type {any} */ place) => raiseUncaught(error, false, place),
+    formatStack,
+    fileError,
+    emitBeforeExit,
+    exitNaturally,
+  ];
+}
+
+module.exports = { connect };

@@ -1,0 +1,84 @@
+'use strict';
+
+// The text of an error's `stack`, and the source line that goes above it.
+
+const { placeOf } = require('native:runtime');
+const { kCoded } = require('./define');
+
+const { apply } = Reflect;
+const MainError = Error;
+const errorToString = Error.prototype.toString;
+
+/** @typedef {{ file?: string, line?: number, text?: string, start: number, end: number }} Place */
+
+/** Source text past this many characters is cut around the caret: bundles have huge lines. */
+const LONGEST_LINE = 1000;
+
+/** @type {WeakSet<object>} Errors whose `stack` starts with their source line. */
+const showingSource = new WeakSet();
+
+/**
+ * @param {any} error
+ * @param {object[]} sites
+ */
+function prepareStackTrace(error, sites) {
+  let stack = error[kCoded]
+    ? `${error.name} [${error.code}]: ${error.message}`
+    : apply(errorToString, error, []);
+  for (let i = 0; i < sites.length; i++) stack += `\n    at ${sites[i]}`;
+  return stack;
+}
+
+Object.defineProperty(Error, 'prepareStackTrace', {
+  value: prepareStackTrace,
+  writable: true,
+  configurable: true,
+});
+
+/**
+ * V8 calls this when a `stack` is first read.
+ * @param {unknown} error
+ * @param {object[]} sites
+ * @param {any} global That of the error's context.
+ */
+function formatStack(error, sites, global) {
+  const owner = typeof global.Error?.prepareStackTrace === 'function' ? global.Error : MainError;
+  if (typeof owner.prepareStackTrace === 'function') return owner.prepareStackTrace(error, sites);
+  return prepareStackTrace(error, sites);
+}
+
+/**
+ * The file and line, the source, and carets under the place.
+ * @param {Place} place
+ */
+function sourceLine({ file, line, text, start, end }) {
+  if (text === undefined || file === undefined) return '';
+  const from = text.length > LONGEST_LINE ? Math.max(0, start - LONGEST_LINE / 2) : 0;
+  const shown = text.slice(from, from + LONGEST_LINE);
+  const head = `${file}:${line}\n${shown}\n`;
+  if (start > end || end > text.length) return head;
+  const indent = text.slice(from, start).replace(/[^\t]/g, ' ');
+  return `${head}${indent}${'^'.repeat(Math.min(end - start, LONGEST_LINE / 2))}\n`;
+}
+
+/**
+ * Puts the source line at the top of `error.stack`, as Node does for syntax errors and in `vm`.
+ * @param {any} error
+ * @param {Place} [place] By default, where the error was made.
+ */
+function attachSourceLine(error, place) {
+  if (Object(error) !== error || showingSource.has(error) || typeof error.stack !== 'string') return;
+  const source = sourceLine(place ?? placeOf(error));
+  if (source && Reflect.set(error, 'stack', `${source}\n${error.stack}`)) showingSource.add(error);
+}
+
+/**
+ * What to print above an uncaught value.
+ * @param {any} error
+ * @param {Place} [place] Where it was thrown.
+ */
+function sourceLineFor(error, place) {
+  return showingSource.has(error) ? '' : sourceLine(place ?? placeOf(error));
+}
+
+module.exports = { attachSourceLine, formatStack, sourceLineFor };

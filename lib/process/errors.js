@@ -1,0 +1,139 @@
+'use strict';
+
+// Uncaught exceptions: the program's handlers get them, or else the process ends.
+
+const native = require('native:process');
+const { leaveAll } = require('../async_hooks/scope');
+const { ERR_INVALID_ARG_TYPE } = require('../errors');
+const { checkFunction } = require('../errors/check');
+const { defineErrors } = require('../errors/define');
+const { sourceLineFor } = require('../errors/stack');
+const { emitExit, reallyExit } = require('./exit');
+const process = require('./object');
+const { option } = require('./options');
+
+/** @typedef {import('../errors/stack').Place} Place */
+
+const UNCAUGHT_EXCEPTION = 1;
+const HANDLER_MISSING = 6;
+const HANDLER_FAILURE = 7;
+
+const { ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET } = defineErrors({
+  ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET: [
+    Error,
+    '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active',
+  ],
+});
+
+/** @type {Function | null} */
+let capture = null;
+/** @type {Function[]} Asked, newest first, when there is no `capture`. True means handled. */
+const sharedCaptures = [];
+
+/** @param {Function | null} callback */
+function setUncaughtExceptionCaptureCallback(callback) {
+  if (callback !== null) {
+    if (typeof callback !== 'function') throw ERR_INVALID_ARG_TYPE('fn', ['Function', 'null'], callback);
+    if (capture !== null) throw ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET();
+  }
+  capture = callback;
+}
+
+/** @param {Function} callback */
+function addUncaughtExceptionCaptureCallback(callback) {
+  checkFunction(callback, 'fn');
+  sharedCaptures.unshift(callback);
+}
+
+const hasUncaughtExceptionCaptureCallback = () => capture !== null;
+
+/**
+ * `process._fatalException`: offers an exception to the program. Returns whether it was taken.
+ * @param {unknown} error
+ * @param {boolean} fromPromise
+ */
+function offer(error, fromPromise) {
+  const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
+  process.emit('uncaughtExceptionMonitor', error, origin);
+  if (capture !== null) capture(error);
+  else if (!sharedCaptures.some((callback) => callback(error) === true)) {
+    return process.emit('uncaughtException', error, origin);
+  }
+  return true;
+}
+
+/**
+ * @param {any} error
+ * @param {Place} [place]
+ */
+function describeFatal(error, place) {
+  const hasExtras = !option('--no-extra-info-on-fatal-exception');
+  const trailer = hasExtras ? `\nNode.js ${process.version}\n` : '';
+  const source = sourceLineFor(error, place);
+  if (Object(error) === error) return `${source && `${source}\n`}${inspectFatal(error)}\n${trailer}`;
+  let hint = `(Use \`${require('./warnings').programName()} --trace-uncaught ...\` to show where the exception was thrown)\n`;
+  if (option('--trace-uncaught')) hint = `Thrown at:\n    at ${place?.file}:${place?.line}:${place?.start + 1}\n`;
+  return `\n${source}${String(error)}\n${hint}${trailer}`;
+}
+
+/** @param {any} error */
+function inspectFatal(error) {
+  try {
+    const emittedAt = error[require('../events/symbols').kEmittedAt];
+    if (emittedAt) Reflect.set(error, 'stack', error.stack + emittedAt);
+    const { inspect } = require('../util/inspect');
+    return inspect(error, { customInspect: false, depth: Math.max(inspect.defaultOptions.depth, 5) });
+  } catch {
+    return 'An uncaught value could not be printed';
+  }
+}
+
+/**
+ * Prints an error and ends the program, without asking its handlers.
+ * @param {unknown} error
+ * @param {Place} [place]
+ * @param {number} [code] If given, `exit` listeners are not run.
+ */
+function die(error, place, code) {
+  if (code === undefined && !process._exiting) {
+    process.exitCode = UNCAUGHT_EXCEPTION;
+    try {
+      emitExit(UNCAUGHT_EXCEPTION);
+    } catch {
+      // The first error is the one to report.
+    }
+  }
+  const text = describeFatal(error, place);
+  require('./stdio').flushOutput();
+  native.writeError(text);
+  if (option('--abort-on-uncaught-exception')) native.abort();
+  reallyExit(code ?? process.exitCode ?? UNCAUGHT_EXCEPTION);
+}
+
+/**
+ * Treats a value as an uncaught exception. Returns only if the program handled it.
+ * @param {unknown} error
+ * @param {boolean} [fromPromise]
+ * @param {Place} [place] Where it was thrown.
+ */
+function raiseUncaught(error, fromPromise = false, place = undefined) {
+  if (option('--abort-on-uncaught-exception') && capture === null) die(error, place, UNCAUGHT_EXCEPTION);
+  if (typeof process._fatalException !== 'function') die(error, place, HANDLER_MISSING);
+  let isHandled;
+  try {
+    isHandled = process._fatalException(error, fromPromise);
+  } catch (second) {
+    die(second, undefined, HANDLER_FAILURE);
+  }
+  if (!isHandled) die(error, place);
+  leaveAll();
+}
+
+module.exports = {
+  addUncaughtExceptionCaptureCallback,
+  die,
+  hasUncaughtExceptionCaptureCallback,
+  offer,
+  raiseUncaught,
+  setUncaughtExceptionCaptureCallback,
+};

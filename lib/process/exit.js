@@ -1,0 +1,78 @@
+'use strict';
+
+// How a program ends.
+
+const native = require('native:runtime');
+const { checkInteger } = require('../errors/check');
+const { runChores } = require('../timers/immediate');
+const process = require('./object');
+const { option } = require('./options');
+const { drain, state } = require('./ticks');
+
+/** @type {number | undefined} */
+let exitCode;
+
+Object.defineProperties(process, {
+  _exiting: {
+    get: () => state.exiting,
+    set(value) {
+      state.exiting = !!value;
+    },
+    enumerable: true,
+    configurable: true,
+  },
+  exitCode: {
+    get: () => exitCode,
+    set(value) {
+      const spelled = typeof value === 'string' && value !== '' && !Number.isNaN(+value);
+      const code = spelled ? +value : (value ?? undefined);
+      if (code !== undefined) checkInteger(code, 'code');
+      exitCode = code;
+    },
+    enumerable: true,
+  },
+});
+
+/** @param {number} code */
+function emitExit(code) {
+  if (state.exiting) return;
+  state.exiting = true;
+  process.emit('exit', code);
+}
+
+/** @param {number} [code] */
+function reallyExit(code) {
+  require('./stdio').flushOutput();
+  native.exit(code | 0);
+}
+
+/** @param {number | string} [code] */
+function exit(code) {
+  if (code !== undefined) process.exitCode = code;
+  emitExit(exitCode ?? 0);
+  if (option('--trace-exit')) {
+    const trace = { name: `WARNING: Exited the environment with code ${exitCode ?? 0}`, stack: '' };
+    Error.captureStackTrace(trace);
+    process._rawDebug(`(node:${process.pid}) ${trace.stack}`);
+  }
+  process.reallyExit(exitCode ?? 0);
+}
+
+function emitBeforeExit() {
+  while (runChores());
+  process.emit('beforeExit', exitCode ?? 0);
+  drain();
+}
+
+/** The loop is empty. */
+function exitNaturally() {
+  try {
+    emitExit(exitCode ?? 0);
+    native.runMicrotasks();
+  } catch (error) {
+    require('./errors').raiseUncaught(error);
+  }
+  reallyExit(exitCode);
+}
+
+module.exports = { emitBeforeExit, emitExit, exit, exitNaturally, reallyExit };

@@ -1,0 +1,128 @@
+'use strict';
+
+// Puts `process` together. `facts.js` adds what differs from run to run.
+
+const native = require('native:process');
+const { isBuiltin, requireBuiltin } = require('../boot/builtins');
+const { defineLazy } = require('../boot/lazy');
+const { unbuiltMembers } = require('../boot/unbuilt');
+const { checkBoolean, checkString } = require('../errors/check');
+const process = require('./object');
+
+// The files below may ask for this one while it loads.
+module.exports = process;
+
+const { hrtime, uptime } = require('./clock');
+const errors = require('./errors');
+const { exit, reallyExit } = require('./exit');
+const resources = require('./resources');
+const stdio = require('./stdio');
+const { drain, nextTick } = require('./ticks');
+const { arch, config, features, release, versions } = require('./versions');
+const { emitWarning } = require('./warnings');
+
+/** Rarely used members, by the file that exports them. */
+const LAZY_MEMBERS = {
+  './allowed-flags': 'allowedNodeEnvironmentFlags',
+  './binding': 'binding',
+  './credentials':
+    'getuid geteuid getgid getegid getgroups setuid seteuid setgid setegid setgroups initgroups',
+  './finalization': 'finalization',
+  './signals': 'kill _kill',
+  './usage': 'cpuUsage threadCpuUsage resourceUsage memoryUsage constrainedMemory availableMemory',
+};
+
+/** @type {(name: string, get: () => unknown, set?: (value: any) => void) => void} */
+function defineAccessor(name, get, set) {
+  Object.defineProperty(process, name, { get, set, enumerable: true, configurable: true });
+}
+
+/**
+ * `process.ref` and `process.unref`.
+ * @param {string} method
+ */
+function forwarding(method) {
+  const symbol = Symbol.for(`nodejs.${method}`);
+  return (/** @type {any} */ target) => {
+    const action = target?.[symbol] || target?.[method];
+    if (typeof action === 'function') action.call(target);
+  };
+}
+
+const constants = { version: `v${versions.node}`, versions, arch, platform: 'linux', release, config, features };
+for (const [name, value] of Object.entries(constants)) {
+  Object.defineProperty(process, name, { value, enumerable: true, configurable: true });
+}
+
+let sourceMapsEnabled = false;
+
+Object.assign(process, require('./system'), unbuiltMembers('dlopen _debugProcess', 'process'), {
+  domain: null,
+  debugPort: 9229,
+  hrtime,
+  uptime,
+  exit,
+  reallyExit,
+  nextTick,
+  emitWarning,
+  ref: forwarding('ref'),
+  unref: forwarding('unref'),
+  getActiveResourcesInfo: resources.activeResourcesInfo,
+  setUncaughtExceptionCaptureCallback: errors.setUncaughtExceptionCaptureCallback,
+  addUncaughtExceptionCaptureCallback: errors.addUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback: errors.hasUncaughtExceptionCaptureCallback,
+  _fatalException: errors.offer,
+  _getActiveHandles: resources.activeHandles,
+  _getActiveRequests: resources.activeRequests,
+  _tickCallback: drain,
+
+  /** @param {...unknown} args */
+  _rawDebug(...args) {
+    native.writeError(`${require('../util/format').format(...args)}\n`);
+  },
+
+  /** @param {string} id */
+  getBuiltinModule(id) {
+    checkString(id, 'id');
+    return isBuiltin(id) ? requireBuiltin(id.replace(/^node:/, '')) : undefined;
+  },
+
+  openStdin() {
+    return process.stdin.resume();
+  },
+
+  /** @param {boolean} enabled */
+  setSourceMapsEnabled(enabled) {
+    checkBoolean(enabled, 'val');
+    sourceMapsEnabled = enabled;
+  },
+});
+
+for (const [file, names] of Object.entries(LAZY_MEMBERS)) {
+  for (const name of names.split(' ')) defineLazy(process, name, () => require(file)[name]);
+}
+
+/** @type {any[]} By descriptor. */
+const streams = [undefined, undefined, undefined];
+defineAccessor('stdin', () => (streams[0] ??= stdio.openStdin()));
+defineAccessor('stdout', () => (streams[1] ??= stdio.openOutput(1)));
+defineAccessor('stderr', () => (streams[2] ??= stdio.openOutput(2)));
+defineAccessor('ppid', native.parentPid);
+defineAccessor('sourceMapsEnabled', () => sourceMapsEnabled);
+
+/** @type {string | undefined} */
+let title;
+defineAccessor(
+  'title',
+  () => title ?? process.argv0,
+  (value) => native.setTitle((title = `${value}`)),
+);
+
+/** @param {unknown} event */
+const isSignal = (event) => typeof event === 'string' && event.startsWith('SIG');
+process.on('newListener', (/** @type {string} */ event) => {
+  if (isSignal(event)) require('./signals').startWatching(event);
+});
+process.on('removeListener', (/** @type {string} */ event) => {
+  if (isSignal(event)) require('./signals').stopWatching(event);
+});

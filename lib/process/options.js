@@ -1,0 +1,22 @@
+'use strict';
+
+const { given } = require('native:options');
+
+/** @type {Record<string, any> | undefined} */
+let values;
+
+/**
+ * A command-line option by its full name: undefined if it was not given, and else `true`, a
+ * string or, for one that may be repeated, an array.
+ * @param {string} name
+ */
+function option(name) {
+  if (values === undefined) {
+    values = { __proto__: null };
+    const pairs = given();
+    for (let i = 0; i < pairs.length; i++) values[pairs[i][0]] = pairs[i][1];
+  }
+  return values[name];
+}
+
+module.exports = { option };

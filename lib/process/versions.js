@@ -1,0 +1,52 @@
+'use strict';
+
+// What this build is: `process.versions`, `release`, `features` and `config`.
+
+const native = require('native:process');
+
+const [node, gyre, v8] = native.versions();
+const arch = native.architecture();
+
+/** Node's number for the interface of addons, by which packages pick a prebuilt one. */
+const MODULE_VERSION = 147;
+
+const versions = { node, gyre, modules: `${MODULE_VERSION}`, v8 };
+
+const downloads = `https://nodejs.org/download/release/v${node}/node-v${node}`;
+const release = {
+  name: 'node',
+  lts: 'Lithium',
+  sourceUrl: `${downloads}.tar.gz`,
+  headersUrl: `${downloads}-headers.tar.gz`,
+};
+
+const features = {
+  inspector: false,
+  debug: false,
+  uv: true,
+  ipv6: true,
+  tls_alpn: false,
+  tls_sni: false,
+  tls_ocsp: false,
+  tls: false,
+  openssl_is_boringssl: false,
+  cached_builtins: true,
+  require_module: true,
+  quic: false,
+  typescript: false,
+};
+
+const config = Object.freeze({
+  target_defaults: Object.freeze({ default_configuration: 'Release' }),
+  variables: Object.freeze({
+    asan: 0,
+    host_arch: arch,
+    node_module_version: MODULE_VERSION,
+    node_shared: false,
+    target_arch: arch,
+    v8_enable_i18n_support: 1,
+    v8_enable_temporal_support: 1,
+  }),
+});
+
+module.exports = { arch, config, features, release, versions };

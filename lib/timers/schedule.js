@@ -1,0 +1,141 @@
+'use strict';
+
+// The order of timeouts. Those of one length fall due in the order they were set, so each length
+// has a plain queue, and only the queues need sorting.
+
+/** @typedef {{ _idlePrev: any, _idleNext: any }} Linked */
+
+/** A ring of timeouts that starts and ends at the queue itself. */
+class Queue {
+  /**
+   * @param {number} duration
+   * @param {number} due No timeout in the queue falls due before this.
+   */
+  constructor(duration, due) {
+    /** @type {any} */
+    this._idlePrev = this;
+    /** @type {any} */
+    this._idleNext = this;
+    this.duration = duration;
+    this.due = due;
+    /** Of two queues that are due together, the one that was scheduled first runs first. */
+    this.turn = ++turns;
+    this.place = heap.length;
+  }
+}
+
+let turns = 0;
+
+/** @type {Queue[]} */
+const heap = [];
+/** @type {Map<number, Queue>} */
+const byDuration = new Map();
+/** @type {Queue | null} Kept although it may be empty: programs set and clear one length again and again. */
+let spare = null;
+
+/** @type {(a: Queue, b: Queue) => boolean} */
+const precedes = (a, b) => a.due < b.due || (a.due === b.due && a.turn < b.turn);
+
+/**
+ * Moves a queue up or down the heap to where it belongs.
+ * @param {Queue} queue
+ */
+function settle(queue) {
+  for (;;) {
+    const { place } = queue;
+    let other = place > 0 ? heap[(place - 1) >> 1] : queue;
+    if (!precedes(queue, other)) {
+      const left = 2 * place + 1;
+      if (left >= heap.length) return;
+      other = left + 1 < heap.length && precedes(heap[left + 1], heap[left]) ? heap[left + 1] : heap[left];
+      if (!precedes(other, queue)) return;
+    }
+    queue.place = other.place;
+    other.place = place;
+    heap[queue.place] = queue;
+    heap[place] = other;
+  }
+}
+
+/** @type {(queue: Queue, due: number) => void} */
+function postpone(queue, due) {
+  queue.due = due;
+  queue.turn = ++turns;
+  settle(queue);
+}
+
+/** @param {Queue} queue */
+function discardIfEmpty(queue) {
+  if (queue._idleNext !== queue || queue.place < 0) return;
+  const last = heap.pop();
+  if (last !== queue) {
+    heap[(last.place = queue.place)] = last;
+    settle(last);
+  }
+  queue.place = -1;
+  byDuration.delete(queue.duration);
+}
+
+/**
+ * @param {Linked} timeout
+ * @param {number} duration
+ * @param {number} due
+ */
+function add(timeout, duration, due) {
+  let queue = byDuration.get(duration);
+  if (queue === undefined) {
+    queue = new Queue(duration, due);
+    byDuration.set(duration, queue);
+    heap.push(queue);
+    settle(queue);
+  } else if (queue._idleNext === queue) {
+    postpone(queue, due);
+  }
+  const last = queue._idlePrev;
+  timeout._idlePrev = last;
+  timeout._idleNext = queue;
+  last._idleNext = timeout;
+  queue._idlePrev = timeout;
+}
+
+/** @param {Linked} timeout */
+function remove(timeout) {
+  const previous = timeout._idlePrev;
+  const next = timeout._idleNext;
+  if (next === null) return;
+  previous._idleNext = next;
+  next._idlePrev = previous;
+  timeout._idlePrev = timeout._idleNext = null;
+  // Both neighbours are the same only if they are the queue.
+  if (previous === next && next !== spare) {
+    if (spare !== null) discardIfEmpty(spare);
+    spare = next;
+  }
+}
+
+/**
+ * Removes and returns a timeout that is due, or null.
+ * @param {number} now
+ */
+function takeDue(now) {
+  while (heap.length > 0 && heap[0].due <= now) {
+    const queue = heap[0];
+    const timeout = queue._idleNext;
+    if (timeout === queue) {
+      discardIfEmpty(queue);
+    } else if (timeout._idleStart + queue.duration > now) {
+      postpone(queue, timeout._idleStart + queue.duration);
+    } else {
+      remove(timeout);
+      return timeout;
+    }
+  }
+  return null;
+}
+
+/** When to call `takeDue` next. */
+function nextDue() {
+  return heap.length > 0 ? heap[0].due : Infinity;
+}
+
+module.exports = { add, nextDue, remove, takeDue };
