@@ -9,8 +9,7 @@ pub use linkme;
 use v8::fast_api::{CFunction, CTypeInfo, Int64Representation, Type};
 pub use v8::fast_api::{CFunctionInfo, FastApiCallbackOptions as FastOptions};
 
-pub use crate::Value;
-use crate::{Error, Result, Scope};
+use crate::{Error, Result, Scope, Value};
 
 #[linkme::distributed_slice]
 pub static BINDINGS: [Binding];
@@ -106,6 +105,17 @@ pub fn text<'room>(
     Ok(string.to_rust_cow_lossy(scope, room))
 }
 
+/// An argument of a fast call. Only V8 makes one, so it is valid for the length of the call.
+#[repr(transparent)]
+pub struct FastValue(Value<'static>);
+
+impl FastValue {
+    #[inline(always)]
+    pub fn within<'s>(self, _: &Scope<'s, '_>) -> Value<'s> {
+        self.0
+    }
+}
+
 /// A C type that a fast call takes or returns.
 pub trait FastType {
     const INFO: CTypeInfo;
@@ -119,7 +129,7 @@ macro_rules! fast_types {
     )*};
 }
 fast_types!(() => Void, bool => Bool, i32 => Int32, u32 => Uint32, f64 => Float64);
-fast_types!(Value<'_> => V8Value, &FastOptions<'_> => CallbackOptions);
+fast_types!(FastValue => V8Value, &FastOptions<'_> => CallbackOptions);
 
 pub const fn fast_signature<R: FastType>(parameters: &'static [CTypeInfo]) -> CFunctionInfo {
     CFunctionInfo::new(R::INFO, parameters, Int64Representation::Number)

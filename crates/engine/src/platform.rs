@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 const FLAGS: &[&str] = &[
     // Without it, every process would have the snapshot's hash seed.
     "--rehash-snapshot",
+    "--js-source-phase-imports",
     // `v8.setFlagsFromString` changes them later.
     "--no-freeze-flags-after-init",
 ];

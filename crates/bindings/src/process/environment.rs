@@ -117,7 +117,7 @@ fn create_env<'s>(
             let name = name_of(scope, index);
             query(scope, name, info, result)
         })
-        .deleter(|scope: &mut Scope, index, info: Info, result: v8::ReturnValue<v8::Boolean>| {
+        .deleter(|scope: &mut Scope, index, info: Info, result: Done| {
             let name = name_of(scope, index);
             delete(scope, name, info, result)
         });
@@ -129,7 +129,7 @@ fn create_env<'s>(
 
 type Info<'s> = v8::PropertyCallbackArguments<'s>;
 type Name<'s> = v8::Local<'s, v8::Name>;
-type Done<'s> = v8::ReturnValue<'s, ()>;
+type Done<'s> = v8::ReturnValue<'s, v8::Boolean>;
 
 fn name_of<'s>(scope: &Scope<'s, '_>, index: u32) -> Name<'s> {
     v8::String::new(scope, &index.to_string()).unwrap_or(v8::String::empty(scope)).into()
@@ -203,7 +203,7 @@ fn define(scope: &mut Scope, name: Name, with: &v8::PropertyDescriptor, _: Info,
     Intercepted::kYes
 }
 
-fn delete(scope: &mut Scope, name: Name, _: Info, mut result: v8::ReturnValue<v8::Boolean>) -> Intercepted {
+fn delete(scope: &mut Scope, name: Name, _: Info, mut result: Done) -> Intercepted {
     if let Some(name) = text_of(scope, name) {
         store(scope, &name, None);
     }

@@ -40,7 +40,6 @@ fn define_lazy<'s>(
     name: v8::Local<'s, v8::Name>,
     compute: v8::Local<'s, v8::Function>,
 ) -> Result {
-    let effect = v8::SideEffectType::HasSideEffect;
     let attributes = v8::PropertyAttribute::NONE;
     object
         .set_lazy_data_property_with_data(
@@ -49,8 +48,8 @@ fn define_lazy<'s>(
             read_lazy,
             compute.into(),
             attributes,
-            effect,
-            effect,
+            v8::SideEffectType::HasSideEffect,
+            v8::SideEffectType::HasSideEffect,
         )
         .map(drop)
         .ok_or(Error::Thrown)
