@@ -81,4 +81,4 @@ function sourceLineFor(error, place) {
   return showingSource.has(error) ? '' : sourceLine(place ?? placeOf(error));
 }
 
-module.exports = { attachSourceLine, formatStack, sourceLineFor };
+module.exports = { attachSourceLine, formatStack, sourceLine, sourceLineFor };

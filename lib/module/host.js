@@ -92,7 +92,7 @@ const host = {
 
 /** Whether `require()` may load ES modules. */
 function canRequireModules() {
-  return !option('--no-require-module') && !option('--no-experimental-require-module');
+  return !option('--no-experimental-require-module');
 }
 
 function startHost() {

@@ -2,7 +2,7 @@
 
 const binding = require('native:module');
 const { builtinIds, isBuiltin } = require('../boot/builtins');
-const { notBuilt } = require('../errors');
+const { unbuiltMembers } = require('../boot/unbuilt');
 const { compile, extensions, wrap, wrapper } = require('./commonjs/compile');
 const { load, loadFile, requireFromModule } = require('./commonjs/load');
 const { Module } = require('./commonjs/module');
@@ -17,13 +17,6 @@ const { isPreloading, preloadModules, runMain } = require('./start');
  */
 function deferred(loadOwner, name) {
   return { [name]: (/** @type {any[]} */ ...args) => loadOwner()[name](...args) }[name];
-}
-
-/** @param {string} name */
-function unbuilt(name) {
-  return function () {
-    throw notBuilt(`module.${name}`);
-  };
 }
 
 /** @param {unknown} value */
@@ -71,14 +64,11 @@ Object.assign(Module, {
   getCompileCacheDir: deferred(() => require('./compile-cache'), 'getCompileCacheDir'),
   getSourceMapsSupport: deferred(() => require('./source-maps'), 'getSourceMapsSupport'),
   globalPaths: [],
-  isBuiltin: (/** @type {unknown} */ name) => typeof name === 'string' && isBuiltin(name),
-  register: unbuilt('register'),
-  registerHooks: unbuilt('registerHooks'),
+  isBuiltin,
   runMain,
   setSourceMapsSupport: deferred(() => require('./source-maps'), 'setSourceMapsSupport'),
-  SourceMap: unbuilt('SourceMap'),
-  stripTypeScriptTypes: unbuilt('stripTypeScriptTypes'),
   syncBuiltinESMExports: deferred(() => require('./esm/builtins'), 'syncBuiltinESMExports'),
+  ...unbuiltMembers('register registerHooks SourceMap stripTypeScriptTypes', 'module'),
 });
 
 module.exports = Module;

@@ -78,7 +78,7 @@ function runInline(code, name) {
 
 function runStandardInput() {
   const { stdin } = process;
-  if (option('--interactive') || (stdin.isTTY && process.argv[1] !== '-')) {
+  if (stdin.isTTY && process.argv[1] !== '-') {
     throw notBuilt('The REPL');
   }
   let code = '';

@@ -2,7 +2,6 @@
 
 // Chooses what the command line asks to run.
 
-const { notBuilt } = require('../errors');
 const { resolve } = require('../path');
 const process = require('../process');
 const { option } = require('../process/options');
@@ -14,7 +13,6 @@ const { startHost } = require('./host');
 function startLoader() {
   startHost();
   startSearchPaths();
-  if (option('--experimental-loader')?.length > 0) throw notBuilt('--experimental-loader');
   const preloads = option('--require');
   if (preloads?.length > 0) Module._preloadModules(preloads);
 }

@@ -4,6 +4,7 @@
 
 const binding = require('native:module');
 const { notBuilt } = require('../errors');
+const { attachSourceLine } = require('../errors/stack');
 const { option } = require('../process/options');
 
 const { parse } = JSON;
@@ -96,7 +97,7 @@ function isDetectedModule(source, error) {
  * @param {any} error
  */
 function withSourceLine(error) {
-  require('../errors/stack').attachSourceLine(error);
+  attachSourceLine(error);
   return error;
 }
 

@@ -11,6 +11,8 @@ const { drain, state } = require('./ticks');
 
 /** @type {number | undefined} */
 let exitCode;
+/** @type {(() => void) | undefined} */
+let inspectDrained;
 
 Object.defineProperties(process, {
   _exiting: {
@@ -64,9 +66,15 @@ function emitBeforeExit() {
   drain();
 }
 
+/** @param {() => void} inspect Called if the loop runs empty, before the `exit` event. */
+function onLoopDrained(inspect) {
+  inspectDrained = inspect;
+}
+
 /** The loop is empty. */
 function exitNaturally() {
   try {
+    inspectDrained?.();
     emitExit(exitCode ?? 0);
     native.runMicrotasks();
   } catch (error) {
@@ -75,4 +83,4 @@ function exitNaturally() {
   reallyExit(exitCode);
 }
 
-module.exports = { emitBeforeExit, emitExit, exit, exitNaturally, reallyExit };
+module.exports = { emitBeforeExit, emitExit, exit, exitNaturally, onLoopDrained, reallyExit };

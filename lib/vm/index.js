@@ -1,7 +1,8 @@
 'use strict';
 
 const binding = require('native:vm');
-const { ERR_INVALID_ARG_TYPE, notBuilt } = require('../errors');
+const { unbuilt, unbuiltMembers } = require('../boot/unbuilt');
+const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkArray, checkString } = require('../errors/check');
 const { withSourceLine } = require('../module/source');
 const { option } = require('../process/options');
@@ -90,10 +91,6 @@ function compileFunction(code, params = [], options = {}) {
   return result[0];
 }
 
-function measureMemory() {
-  throw notBuilt('vm.measureMemory');
-}
-
 module.exports = {
   Script,
   createContext,
@@ -103,14 +100,10 @@ module.exports = {
   runInThisContext,
   isContext,
   compileFunction,
-  measureMemory,
+  measureMemory: unbuilt('measureMemory', 'vm'),
   constants,
 };
 
 if (option('--experimental-vm-modules')) {
-  for (const name of ['Module', 'SourceTextModule', 'SyntheticModule']) {
-    Reflect.set(module.exports, name, function () {
-      throw notBuilt(`vm.${name}`);
-    });
-  }
+  Object.assign(module.exports, unbuiltMembers('Module SourceTextModule SyntheticModule', 'vm'));
 }

@@ -3,6 +3,7 @@
 // Starts a program that needs the ES module loader: its `--import` modules, then its entry.
 
 const binding = require('native:module');
+const { sourceLine } = require('../../errors/stack');
 const process = require('../../process');
 const { raiseUncaught } = require('../../process/errors');
 const { onLoopDrained } = require('../../process/exit');
@@ -29,7 +30,7 @@ function reportUnsettled() {
   process.exitCode = UNSETTLED_AWAIT_EXIT_CODE;
   if (option('--no-warnings')) return;
   for (const place of binding.stalledAwaits(awaited.record)) {
-    process.stderr.write(`Warning: Detected unsettled top-level await at ${place}\n\n`);
+    process.stderr.write(`Warning: Detected unsettled top-level await at ${sourceLine(place)}\n\n\n`);
   }
 }
 

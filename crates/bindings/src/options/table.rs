@@ -37,6 +37,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--env-file-if-exists" List "set variables from this file, if there is one",
     "--eval" Value "run this code",
     "--experimental-import-meta-resolve" Nothing "let import.meta.resolve take a parent URL",
+    "--experimental-import-text" Nothing "allow imports with the type 'text'",
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
     "--experimental-vm-modules" Nothing "allow import() callbacks in vm",
     "--frozen-intrinsics" Nothing "freeze the built-in objects and their prototypes",
@@ -69,6 +70,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--title" Value "the process's title",
     "--trace-deprecation" Nothing "print the stack of each deprecation warning",
     "--trace-exit" Nothing "print the stack of a call to process.exit",
+    "--trace-require-module" Value "warn when require loads an ES module: all or no-node-modules",
     "--trace-sync-io" Nothing "print the stack of synchronous I/O after the first turn",
     "--trace-uncaught" Nothing "print where an uncaught value was thrown",
     "--trace-warnings" Nothing "print the stack of each warning",
@@ -99,6 +101,8 @@ pub const ALIASES: &[(&str, &str)] = &[
 pub const CHOICES: &[(&str, &[&str])] = &[
     ("--disable-proto", &["delete", "throw"]),
     ("--dns-result-order", &["ipv4first", "ipv6first", "verbatim"]),
+    ("--input-type", &["module", "commonjs", "module-typescript", "commonjs-typescript"]),
+    ("--trace-require-module", &["all", "no-node-modules"]),
     ("--unhandled-rejections", &["throw", "strict", "warn", "warn-with-error-code", "none"]),
 ];
 
@@ -131,6 +135,6 @@ pub const NOT_BUILT: &str = "--allow-addons --allow-child-process --allow-f --al
     --force-node-api --heap-prof --heapsnapshot- --icu-data-dir --inspect --interactive --loader \
     --localstorage-file --max-old-space-size-percentage --openssl- --permission --process-timeout \
     --prof-process --report- --run --secure-heap --snapshot-blob --test --tls- --trace-env \
-    --trace-event --trace-promises --trace-require-module --trace-sigint --trace-tls \
+    --trace-event --trace-promises --trace-sigint --trace-tls \
     --track-heap-objects --use-bundled-ca --use-env-proxy --use-openssl-ca --use-system-ca \
     --vfs-load --watch";

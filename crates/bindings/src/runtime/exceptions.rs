@@ -19,7 +19,7 @@ extern "C" fn on_uncaught(message: v8::Local<v8::Message>, error: Value) {
         }
         let (message, error) = (v8::Local::new(scope, message), v8::Local::new(scope, error));
         v8::tc_scope!(let scope, scope);
-        let place = describe(scope, message).unwrap_or(v8::undefined(scope).into());
+        let place = describe_place(scope, message).unwrap_or(v8::undefined(scope).into());
         if Hook::Uncaught.call(scope, &[error, place]).is_none() && !scope.has_terminated() {
             let second = scope.message();
             for message in [Some(message), second].into_iter().flatten() {
@@ -48,7 +48,7 @@ fn format_stack<'s>(
     stack.unwrap_or(v8::undefined(scope).into())
 }
 
-fn describe<'s>(scope: &mut Scope<'s, '_>, message: v8::Local<v8::Message>) -> Result<Value<'s>> {
+pub(crate) fn describe_place<'s>(scope: &mut Scope<'s, '_>, message: v8::Local<v8::Message>) -> Result<Value<'s>> {
     object!(scope, {
         "file": message.get_script_resource_name(scope),
         "line": message.get_line_number(scope),
@@ -62,5 +62,5 @@ fn describe<'s>(scope: &mut Scope<'s, '_>, message: v8::Local<v8::Message>) -> R
 #[binding]
 fn place_of<'s>(scope: &mut Scope<'s, '_>, error: Value<'s>) -> Result<Value<'s>> {
     let message = v8::Exception::create_message(scope, error);
-    describe(scope, message)
+    describe_place(scope, message)
 }

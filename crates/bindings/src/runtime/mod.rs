@@ -13,6 +13,7 @@ use std::rc::Rc;
 pub use door::{Callback, enter};
 use engine::{Engine, Limits, Scope, binding, with_scope};
 use evloop::{Loop, RunMode};
+pub(crate) use exceptions::describe_place;
 pub use hooks::Hook;
 
 use crate::options::Options;
