@@ -391,7 +391,9 @@ function endOtherSide(stream) {
  * @param {any} stream
  */
 ReadableState.prototype.onConstructed = function (stream) {
-  if (this.flags & STARVED) planTopUp(stream, this);
+  if ((this.flags & STARVED) === 0) return;
+  if (this.highWaterMark === 0) nextTick(prime, stream);
+  else planTopUp(stream, this);
 };
 
 /** @this {State} */

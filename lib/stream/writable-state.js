@@ -213,7 +213,7 @@ function settle(stream, state, callback, count) {
   }
   for (let left = count; left > 0; left--) {
     state.pendingcb--;
-    callback(state.error);
+    callback(null);
   }
   if (state.flags & DESTROYED) abandon(state);
   advanceEnd(stream, state, true);

@@ -156,7 +156,7 @@ methods.end = function end(chunk, encoding, callback) {
   }
 
   const before = state.flags;
-  const begins = refusal === undefined && (before & (ENDING | ERRORED | DESTROYED)) === 0;
+  const begins = refusal === undefined && (before & (ENDING | ERRORED)) === 0;
   if (begins) {
     state.flags |= ENDING;
     writer.advanceEnd(this, state, true);
@@ -164,7 +164,7 @@ methods.end = function end(chunk, encoding, callback) {
   }
   if (typeof callback !== 'function') return this;
 
-  const error = refusal ?? (begins ? undefined : whyNotEnd(before)) ?? state.error;
+  const error = refusal ?? whyNotEnd(before) ?? state.error;
   if (error || state.flags & FINISHED) nextTick(callback, error);
   else (state.endCallbacks ??= []).push(callback);
   return this;

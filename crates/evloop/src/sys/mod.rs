@@ -6,6 +6,7 @@ pub mod machine;
 pub mod identity;
 pub mod net;
 pub(crate) mod poll;
+pub mod process;
 pub mod signal;
 pub mod stream;
 pub mod terminal;

@@ -1,0 +1,291 @@
+//! Starting, signalling and reaping child processes.
+//!
+//! A child begins as a thread-like clone that borrows the parent's memory until it calls `execve`,
+//! so no page table is copied. Until then it may only make system calls: everything that it needs
+//! is allocated beforehand, in a [`Launch`].
+
+use std::convert::Infallible;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::mem::{self, MaybeUninit};
+use std::os::fd::{OwnedFd, RawFd};
+use std::ptr;
+use std::sync::Once;
+
+use super::{check, descriptor, own, retry, signal};
+use crate::errno::{Errno, Result};
+
+const DEFAULT_PATH: &[u8] = b"/usr/bin:/bin";
+const SHELL: &CStr = c"/bin/sh";
+const STACK_BYTES: usize = 64 * 1024;
+const NO_SOURCE: RawFd = -1;
+
+/// What to run, and as whom.
+#[derive(Clone, Debug, Default)]
+pub struct Command {
+    /// A path, or a name to look up in the `PATH` of `env`.
+    pub file: CString,
+    /// The whole argument vector, the program's name first.
+    pub args: Vec<CString>,
+    /// `NAME=value` pairs.
+    pub env: Vec<CString>,
+    pub cwd: Option<CString>,
+    pub uid: Option<u32>,
+    pub gid: Option<u32>,
+    /// Whether the child leads a new session.
+    pub detached: bool,
+}
+
+/// How a process ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+/// A process that has not been reaped, so that its id cannot have passed to another.
+pub(crate) struct Child {
+    pub pid: i32,
+    /// Readable once the process has ended.
+    pub watch: OwnedFd,
+}
+
+impl Child {
+    pub fn kill(&self, signal: i32) -> Result<()> {
+        // SAFETY: the call takes no pointer.
+        check(unsafe { libc::kill(self.pid, signal) }).map(drop)
+    }
+
+    /// `None` while the process runs.
+    pub fn try_reap(&self) -> Option<Exit> {
+        reap(self.pid, libc::WNOHANG)
+    }
+
+    /// Gives up on the process, which runs on and leaves no zombie.
+    pub fn abandon(self) {
+        let pid = self.pid;
+        if self.try_reap().is_none() {
+            let _blocked = signal::block_all();
+            let reaper = std::thread::Builder::new().stack_size(STACK_BYTES);
+            // Without a thread, the zombie stays until this process ends.
+            let _ = reaper.spawn(move || reap(pid, 0));
+        }
+    }
+}
+
+fn reap(pid: i32, flags: c_int) -> Option<Exit> {
+    let mut status = 0;
+    // SAFETY: `status` is valid for writing.
+    match retry(|| unsafe { libc::waitpid(pid, &mut status, flags) }) {
+        Ok(0) => None,
+        Ok(_) if libc::WIFSIGNALED(status) => Some(Exit::Signal(libc::WTERMSIG(status))),
+        Ok(_) => Some(Exit::Code(libc::WEXITSTATUS(status))),
+        // Foreign code in this process has taken the status.
+        Err(errno) => Some(Exit::Code(errno.code())),
+    }
+}
+
+/// Two connected Unix sockets.
+pub fn socket_pair() -> Result<(OwnedFd, OwnedFd)> {
+    let mut fds = [0; 2];
+    let kind = libc::SOCK_STREAM | libc::SOCK_CLOEXEC;
+    // SAFETY: `fds` is valid for writing, and holds two new descriptors after a success.
+    unsafe {
+        check(libc::socketpair(libc::AF_UNIX, kind, 0, fds.as_mut_ptr()))?;
+        Ok((own(fds[0])?, own(fds[1])?))
+    }
+}
+
+/// Starts `command`, with `sources[n]` as its descriptor `n`. A standard descriptor without a
+/// source is `/dev/null`. It returns once the program is running, or could not be run.
+pub(crate) fn spawn(command: &Command, sources: &[Option<RawFd>]) -> Result<Child> {
+    keep_exit_statuses();
+    let candidates = candidates(command);
+    let script_args = [SHELL, SHELL].into_iter().chain(command.args.iter().skip(1).map(|a| &**a));
+    let mut launch = Launch {
+        command,
+        candidates: &candidates,
+        args: pointers(command.args.iter().map(|arg| &**arg)),
+        script_args: pointers(script_args),
+        env: pointers(command.env.iter().map(|pair| &**pair)),
+        sources: sources.iter().map(|fd| fd.unwrap_or(NO_SOURCE)).collect(),
+        failure: None,
+    };
+    let mut stack = Box::<[u128]>::new_uninit_slice(STACK_BYTES / size_of::<u128>());
+    let mut watch: RawFd = -1;
+
+    // No handler may run in the child while it shares our memory.
+    let blocked = signal::block_all();
+    let dumpable = (command.uid.is_some() || command.gid.is_some()).then(KeptDumpable::new);
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    // SAFETY: this thread sleeps until the child has called `execve` or ended, so `launch` and
+    // `stack` outlive their use and are the child's alone. The stack grows down from its end.
+    let pid = check(unsafe {
+        let top = stack.as_mut_ptr_range().end.cast();
+        libc::clone(child_main, top, flags, (&raw mut launch).cast(), &raw mut watch)
+    })?;
+    drop((dumpable, blocked));
+
+    // SAFETY: the kernel has stored a new descriptor, unless it is older than Linux 5.2.
+    let watch = unsafe { own(watch) }.map_err(|_| Errno::ENOSYS);
+    let started = watch.and_then(|watch| launch.failure.map_or(Ok(Child { pid, watch }), Err));
+    started.inspect_err(|_| {
+        // SAFETY: the call takes no pointer.
+        unsafe { libc::kill(pid, libc::SIGKILL) };
+        reap(pid, 0);
+    })
+}
+
+/// The kernel discards the statuses of a process that was started with `SIGCHLD` ignored.
+fn keep_exit_statuses() {
+    static CHECKED: Once = Once::new();
+    CHECKED.call_once(|| {
+        // SAFETY: all zeros is a valid `sigaction`, and the pointer is valid for the call.
+        let ignored = unsafe {
+            let mut action: libc::sigaction = mem::zeroed();
+            libc::sigaction(libc::SIGCHLD, ptr::null(), &mut action);
+            action.sa_sigaction == libc::SIG_IGN
+        };
+        if ignored {
+            signal::reset_action(libc::SIGCHLD);
+        }
+    });
+}
+
+/// A child that changes its user marks the shared memory as not to be dumped. This undoes it.
+struct KeptDumpable(c_int);
+
+impl KeptDumpable {
+    fn new() -> Self {
+        // SAFETY: the call takes no pointer.
+        Self(unsafe { libc::prctl(libc::PR_GET_DUMPABLE) })
+    }
+}
+
+impl Drop for KeptDumpable {
+    fn drop(&mut self) {
+        // SAFETY: the call takes no pointer.
+        unsafe { libc::prctl(libc::PR_SET_DUMPABLE, self.0 as libc::c_ulong) };
+    }
+}
+
+/// The paths to try, in order.
+fn candidates(command: &Command) -> Vec<CString> {
+    let name = command.file.as_bytes();
+    if name.is_empty() || name.contains(&b'/') {
+        return vec![command.file.clone()];
+    }
+    let path = command.env.iter().find_map(|pair| pair.as_bytes().strip_prefix(b"PATH="));
+    path.unwrap_or(DEFAULT_PATH)
+        .split(|&byte| byte == b':')
+        .map(|folder| if folder.is_empty() { b"." } else { folder })
+        .filter_map(|folder| CString::new([folder, b"/", name].concat()).ok())
+        .collect()
+}
+
+fn pointers<'a>(strings: impl Iterator<Item = &'a CStr>) -> Vec<*const c_char> {
+    strings.map(CStr::as_ptr).chain([ptr::null()]).collect()
+}
+
+struct Launch<'a> {
+    command: &'a Command,
+    candidates: &'a [CString],
+    args: Vec<*const c_char>,
+    /// For a script without a `#!` line: the shell, a place for the script's path, the arguments.
+    script_args: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    sources: Vec<RawFd>,
+    failure: Option<Errno>,
+}
+
+extern "C" fn child_main(launch: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its `Launch`, and does not touch it until this process lets go.
+    let launch = unsafe { &mut *launch.cast::<Launch<'_>>() };
+    let Err(errno) = launch.run();
+    launch.failure = Some(errno);
+    127
+}
+
+impl Launch<'_> {
+    fn run(&mut self) -> Result<Infallible> {
+        (1..=libc::SIGRTMAX()).for_each(signal::reset_action);
+        self.place_descriptors()?;
+        let command = self.command;
+        // SAFETY: the pointers are valid for the calls. The ids are set by raw system calls, since
+        // the C library's would try to change those of the parent's threads as well.
+        unsafe {
+            if command.detached {
+                libc::setsid();
+            }
+            if let Some(cwd) = &command.cwd {
+                check(libc::chdir(cwd.as_ptr()))?;
+            }
+            if command.uid.is_some() || command.gid.is_some() {
+                // Only a privileged process can drop its extra groups, and only it needs to.
+                libc::syscall(libc::SYS_setgroups, 0, ptr::null::<u32>());
+            }
+            if let Some(gid) = command.gid {
+                check(libc::syscall(libc::SYS_setgid, gid))?;
+            }
+            if let Some(uid) = command.uid {
+                check(libc::syscall(libc::SYS_setuid, uid))?;
+            }
+            let mut none = MaybeUninit::uninit();
+            libc::sigemptyset(none.as_mut_ptr());
+            libc::sigprocmask(libc::SIG_SETMASK, none.as_ptr(), ptr::null_mut());
+        }
+        Err(self.execute())
+    }
+
+    fn place_descriptors(&mut self) -> Result<()> {
+        let count = self.sources.len() as RawFd;
+        // SAFETY: only the path is a pointer. The child has its own table of descriptors, and the
+        // spare ones made here close at `execve`.
+        unsafe {
+            // A source below its target would be overwritten before its turn.
+            for (target, source) in (0..).zip(&mut self.sources) {
+                if *source == NO_SOURCE && target <= libc::STDERR_FILENO {
+                    let null = c"/dev/null".as_ptr();
+                    *source = check(libc::open(null, libc::O_RDWR | libc::O_CLOEXEC))?;
+                }
+                if (0..target).contains(source) {
+                    *source = check(libc::fcntl(*source, libc::F_DUPFD_CLOEXEC, count))?;
+                }
+            }
+            for (target, &source) in (0..).zip(&self.sources) {
+                match source {
+                    NO_SOURCE => continue,
+                    _ if source == target => check(libc::fcntl(target, libc::F_SETFD, 0))?,
+                    _ => check(libc::dup2(source, target))?,
+                };
+                if target <= libc::STDERR_FILENO {
+                    // Few programs are ready for `EAGAIN` from a standard descriptor.
+                    descriptor::set_flags(target, descriptor::flags(target)? & !libc::O_NONBLOCK)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns only if no candidate can be run.
+    fn execute(&mut self) -> Errno {
+        let mut denied = false;
+        let mut last = Errno::ENOENT;
+        for path in self.candidates {
+            // SAFETY: the vectors end with a null pointer, and their strings are alive.
+            unsafe {
+                libc::execve(path.as_ptr(), self.args.as_ptr(), self.env.as_ptr());
+                if Errno::last().raw() == libc::ENOEXEC {
+                    self.script_args[1] = path.as_ptr();
+                    libc::execve(SHELL.as_ptr(), self.script_args.as_ptr(), self.env.as_ptr());
+                }
+            }
+            last = Errno::last();
+            match last {
+                Errno::EACCES => denied = true,
+                Errno::ENOENT | Errno::ENOTDIR => {}
+                _ => return last,
+            }
+        }
+        if denied { Errno::EACCES } else { last }
+    }
+}
