@@ -58,9 +58,7 @@ async function* chunksOf(stream, destroyOnReturn) {
     throw failure;
   } finally {
     const wanted = over ? stream._readableState.autoDestroy : true;
-    // A half-open duplex that was read to its end may still be written to.
-    const stillWriting = over && !failure && stream.allowHalfOpen === true && stream.writable;
-    if (wanted && (failure || destroyOnReturn) && !stillWriting) {
+    if (wanted && (failure || destroyOnReturn)) {
       destroyAny(stream, null);
     } else {
       stream.off('readable', wake);

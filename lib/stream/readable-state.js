@@ -36,6 +36,8 @@ const DATA_EMITTED = OWN_FLAGS << 12;
 const BLOCKED = OWN_FLAGS << 13;
 /** There has been more than one pipe at a time. */
 const FORKED = OWN_FLAGS << 14;
+/** The end came with no consumer there. The first to listen for 'readable' is told. */
+const END_UNTOLD = OWN_FLAGS << 15;
 
 const CANNOT_READ = ENDED | READING | DESTROYED | ERRORED | CONSTRUCTING;
 const LARGEST_READ = 2 ** 30;
@@ -129,7 +131,8 @@ function acceptEnd(stream, state) {
   if (rest) enqueue(state, rest, false);
   state.flags |= ENDED;
   if (state.flags & SYNC) {
-    notify(stream, state);
+    if (state.flags & (PULLED | FLOWING | STARVED)) notify(stream, state);
+    else state.flags |= END_UNTOLD;
   } else {
     state.flags = (state.flags & ~STARVED) | NOTIFIED;
     announceReadable(stream);
@@ -333,7 +336,7 @@ function pause(stream, state) {
 function startPulling(stream, state) {
   if (state.flags & (END_EMITTED | PULLED)) return;
   state.flags = (state.flags & ~(FLOWING | NOTIFIED)) | PULLED | STARVED | HALTED;
-  if (state.length > 0) notify(stream, state);
+  if (state.length > 0 || state.flags & END_UNTOLD) notify(stream, state);
   else if ((state.flags & READING) === 0) nextTick(prime, stream);
 }
 
