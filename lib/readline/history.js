@@ -1,0 +1,41 @@
+'use strict';
+
+// The lines entered earlier, newest first, and moving through them.
+
+/**
+ * Adds the current line to the history, and returns it.
+ * @param {any} rl
+ */
+function remember(rl) {
+  const { line, history } = rl;
+  if (rl.historySize === 0 || line.trim() === '') return line;
+  if (history[0] !== line) {
+    const duplicate = rl.removeHistoryDuplicates ? history.indexOf(line) : -1;
+    if (duplicate !== -1) history.splice(duplicate, 1);
+    if (history.unshift(line) > rl.historySize) history.pop();
+  }
+  rl.historyIndex = -1;
+  rl.emit('history', history);
+  return line;
+}
+
+/**
+ * Shows the next entry that starts with `prefix`, or the prefix itself past either end.
+ * @param {any} rl
+ * @param {1 | -1} step Towards older or newer entries.
+ * @param {string} prefix
+ */
+function recall(rl, step, prefix) {
+  const { history } = rl;
+  let index = rl.historyIndex + step;
+  if (index < -1 || index > history.length || history.length === 0) return;
+  while (index in history && (history[index] === rl.line || !history[index].startsWith(prefix))) {
+    index += step;
+  }
+  rl.historyIndex = index;
+  rl.line = history[index] ?? prefix;
+  rl.cursor = rl.line.length;
+  rl._refreshLine();
+}
+
+module.exports = { recall, remember };
