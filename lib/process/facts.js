@@ -8,6 +8,9 @@ const process = require('./index');
 const { option } = require('./options');
 const { printWarning } = require('./warnings');
 
+/** @type {object | undefined} */
+let ownEnv;
+
 /** The options that programs read, and set, as properties of `process`. */
 const FLAG_PROPERTIES = {
   noDeprecation: '--no-deprecation',
@@ -34,7 +37,7 @@ function describeProcess() {
   const { 0: execPath, 1: argv0 } = native.executable();
   const { 0: execArgv, 1: args } = commandLine();
   args.unshift(execPath);
-  process.env = native.createEnv(warnOfCoercion);
+  process.env = ownEnv = native.createEnv(warnOfCoercion);
   process.argv = args;
   process.execArgv = execArgv;
   process.execPath = execPath;
@@ -53,4 +56,7 @@ function describeProcess() {
   }
 }
 
-module.exports = { describeProcess };
+/** @param {unknown} env Programs may replace `process.env`. */
+const isOwnEnv = (env) => env === ownEnv;
+
+module.exports = { isOwnEnv, describeProcess };

@@ -337,7 +337,7 @@ function startPulling(stream, state) {
   if (state.flags & (END_EMITTED | PULLED)) return;
   state.flags = (state.flags & ~(FLOWING | NOTIFIED)) | PULLED | STARVED | HALTED;
   if (state.length > 0 || state.flags & END_UNTOLD) notify(stream, state);
-  else if ((state.flags & READING) === 0) nextTick(prime, stream);
+  if (state.length === 0 && (state.flags & READING) === 0) nextTick(prime, stream);
 }
 
 /** @param {any} stream */

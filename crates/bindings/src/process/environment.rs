@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ffi::CString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -65,6 +66,20 @@ impl Environment {
         match self {
             Self::Process => std::env::vars_os().map(|(name, _)| name.to_string_lossy().into()).collect(),
             Self::Private(variables) => lock(variables).keys().cloned().collect(),
+        }
+    }
+
+    /// `NAME=value` pairs, for a child process. Bytes that are not UTF-8 pass unchanged.
+    pub fn pairs(&self) -> Vec<CString> {
+        let pair = |name: &[u8], value: &[u8]| CString::new([name, b"=", value].concat()).ok();
+        match self {
+            Self::Process => std::env::vars_os()
+                .filter_map(|(name, value)| pair(name.as_encoded_bytes(), value.as_encoded_bytes()))
+                .collect(),
+            Self::Private(variables) => lock(variables)
+                .iter()
+                .filter_map(|(name, value)| pair(name.as_bytes(), value.as_bytes()))
+                .collect(),
         }
     }
 
