@@ -97,7 +97,7 @@ class FileHandle extends EventEmitter {
   }
 
   getAsyncId() {
-    return require('../async_hooks/scope').asyncIdOf(this.#resource);
+    return this.#resource.getAsyncId();
   }
 
   /** @type {(data: any, options?: any) => Promise<void>} */

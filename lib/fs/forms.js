@@ -79,7 +79,7 @@ function transferForm(operation, required, countName, dataName) {
         callback(error, count ?? 0, data),
   );
   const names = { value: [countName, dataName] };
-  return Object.defineProperty(form, Symbol.for('nodejs.util.promisify.customArgs'), names);
+  return Object.defineProperty(form, Symbol.for('gyre.promisify.resultNames'), names);
 }
 
 /**
