@@ -1,9 +1,13 @@
 'use strict';
 
+const { channels: loaderChannels } = require('../module/tracing');
 const { Channel, channel, hasSubscribers } = require('./channel');
 const { BoundedChannel, TracingChannel } = require('./tracing');
 
 /** @typedef {import('./channel').Subscriber} Subscriber */
+
+loaderChannels.require = new TracingChannel('module.require');
+loaderChannels.import = new TracingChannel('module.import');
 
 module.exports = {
   channel,

@@ -5,8 +5,10 @@
 const binding = require('native:module');
 const { notBuilt } = require('../errors');
 const { attachSourceLine } = require('../errors/stack');
+const fs = require('../fs');
 const { option } = require('../process/options');
 
+const { readFileSync } = fs;
 const { parse } = JSON;
 
 /** Errors in a script that only module syntax causes. */
@@ -30,9 +32,14 @@ const FORMAT_BY_EXTENSION = new Map([
   ['.mts', 'module-typescript'],
 ]);
 
-/** @param {string} filename */
+/**
+ * Tools patch `fs.readFileSync` to change what the loader sees.
+ * @param {string} filename
+ * @returns {string}
+ */
 function readSource(filename) {
-  return binding.readSource(filename);
+  if (fs.readFileSync === readFileSync) return binding.readSource(filename);
+  return fs.readFileSync(filename, 'utf8');
 }
 
 /**

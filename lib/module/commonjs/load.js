@@ -8,6 +8,7 @@ const { checkString } = require('../../errors/check');
 const { dirname } = require('../../path');
 const process = require('../../process');
 const { beginLoad, endLoad } = require('../host');
+const { channels } = require('../tracing');
 const { stopWatching, watchUnfinished } = require('./cycles');
 const { Module, stateOf } = require('./module');
 
@@ -136,7 +137,9 @@ function loadFile(filename) {
 function requireFromModule(id) {
   checkString(id, 'id');
   if (id === '') throw ERR_INVALID_ARG_VALUE('id', id, 'must be a non-empty string');
-  return Module._load(id, this, false);
+  if (!channels.require?.hasSubscribers) return Module._load(id, this, false);
+  const context = { parentFilename: this?.filename, id };
+  return channels.require.traceSync(Module._load, context, Module, id, this, false);
 }
 
 module.exports = { load, loadFile, requireFromModule };

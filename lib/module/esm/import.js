@@ -5,6 +5,7 @@
 const binding = require('native:module');
 const { asOneLoad } = require('../host');
 const { startFolder } = require('../start');
+const { channels } = require('../tracing');
 const { linkGraph, loadGraph, sourceObjectOf } = require('./graph');
 const { locate } = require('./locate');
 const { unitAt } = require('./registry');
@@ -38,18 +39,31 @@ function referrerURL(referrer) {
 }
 
 /**
+ * @param {string} parentURL
+ * @param {string} specifier
+ * @param {Record<string, string> | undefined} attributes
+ * @param {'source' | 'evaluation'} phase
+ */
+async function importFrom(parentURL, specifier, attributes, phase) {
+  // The caller finishes first: it may be a module that the imported one depends on.
+  await undefined;
+  const unit = asOneLoad(() => unitAt(locate(specifier, parentURL), attributes));
+  if (phase === 'source') return sourceObjectOf(unit);
+  await runUnit(unit);
+  return unit.namespace;
+}
+
+/**
  * @param {unknown} referrer
  * @param {string} specifier
  * @param {Record<string, string> | undefined} attributes
  * @param {'source' | 'evaluation'} phase
  */
-async function importFromCode(referrer, specifier, attributes, phase) {
-  // The caller finishes first: it may be a module that the imported one depends on.
-  await undefined;
-  const unit = asOneLoad(() => unitAt(locate(specifier, referrerURL(referrer)), attributes));
-  if (phase === 'source') return sourceObjectOf(unit);
-  await runUnit(unit);
-  return unit.namespace;
+function importFromCode(referrer, specifier, attributes, phase) {
+  const parentURL = referrerURL(referrer);
+  const start = () => importFrom(parentURL, specifier, attributes, phase);
+  if (!channels.import?.hasSubscribers) return start();
+  return channels.import.tracePromise(start, { parentURL, url: specifier });
 }
 
 module.exports = { importFromCode, runUnit, workingFolderURL };
