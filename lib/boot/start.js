@@ -24,6 +24,7 @@ function start() {
   runEntry();
   leave();
   drain();
+  if (option('--trace-sync-io')) require('../fs/trace').startTracing();
 }
 
 /** Lists the functions that the runtime calls, in the order of `Hook` in Rust. */
