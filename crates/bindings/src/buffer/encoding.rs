@@ -2,7 +2,7 @@
 
 use engine::{Error, FromJs, Result, Scope, Value};
 use v8::NewStringType::Normal;
-use v8::ValueViewData as Units;
+use super::text::Units;
 use v8::simdutf::{self, Base64Options};
 
 use super::{Text, base64, hex, utf8};

@@ -1,7 +1,14 @@
 //! A JavaScript string, read where V8 keeps it.
 
 use engine::{Error, FromJs, Result, Scope, Value};
-use v8::ValueViewData as Units;
+use v8::ValueViewData;
+
+/// The code units of a string. Unlike V8's own type, it is `Copy`.
+#[derive(Clone, Copy)]
+pub(super) enum Units<'a> {
+    OneByte(&'a [u8]),
+    TwoByte(&'a [u16]),
+}
 
 /// A string argument that is neither copied nor converted, and that a fast call can take.
 #[derive(Clone, Copy)]
@@ -22,7 +29,10 @@ impl<'s> Text<'s> {
         // SAFETY: see `new`.
         let mut isolate = unsafe { v8::Isolate::from_raw_isolate_ptr(self.isolate) };
         let view = v8::ValueView::new(&mut isolate, self.string);
-        body(view.data())
+        body(match view.data() {
+            ValueViewData::OneByte(units) => Units::OneByte(units),
+            ValueViewData::TwoByte(units) => Units::TwoByte(units),
+        })
     }
 }
 

@@ -1,6 +1,8 @@
 //! Strings to UTF-8. A lone surrogate becomes U+FFFD.
 
-use v8::{ValueViewData as Units, simdutf};
+use v8::simdutf;
+
+use super::text::Units;
 
 /// Below this many code units a plain loop beats the call into simdutf.
 const SHORT: usize = 32;
