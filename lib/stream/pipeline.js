@@ -117,6 +117,7 @@ class Pipeline {
         this.#value = value;
         if (value != null) output.write(value);
         output.end();
+        this.#unfinished.delete(output);
         done();
       };
       then.call(result, onValue, (/** @type {any} */ error) => {
@@ -128,7 +129,7 @@ class Pipeline {
     } else {
       throw ERR_INVALID_RETURN_VALUE('AsyncIterable or Promise', 'destination', result);
     }
-    this.#releases.push(this.#guard(output, { readable: false, writable: true }));
+    this.#guard(output, { readable: false, writable: true });
     return output;
   }
 
