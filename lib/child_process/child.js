@@ -218,7 +218,8 @@ methods.spawn = function spawn(options) {
   this.stdio = pipes;
   if (channelSlot !== undefined) {
     this._closesNeeded++;
-    require('./channel').connect(this, fds[channelSlot], serialization, () => countClose(this));
+    const { connectToChild } = require('./channel');
+    connectToChild(this, fds[channelSlot], serialization, () => countClose(this));
   }
   return errno;
 };

@@ -95,6 +95,11 @@ pub fn socket_pair() -> Result<(OwnedFd, OwnedFd)> {
     }
 }
 
+pub fn close_on_exec(fd: RawFd) -> Result<()> {
+    // SAFETY: the call takes no pointer.
+    check(unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) }).map(drop)
+}
+
 /// Starts `command`, with `sources[n]` as its descriptor `n`. A standard descriptor without a
 /// source is `/dev/null`. It returns once the program is running, or could not be run.
 pub(crate) fn spawn(command: &Command, sources: &[Option<RawFd>]) -> Result<Child> {

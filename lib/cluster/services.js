@@ -1,0 +1,187 @@
+'use strict';
+
+// The sockets that the primary holds for its workers. A worker is known here by its line.
+
+const { Queue } = require('../stream/queue');
+
+/** @import { Line } from './base' */
+/**
+ * @typedef {object} Query
+ * @property {number} seq
+ * @property {'tcp' | 'udp'} protocol
+ * @property {any} endpoint
+ * @property {number} [backlog]
+ */
+
+/** How long a worker that is at its `maxConnections` is passed over. */
+const REST_MILLIS = 10;
+
+/** @type {Map<number, Service>} */
+const services = new Map();
+let lastId = 0;
+
+/** One socket, which workers use through their own copies of it. */
+class Service {
+  id = ++lastId;
+  /** @type {Set<Line>} */
+  users = new Set();
+  /** @type {any} */
+  handle = null;
+
+  /** @param {string} key */
+  constructor(key) {
+    this.key = key;
+    services.set(this.id, this);
+  }
+
+  /**
+   * @param {Line} line
+   * @param {Query} query
+   */
+  join(line, query) {
+    const isUdp = query.protocol === 'udp';
+    const bound =
+      this.handle ??
+      (isUdp
+        ? require('../dgram/internal').bindDescriptor(query.endpoint)
+        : require('../net/listen').bindEndpoint(query.endpoint)[0]);
+    if (typeof bound === 'number') {
+      this.close();
+      return line.reply(query, { errno: bound });
+    }
+    this.handle = bound;
+    this.users.add(line);
+    const { BareDescriptor } = require('../child_process/handles');
+    line.reply(query, { id: this.id }, isUdp ? new BareDescriptor(bound.fd) : bound);
+  }
+
+  /** @param {Line} line */
+  leave(line) {
+    if (this.users.delete(line) && this.users.size === 0) this.close();
+  }
+
+  close() {
+    services.delete(this.id);
+    this.handle?.close();
+  }
+}
+
+/** A socket on which the primary accepts, and deals the connections to the workers in turn. */
+class Dealer extends Service {
+  /** @type {[Line, Query][]} Those who wait for the socket to listen. */
+  #applicants = [];
+  /** @type {Set<Line>} Workers with no connection on its way to them, the longest idle first. */
+  #idle = new Set();
+  #connections = new Queue();
+  /** @type {any} */
+  #server;
+
+  /**
+   * @param {Line} line
+   * @param {Query} query
+   */
+  join(line, query) {
+    this.users.add(line);
+    if (this.handle) return this.#admit(line, query);
+    this.#applicants.push([line, query]);
+    this.#server ??= this.#listen(query);
+  }
+
+  /** @param {Query} query */
+  #listen({ endpoint, backlog }) {
+    const { address: host, mode, ...rest } = endpoint;
+    const access = { readableAll: (mode & 0o444) !== 0, writableAll: (mode & 0o222) !== 0 };
+    const server = require('../net').createServer();
+    server.on('error', (/** @type {any} */ { errno }) => {
+      this.close();
+      for (const [line, query] of this.#applicants) line.reply(query, { errno });
+    });
+    return server.listen({ ...rest, ...access, host, backlog }, () => {
+      this.handle = server._handle;
+      // After a failed accept, the listener rests and tries again by itself.
+      this.handle.onconnection = (/** @type {number} */ errno, /** @type {any} */ connection) => {
+        if (errno) return;
+        this.#connections.push(connection);
+        this.#deal();
+      };
+      for (const [line, query] of this.#applicants.splice(0)) this.#admit(line, query);
+    });
+  }
+
+  /**
+   * @param {Line} line
+   * @param {Query} query
+   */
+  #admit(line, query) {
+    const sockname = this.handle.isTcp ? this.#server.address() : undefined;
+    line.reply(query, { id: this.id, sockname });
+    this.#offer(line);
+  }
+
+  /** @param {Line} line */
+  #offer(line) {
+    if (this.users.has(line)) this.#idle.add(line);
+    this.#deal();
+  }
+
+  #deal() {
+    for (const line of this.#idle) {
+      if (this.#connections.size === 0) return;
+      this.#idle.delete(line);
+      this.#hand(this.#connections.shift(), line);
+    }
+  }
+
+  /**
+   * A worker replies before it reads, so a connection that got no reply is still whole.
+   * @param {any} connection
+   * @param {Line} line
+   */
+  #hand(connection, line) {
+    line.send({ act: 'newconn', id: this.id }, connection, ({ accepted, lost }) => {
+      if (accepted || this.users.size === 0) connection.close();
+      else this.#connections.unshift(connection);
+      if (accepted) return this.#offer(line);
+      if (!lost) require('../timers').setTimeout(() => this.#offer(line), REST_MILLIS).unref();
+      this.#deal();
+    });
+  }
+
+  /** @param {Line} line */
+  leave(line) {
+    this.#idle.delete(line);
+    super.leave(line);
+  }
+
+  close() {
+    services.delete(this.id);
+    this.#server.close();
+    while (this.#connections.size > 0) this.#connections.shift().close();
+  }
+}
+
+/**
+ * Workers that ask for the same endpoint share a socket, even on port 0. One that asks a second
+ * time means a second socket.
+ * @param {Line} line
+ * @param {Query} query
+ * @param {boolean} roundRobin
+ */
+function serve(line, query, roundRobin) {
+  const { type, address, port, path, fd } = query.endpoint;
+  const key = JSON.stringify([query.protocol, type, address, port, path, fd]);
+  const known = services.values().find((each) => each.key === key && !each.users.has(line));
+  const Kind = roundRobin && query.protocol === 'tcp' ? Dealer : Service;
+  (known ?? new Kind(key)).join(line, query);
+}
+
+/**
+ * @param {Line} line
+ * @param {number} [id] Without it, the worker leaves every service.
+ */
+function withdraw(line, id) {
+  if (id !== undefined) services.get(id)?.leave(line);
+  else for (const service of services.values()) service.leave(line);
+}
+
+module.exports = { serve, withdraw };
