@@ -34,6 +34,16 @@ impl Outcome {
     }
 }
 
+/// The first line of a JavaScript runtime's output that reports an error.
+pub fn error_line(output: &str) -> Option<&str> {
+    output.lines().map(str::trim).find(|line| {
+        let first_word = line.split([' ', ':']).next().unwrap_or_default();
+        first_word.ends_with("Error")
+            || ["error", "Mismatched"].contains(&first_word)
+            || line.contains("panicked at")
+    })
+}
+
 /// Runs `command` with empty input. Whatever is left of its process group at the end is killed.
 pub fn run(mut command: Command, limit: Duration) -> Result<Outcome> {
     let (mut reader, writer) = io::pipe()?;

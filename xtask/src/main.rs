@@ -1,16 +1,22 @@
 //! The project's tooling, run as `cargo xtask COMMAND`.
 
+mod bench;
 mod conformance;
 mod debian;
 mod job;
+mod lint;
+mod npm;
 mod project;
 mod shell;
 mod sys;
+mod test;
 mod v8;
 
 use anyhow::{Result, bail};
 use pico_args::Arguments;
-use std::process::ExitCode;
+use project::Executable;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
 
 const HELP: &str = include_str!("help.txt");
 
@@ -29,14 +35,23 @@ fn main() -> ExitCode {
 fn dispatch(mut args: Arguments) -> Result<bool> {
     let command = args.subcommand()?.unwrap_or_else(|| "help".to_owned());
     match command.as_str() {
+        "run" => run(args),
         name if name == "help" || args.contains(["-h", "--help"]) => {
             print!("{HELP}");
             Ok(true)
         }
         "setup" => v8::provide().map(|()| true),
+        "test" => test::run(args),
+        "lint" => lint::run(args),
+        "bench" => bench::run(args),
         "conformance" => conformance::run(args),
         unknown => bail!("no command `{unknown}`: see `cargo xtask help`"),
     }
+}
+
+/// Becomes gyre, so that signals and the exit code are the program's own.
+fn run(args: Arguments) -> Result<bool> {
+    Err(Command::new(Executable::Release.provide()?).args(args.finish()).exec().into())
 }
 
 /// What is left on the command line once all known options are taken.

@@ -27,8 +27,8 @@ pub enum Executable {
 
 impl Executable {
     /// Takes `--binary PATH` and `--dev` from the command line.
-    pub fn from_args(args: &mut pico_args::Arguments) -> Result<Self> {
-        let built = if args.contains("--dev") { Self::Development } else { Self::Release };
+    pub fn from_args(args: &mut pico_args::Arguments, usual: Self) -> Result<Self> {
+        let built = if args.contains("--dev") { Self::Development } else { usual };
         Ok(args.opt_value_from_str("--binary")?.map_or(built, Self::Given))
     }
 

@@ -77,7 +77,7 @@ class SpecFormatter {
     return head + time + note;
   }
 
-  /** @type {(colour: keyof COLOURS, text: string) => string} */
+  /** @type {(colour: keyof typeof COLOURS, text: string) => string} */
   #paint(colour, text) {
     return this.#coloured ? `\x1b[${COLOURS[colour]}m${text}\x1b[39m` : text;
   }

@@ -46,7 +46,7 @@ impl Options {
     fn parse(mut args: Arguments) -> Result<Self> {
         Ok(Self {
             suite: args.value_from_str("--suite")?,
-            executable: Executable::from_args(&mut args)?,
+            executable: Executable::from_args(&mut args, Executable::Release)?,
             stages: list(&mut args, "--stage")?,
             areas: list(&mut args, "--area")?,
             only_failed: args.contains("--failed"),

@@ -105,14 +105,8 @@ pub struct Failure {
 impl Failure {
     /// The line of the output that most likely says what went wrong.
     pub fn headline(&self) -> &str {
-        let telling = |line: &&str| {
-            let first_word = line.split([' ', ':']).next().unwrap_or_default();
-            first_word.ends_with("Error")
-                || line.starts_with("Mismatched")
-                || line.starts_with(SKIP_MARK)
-                || line.contains("panicked at")
-        };
-        let found = self.output.lines().map(str::trim).find(telling);
+        let skip = self.output.lines().find(|line| line.starts_with(SKIP_MARK));
+        let found = skip.or_else(|| job::error_line(&self.output));
         found.filter(|_| self.ending != "timed out").unwrap_or(&self.ending)
     }
 

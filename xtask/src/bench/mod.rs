@@ -1,0 +1,67 @@
+//! Times the same programs on gyre and its peers, interleaved.
+
+mod program;
+mod runtime;
+mod server;
+mod table;
+
+use crate::project::{self, Executable};
+use crate::{debian, list, matches, npm, operands};
+use anyhow::{Result, ensure};
+use pico_args::Arguments;
+use program::{Kind, Program, Sample};
+use runtime::Runtime;
+use table::Table;
+
+/// Tells whether gyre, if it took part, ran every program.
+pub fn run(mut args: Arguments) -> Result<bool> {
+    let executable = Executable::from_args(&mut args, Executable::Release)?;
+    let mut names = list(&mut args, "--runtimes")?;
+    if names.is_empty() {
+        names = ["node", "deno", "bun", "gyre"].map(str::to_owned).into();
+    }
+    let rounds: usize = args.opt_value_from_str("--rounds")?.unwrap_or(3);
+    ensure!(rounds > 0, "--rounds must be at least 1");
+    let filters = operands(args)?;
+
+    let mut programs = Program::all()?;
+    programs.retain(|program| matches(&program.name, &filters));
+    ensure!(!programs.is_empty(), "no program matches");
+    if programs.iter().any(|program| program.kind == Kind::Server) {
+        debian::provide_programs(&[("wrk", "wrk"), ("curl", "curl")])?;
+    }
+    npm::provide(&project::root().join("bench"))?;
+    let runtimes = names.iter().map(|name| Runtime::provide(name, &executable));
+    let runtimes = runtimes.collect::<Result<Vec<_>>>()?;
+
+    let mut table = Table::start(&names);
+    let mut gyre_ran_all = true;
+    for program in &programs {
+        let results = measure(program, &runtimes, rounds);
+        table.print_program(program, &results);
+        for (name, result) in names.iter().zip(&results) {
+            if let Err(error) = result {
+                eprintln!("  {name} failed: {}", error.to_string().lines().next().unwrap_or(""));
+                gyre_ran_all &= name != "gyre";
+            }
+        }
+    }
+    table.print_means();
+    Ok(gyre_ran_all)
+}
+
+/// Each runtime's median. Every round goes through all runtimes, so that noise falls on them alike.
+fn measure(program: &Program, runtimes: &[Runtime], rounds: usize) -> Vec<Result<Sample>> {
+    let mut samples: Vec<Result<Vec<Sample>>> = runtimes.iter().map(|_| Ok(Vec::new())).collect();
+    let mut first_answer = None;
+    for _ in 0..rounds {
+        for (runtime, taken) in runtimes.iter().zip(&mut samples) {
+            let Ok(so_far) = taken else { continue };
+            match program.measure(runtime, &mut first_answer) {
+                Ok(sample) => so_far.push(sample),
+                Err(error) => *taken = Err(error),
+            }
+        }
+    }
+    samples.into_iter().map(|taken| Ok(program::median(&taken?))).collect()
+}

@@ -1,0 +1,123 @@
+//! Everything that CI checks.
+
+use crate::project::{self, Executable};
+use crate::shell::{self, command};
+use crate::{debian, job, lint, matches, npm, operands};
+use anyhow::{Result, ensure};
+use pico_args::Arguments;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+const LIMIT: Duration = Duration::from_secs(120);
+const PACKAGE_TESTS: &str = "tests/packages";
+const EXAMPLES: &str = "tests/examples";
+/// The programs that tests start, and their Debian packages.
+const PROGRAMS: &[(&str, &str)] = &[("curl", "curl"), ("wrk", "wrk"), ("dnsmasq", "dnsmasq-base")];
+
+#[derive(Default)]
+struct Score {
+    passed: usize,
+    failed: Vec<String>,
+}
+
+impl Score {
+    fn record(&mut self, name: &str, passed: bool, note: &str) {
+        println!("{} {name}{note}", if passed { "ok  " } else { "FAIL" });
+        match passed {
+            true => self.passed += 1,
+            false => self.failed.push(name.to_owned()),
+        }
+    }
+}
+
+pub fn run(mut args: Arguments) -> Result<bool> {
+    let quick = args.contains("--quick");
+    let usual = if quick { Executable::Development } else { Executable::Release };
+    let executable = Executable::from_args(&mut args, usual)?;
+    let jobs = args.opt_value_from_str("--jobs")?.unwrap_or_else(shell::cores);
+    let filters = operands(args)?;
+
+    let mut files = Vec::new();
+    collect("tests", &mut files)?;
+    files.retain(|file| matches(file, &filters) && !(quick && file.starts_with(PACKAGE_TESTS)));
+    files.sort();
+    ensure!(!files.is_empty(), "no test matches");
+
+    debian::provide_programs(PROGRAMS)?;
+    if files.iter().any(|file| file.starts_with(PACKAGE_TESTS)) {
+        npm::provide(&project::root().join(PACKAGE_TESTS))?;
+    }
+    let gyre = executable.provide()?;
+
+    let mut score = Score::default();
+    if filters.is_empty() {
+        for (tool, passed) in
+            lint::javascript(&gyre, &[], false)?.into_iter().chain(lint::rust(false)?)
+        {
+            score.record(tool, passed, "");
+        }
+        score.record("Rust tests", rust_tests_pass(), "");
+    }
+    job::for_each(
+        &files,
+        jobs,
+        |_, file| run_file(&gyre, file),
+        |file, (outcome, fault)| {
+            let time = outcome.time.as_secs_f64();
+            let note = fault.as_ref().map(|why| format!(": {why}\n{}", outcome.output));
+            score.record(
+                file,
+                fault.is_none(),
+                &format!(" ({time:.1} s){}", note.unwrap_or_default()),
+            );
+            Ok(())
+        },
+    )?;
+
+    println!();
+    for name in &score.failed {
+        println!("failed: {name}");
+    }
+    println!("{} passed, {} failed", score.passed, score.failed.len());
+    Ok(score.failed.is_empty())
+}
+
+/// They share the development profile with clippy, so C libraries are compiled for two profiles.
+fn rust_tests_pass() -> bool {
+    let options = ["--quiet", "--workspace", "--no-default-features", "--no-fail-fast"];
+    lint::passes(command!("cargo", "test").args(options))
+}
+
+/// Adds the test files and examples below `folder`, as paths relative to the repository.
+fn collect(folder: &str, files: &mut Vec<String>) -> Result<()> {
+    for entry in fs::read_dir(project::root().join(folder))? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let path = format!("{folder}/{name}");
+        if entry.file_type()?.is_dir() {
+            if name != "node_modules" && name != "fixtures" {
+                collect(&path, files)?;
+            }
+        } else if let Some((stem, "js" | "mjs")) = name.rsplit_once('.')
+            && (stem.ends_with(".test") || folder == EXAMPLES)
+        {
+            files.push(path);
+        }
+    }
+    Ok(())
+}
+
+/// Returns the outcome, and why the file failed if it did.
+fn run_file(gyre: &Path, file: &str) -> Result<(job::Outcome, Option<String>)> {
+    let path = project::root().join(file);
+    let mut command = command!(gyre, path);
+    command.current_dir(project::root());
+    let outcome = job::run(command, LIMIT)?;
+    let mut fault = outcome.fault();
+    if fault.is_none() && file.starts_with(EXAMPLES) {
+        let expected = fs::read_to_string(path.with_extension("out"))?;
+        fault = (outcome.output != expected).then(|| format!("expected\n{expected}but got"));
+    }
+    Ok((outcome, fault))
+}
