@@ -267,7 +267,7 @@ const shared = {
 
   [Symbol.asyncIterator]() {
     const options = { close: ['close'], highWaterMark: LINES_BEFORE_PAUSE };
-    return (this[kLines] ??= firstArguments(EventEmitter.on(this, 'line', options)));
+    return (this[kLines] ??= require('../events/waiting').on(this, 'line', options, true));
   },
 
   [Symbol.dispose]() {
