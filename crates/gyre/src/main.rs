@@ -9,6 +9,8 @@ use bindings::options::{self, Options};
 use bindings::process::environment::{self, Environment};
 use bindings::process::{GYRE_VERSION, NODE_VERSION};
 use gyre_child_process as _;
+use gyre_crypto as _;
+use gyre_zlib as _;
 
 /// Node's exit code for a command line that it does not accept.
 const INVALID_ARGUMENT: i32 = 9;

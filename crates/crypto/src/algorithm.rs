@@ -1,0 +1,145 @@
+//! Hash functions by name. JavaScript asks once for each, and then passes its number.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+
+use engine::{Error, Result, binding};
+use openssl::hash::MessageDigest;
+use openssl::md::Md;
+use openssl_sys::{EVP_MD, OSSL_LIB_CTX};
+
+/// The commonest functions are called directly. Setting up OpenSSL's providers takes
+/// milliseconds, and a context of theirs costs more than hashing a short input.
+pub enum Algorithm {
+    Sha1,
+    Sha256,
+    Sha512,
+    Provided(Md),
+}
+
+thread_local! {
+    static KNOWN: RefCell<Vec<Algorithm>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Algorithm {
+    fn named(name: &str) -> Option<Self> {
+        match name {
+            "sha1" => Some(Self::Sha1),
+            "sha256" => Some(Self::Sha256),
+            "sha512" => Some(Self::Sha512),
+            _ if name.contains('\0') => None,
+            _ => fetch(name).map(Self::Provided),
+        }
+    }
+
+    pub fn with<R>(id: u32, body: impl FnOnce(&Self) -> Result<R>) -> Result<R> {
+        KNOWN.with_borrow(|known| {
+            body(known.get(id as usize).ok_or_else(|| Error::expected("a hash function"))?)
+        })
+    }
+
+    pub fn digest_size(&self) -> usize {
+        match self {
+            Self::Sha1 => 20,
+            Self::Sha256 => 32,
+            Self::Sha512 => 64,
+            Self::Provided(md) => md.size(),
+        }
+    }
+
+    pub fn block_size(&self) -> usize {
+        match self {
+            Self::Sha1 | Self::Sha256 => 64,
+            Self::Sha512 => 128,
+            Self::Provided(md) => md.block_size(),
+        }
+    }
+
+    /// Whether the caller chooses the length of the output, as with SHAKE.
+    pub fn is_extendable(&self) -> bool {
+        const EVP_MD_FLAG_XOF: u64 = 2;
+        let Self::Provided(md) = self else { return false };
+        // SAFETY: `md` is a live digest.
+        unsafe { EVP_MD_get_flags(foreign_types::ForeignType::as_ptr(md)) & EVP_MD_FLAG_XOF != 0 }
+    }
+}
+
+/// Names such as `RSA-SHA256` are known only to OpenSSL's older table.
+fn fetch(name: &str) -> Option<Md> {
+    let alias = MessageDigest::from_name(name).and_then(|md| md.type_().short_name().ok());
+    Md::fetch(None, alias.unwrap_or(name), None).ok().filter(|md| md.block_size() > 0)
+}
+
+/// The function's number, the size of its output and whether that is only a default.
+#[binding]
+fn find_hash(lower_case_name: &str) -> Option<(usize, usize, bool)> {
+    let algorithm = Algorithm::named(lower_case_name)?;
+    let (size, is_extendable) = (algorithm.digest_size(), algorithm.is_extendable());
+    KNOWN.with_borrow_mut(|known| {
+        known.push(algorithm);
+        Some((known.len() - 1, size, is_extendable))
+    })
+}
+
+type Names = Vec<CString>;
+
+// The `openssl` crate has no listing of algorithms.
+unsafe extern "C" {
+    fn EVP_MD_get_flags(md: *const EVP_MD) -> u64;
+    fn EVP_MD_do_all(
+        visit: unsafe extern "C" fn(*const EVP_MD, *const c_char, *const c_char, *mut c_void),
+        names: *mut c_void,
+    );
+    fn EVP_MD_do_all_provided(
+        library: *mut OSSL_LIB_CTX,
+        visit: unsafe extern "C" fn(*const EVP_MD, *mut c_void),
+        names: *mut c_void,
+    );
+    fn EVP_MD_names_do_all(
+        md: *const EVP_MD,
+        visit: unsafe extern "C" fn(*const c_char, *mut c_void),
+        names: *mut c_void,
+    ) -> c_int;
+}
+
+unsafe extern "C" fn add_name(name: *const c_char, names: *mut c_void) {
+    // SAFETY: OpenSSL passes a C string, and the list that `hash_names` gave it.
+    unsafe { (*names.cast::<Names>()).push(CStr::from_ptr(name).into()) }
+}
+
+unsafe extern "C" fn add_alias(
+    _: *const EVP_MD,
+    name: *const c_char,
+    _: *const c_char,
+    names: *mut c_void,
+) {
+    // SAFETY: as in `add_name`.
+    unsafe { add_name(name, names) }
+}
+
+unsafe extern "C" fn add_provided(md: *const EVP_MD, names: *mut c_void) {
+    // SAFETY: OpenSSL passes a live digest.
+    unsafe { EVP_MD_names_do_all(md, add_name, names) };
+}
+
+/// Sorted. The older table's names keep their case, and the providers' are in lower case.
+#[binding]
+fn hash_names() -> Vec<String> {
+    openssl::init();
+    let (mut older, mut provided) = (Names::new(), Names::new());
+    // SAFETY: each list outlives the call that fills it.
+    unsafe {
+        EVP_MD_do_all(add_alias, (&raw mut older).cast());
+        EVP_MD_do_all_provided(std::ptr::null_mut(), add_provided, (&raw mut provided).cast());
+    }
+    let text = |name: &CString| name.to_string_lossy().into_owned();
+    let mut seen = BTreeSet::new();
+    let all = older.iter().map(text).chain(provided.iter().map(|name| text(name).to_lowercase()));
+    let mut names: Vec<_> = all
+        .filter(|name| !name.starts_with(|first: char| first.is_ascii_digit()))
+        .filter(|name| seen.insert(name.to_lowercase()) && fetch(name).is_some())
+        .collect();
+    names.sort_unstable();
+    names
+}

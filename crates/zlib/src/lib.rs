@@ -1,0 +1,173 @@
+//! `native:zlib`: compressors and decompressors as handles, and checksums.
+
+mod codec;
+mod job;
+
+use std::cell::{Cell, RefCell};
+
+use bindings::Callback;
+use bindings::buffer::{Encoding, Text};
+use codec::{Fault, Mode, Settings};
+use engine::{Bytes, Error, Exception, HeldBytes, Native, Result, Scope, ToJs, Value, binding, key};
+use job::{Job, Session};
+
+/// How much output a job may make on the loop's thread before it moves to the pool.
+const INLINE_OUTPUT: usize = 128 * 1024;
+
+thread_local! {
+    static INLINE_JOB_IS_PENDING: Cell<bool> = const { Cell::new(false) };
+}
+
+#[derive(Default)]
+struct Handle {
+    /// `None` while a job has it, and once it is closed.
+    session: RefCell<Option<Session>>,
+    is_closed: Cell<bool>,
+    /// A level and a strategy for the next job.
+    tuning: Cell<Option<(i32, i32)>>,
+}
+
+impl Handle {
+    fn lend(&self) -> Result<Session> {
+        let mut session = self.session.take().ok_or_else(|| {
+            let state = if self.is_closed.get() { "is closed" } else { "has a write in progress" };
+            Error::plain("ERR_INVALID_STATE", format!("Invalid state: the zlib stream {state}"))
+        })?;
+        if let Some((level, strategy)) = self.tuning.take() {
+            session.codec.tune(level, strategy);
+        }
+        Ok(session)
+    }
+
+    fn take_back(&self, session: Session) {
+        if self.is_closed.get() {
+            session.retire();
+        } else {
+            self.session.replace(Some(session));
+        }
+    }
+}
+
+impl Exception for Fault {
+    fn to_value<'s>(&self, scope: &mut Scope<'s, '_>) -> Option<Value<'s>> {
+        let error = v8::Exception::error(scope, v8::String::new(scope, &self.message)?);
+        let object = error.try_cast::<v8::Object>().ok()?;
+        let (errno, code) = (self.errno.to_js(scope).ok()?, self.code.as_ref().to_js(scope).ok()?);
+        for (name, value) in [(key!(scope, "errno"), errno), (key!(scope, "code"), code)] {
+            object.create_data_property(scope, name.into(), value)?;
+        }
+        Some(error)
+    }
+}
+
+/// The output, the count of bytes read, and the error that came after that output, if any.
+impl<'s> ToJs<'s> for Job {
+    fn to_js(self, scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
+        let error = self.fault.map(|fault| fault.to_value(scope).ok_or(Error::Thrown)).transpose()?;
+        (Bytes(self.output), self.read, error).to_js(scope)
+    }
+}
+
+/// `weight` is what the collector should count it as, since a program may never close it.
+#[binding]
+fn open(
+    mode: usize,
+    params: Vec<i32>,
+    dictionary: Option<&[u8]>,
+    pledged_size: Option<u64>,
+    concatenated: bool,
+    weight: usize,
+) -> Result<Native<Handle>> {
+    let mode = Mode::from_number(mode).ok_or_else(|| Error::expected("a zlib mode"))?;
+    let dictionary = dictionary.unwrap_or_default().to_vec();
+    let session = Session::open(Settings { mode, params, dictionary, pledged_size, concatenated })?;
+    let handle = Handle { session: RefCell::new(Some(session)), ..Handle::default() };
+    Ok(Native::with_size(handle, weight))
+}
+
+/// Stops at `limit` bytes of output. Output of that size means that there may be more.
+#[binding]
+fn run(handle: Native<Handle>, input: &[u8], flush: u32, limit: usize) -> Result<Job> {
+    let (mut session, mut job) = (handle.lend()?, Job::new(flush));
+    job.advance(&mut session, input, limit);
+    handle.take_back(session);
+    Ok(job)
+}
+
+/// As `run`, and completes `request` in a later poll phase.
+///
+/// A small job is quicker done here than sent to the pool. That is so for one at a time: more in
+/// one turn of the loop gain from running side by side.
+#[binding]
+fn start(
+    handle: Native<Handle>,
+    input: HeldBytes,
+    flush: u32,
+    limit: usize,
+    request: Callback,
+) -> Result {
+    let (mut session, mut job) = (handle.lend()?, Job::new(flush));
+    if !INLINE_JOB_IS_PENDING.get() && session.codec.is_quick(input.len()) {
+        job.advance(&mut session, &input, limit.min(INLINE_OUTPUT));
+    }
+    let is_finished = job.is_done || job.output.len() == limit;
+    let complete = move |(session, job): (Session, Job)| {
+        handle.take_back(session);
+        request.complete(Ok::<_, Error>(job));
+    };
+    if is_finished {
+        INLINE_JOB_IS_PENDING.set(true);
+        bindings::event_loop().defer_to_poll(move || {
+            INLINE_JOB_IS_PENDING.set(false);
+            complete((session, job));
+        });
+    } else {
+        let work = move || {
+            job.advance(&mut session, &input, limit);
+            (session, job)
+        };
+        bindings::event_loop().spawn_blocking(work, complete);
+    }
+    Ok(())
+}
+
+#[binding]
+fn tune(handle: Native<Handle>, level: i32, strategy: i32) {
+    handle.tuning.set(Some((level, strategy)));
+}
+
+#[binding]
+fn reset(handle: Native<Handle>) -> Result {
+    let mut session = handle.lend()?;
+    let restarted = session.restart();
+    handle.take_back(session);
+    Ok(restarted?)
+}
+
+#[binding]
+fn close(handle: Native<Handle>) {
+    handle.is_closed.set(true);
+    if let Some(session) = handle.session.take() {
+        session.retire();
+    }
+}
+
+#[binding]
+fn checksum(bytes: &[u8], so_far: u32, castagnoli: bool) -> u32 {
+    if castagnoli {
+        return crc32c::crc32c_append(so_far, bytes);
+    }
+    // SAFETY: the pointer and the size are those of one slice.
+    unsafe { libz_rs_sys::crc32_z(so_far.into(), bytes.as_ptr(), bytes.len()) as u32 }
+}
+
+#[binding]
+fn checksum_of_text(text: Text, so_far: u32, castagnoli: bool) -> u32 {
+    Encoding::Utf8.with_bytes(text, |bytes| checksum(bytes, so_far, castagnoli))
+}
+
+/// Of zlib's interface, brotli and zstd.
+#[binding]
+fn versions() -> [String; 3] {
+    codec::versions()
+}

@@ -1,0 +1,149 @@
+'use strict';
+
+// A stream's `_handle`: its codec, and the chunk that is on its way through.
+
+const native = require('native:zlib');
+const { Request } = require('../async_hooks/scope');
+const { bytesOf, setBytes } = require('../buffer/views');
+const { ERR_TRAILING_JUNK_AFTER_STREAM_END } = require('./errors');
+
+/** One job makes up to this much output, which the stream then gives out in `chunkSize` pieces. */
+const BATCH_SIZE = 256 * 1024;
+
+/** Less than most codecs hold, since nearly all are closed long before they are collected. */
+const CODEC_WEIGHT = 32 * 1024;
+
+class Handle {
+  #stream;
+  #settings;
+  /** @type {Uint8Array | null} What is left of the chunk. */
+  #input = null;
+  #flush = 0;
+  /** @type {((error?: Error) => void) | null} */
+  #done = null;
+  /** @type {import('./whole').Outcome | null} Of the last job, until it is all given out. */
+  #outcome = null;
+  #given = 0;
+  #waitsForReader = false;
+
+  /**
+   * @param {any} stream
+   * @param {import('./settings').Settings} settings
+   */
+  constructor(stream, settings) {
+    this.#stream = stream;
+    this.#settings = settings;
+    /** @type {any} */
+    this.codec = settings.open(CODEC_WEIGHT);
+  }
+
+  get #batchSize() {
+    const { chunkSize } = this.#settings;
+    return chunkSize * Math.ceil(BATCH_SIZE / chunkSize);
+  }
+
+  /**
+   * Pushes all the output of `chunk` to the stream, as fast as that is read, and calls `done`.
+   * @param {Uint8Array} chunk
+   * @param {number} flush
+   * @param {(error?: Error) => void} done
+   */
+  convert(chunk, flush, done) {
+    this.#input = chunk;
+    this.#flush = flush;
+    this.#done = done;
+    this.#startJob();
+  }
+
+  /** @returns {boolean} Whether output was waiting for the reader. */
+  resume() {
+    if (!this.#waitsForReader) return false;
+    this.#waitsForReader = false;
+    this.#giveOutput();
+    return true;
+  }
+
+  #startJob() {
+    const request = new Request('ZLIB', (/** @type {any} */ error, /** @type {any} */ outcome) => {
+      if (error) return this.#finish(error);
+      this.#stream.bytesWritten += outcome[1];
+      this.#outcome = outcome;
+      this.#given = 0;
+      this.#giveOutput();
+    });
+    native.start(this.codec, this.#input, this.#flush, this.#batchSize, request);
+  }
+
+  #giveOutput() {
+    const stream = this.#stream;
+    const { chunkSize } = this.#settings;
+    const { 0: output, 1: read, 2: error } = this.#outcome;
+    const hasMore = error === undefined && output.length === this.#batchSize;
+    while (this.#given < output.length && !stream.destroyed) {
+      const start = this.#given;
+      this.#given += chunkSize;
+      const piece = output.length <= chunkSize ? output : output.subarray(start, this.#given);
+      const wantsMore = stream.push(piece);
+      if (!wantsMore && !stream.destroyed && (hasMore || this.#given < output.length)) {
+        this.#waitsForReader = true;
+        return;
+      }
+    }
+
+    const unread = this.#input.byteLength - read;
+    if (stream.destroyed) {
+      this.#finish();
+    } else if (hasMore) {
+      this.#input = bytesOf(this.#input).subarray(read);
+      this.#startJob();
+    } else if (error !== undefined) {
+      this.#finish(error);
+    } else if (unread > 0 && this.#settings.rejectsGarbage) {
+      this.#finish(ERR_TRAILING_JUNK_AFTER_STREAM_END());
+    } else {
+      // Input is left over only when the compressed stream has ended.
+      if (unread > 0) stream.push(null);
+      this.#finish();
+    }
+  }
+
+  /** @param {Error} [error] */
+  #finish(error) {
+    const done = this.#done;
+    this.#input = null;
+    this.#outcome = null;
+    this.#done = null;
+    done(error);
+  }
+
+  close() {
+    native.close(this.codec);
+    // The write that waits for a reader is owed its callback.
+    if (this.#stream.destroyed) this.resume();
+  }
+
+  reset() {
+    native.reset(this.codec);
+  }
+
+  /** @type {(level: number, strategy: number) => void} */
+  params(level, strategy) {
+    native.tune(this.codec, level, strategy);
+  }
+
+  /**
+   * One step into the caller's memory. Undocumented, and packages that subclass a stream use it.
+   * The room and the input that are left go to the stream's `_writeState`.
+   * @type {(flush: number, input: any, from: number, size: number, out: Uint8Array, at: number, room: number) => void}
+   */
+  writeSync(flush, input, from, size, out, at, room) {
+    const part = bytesOf(input ?? new Uint8Array(0)).subarray(from, from + size);
+    const { 0: output, 1: read, 2: error } = native.run(this.codec, part, flush, room);
+    setBytes(out, output, at);
+    this.#stream._writeState[0] = room - output.length;
+    this.#stream._writeState[1] = size - read;
+    if (error !== undefined) this.#stream.destroy(error);
+  }
+}
+
+module.exports = { Handle };
