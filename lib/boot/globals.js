@@ -12,6 +12,7 @@ const { unbuilt } = require('./unbuilt');
 /** Class names by the file that exports them, which loads when one is first read. */
 const CLASSES = {
   '../buffer/blob': 'Blob File',
+  '../crypto/web': 'Crypto CryptoKey SubtleCrypto',
   '../encoding': 'TextDecoder TextEncoder',
   '../errors/dom-exception': 'DOMException',
   '../events/abort': 'AbortController AbortSignal',
@@ -21,12 +22,12 @@ const CLASSES = {
 
 const UNBUILT_CLASSES = `
   BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy
-  Crypto CryptoKey DecompressionStream ErrorEvent FormData Headers MessageChannel MessageEvent
+  DecompressionStream ErrorEvent FormData Headers MessageChannel MessageEvent
   MessagePort Performance PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver
   PerformanceObserverEntryList PerformanceResourceTiming ReadableByteStreamController
   ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
   ReadableStreamDefaultController ReadableStreamDefaultReader Request Response Storage
-  SubtleCrypto TextDecoderStream TextEncoderStream TransformStream
+  TextDecoderStream TextEncoderStream TransformStream
   TransformStreamDefaultController URLPattern WebSocket WritableStream
   WritableStreamDefaultController WritableStreamDefaultWriter`;
 
@@ -55,7 +56,7 @@ defineLazy(globalThis, 'atob', () => buffer.atob);
 defineLazy(globalThis, 'btoa', () => buffer.btoa);
 defineLazy(globalThis, 'performance', () => require('../perf_hooks/performance').performance);
 defineLazy(globalThis, 'fetch', () => unbuilt('fetch'));
-defineLazy(globalThis, 'crypto', () => require('../crypto').webcrypto);
+defineLazy(globalThis, 'crypto', () => require('../crypto/web').crypto);
 for (const [file, names] of Object.entries(CLASSES)) {
   for (const name of names.split(' ')) defineLazy(globalThis, name, () => require(file)[name], false);
 }

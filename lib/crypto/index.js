@@ -1,13 +1,13 @@
 'use strict';
 
 const native = require('native:crypto');
+const { unbuiltMembers } = require('../boot/unbuilt');
 const { isAnyArrayBuffer } = require('../buffer/views');
 const { codedError } = require('../errors/define');
 const { constants } = require('./constants');
 const { ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH } = require('./errors');
 const { Hash, Hmac, getHashes, hash } = require('./hash');
 const random = require('./random');
-const { unbuilt } = require('./unbuilt');
 
 const NOT_BUILT = `argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv
   createDiffieHellman createDiffieHellmanGroup createECDH createMac createPrivateKey createPublicKey
@@ -45,7 +45,7 @@ function timingSafeEqual(left, right) {
 }
 
 module.exports = {
-  ...unbuilt('crypto', NOT_BUILT),
+  ...unbuiltMembers(NOT_BUILT, 'crypto'),
   ...random,
   Hash,
   Hmac,

@@ -2,10 +2,10 @@
 
 // The global `crypto`.
 
+const { unbuiltMembers } = require('../boot/unbuilt');
 const { exposeInterface } = require('../encoding/interface');
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../errors');
 const random = require('./random');
-const { unbuilt } = require('./unbuilt');
 
 const SUBTLE_METHODS = `decapsulateBits decapsulateKey decrypt deriveBits deriveKey digest
   encapsulateBits encapsulateKey encrypt exportKey generateKey getPublicKey importKey sign unwrapKey
@@ -46,7 +46,7 @@ class Crypto {
   }
 }
 
-Object.assign(SubtleCrypto.prototype, unbuilt('crypto.subtle', SUBTLE_METHODS));
+Object.assign(SubtleCrypto.prototype, unbuiltMembers(SUBTLE_METHODS, 'crypto.subtle'));
 for (const Class of [Crypto, CryptoKey, SubtleCrypto]) exposeInterface(Class);
 
 /** @type {Crypto} */

@@ -18,7 +18,7 @@ const { exit, reallyExit } = require('./exit');
 const resources = require('./resources');
 const stdio = require('./stdio');
 const { drain, nextTick } = require('./ticks');
-const { arch, config, features, release, versions } = require('./versions');
+const { allVersions, arch, config, features, release, versions } = require('./versions');
 const { emitWarning } = require('./warnings');
 
 /** Rarely used members, by the file that exports them. */
@@ -49,10 +49,11 @@ function forwarding(method) {
   };
 }
 
-const constants = { version: `v${versions.node}`, versions, arch, platform: 'linux', release, config, features };
+const constants = { version: `v${versions.node}`, arch, platform: 'linux', release, config, features };
 for (const [name, value] of Object.entries(constants)) {
   Object.defineProperty(process, name, { value, enumerable: true, configurable: true });
 }
+defineLazy(process, 'versions', allVersions);
 
 let sourceMapsEnabled = false;
 

@@ -12,6 +12,13 @@ const MODULE_VERSION = 147;
 
 const versions = { node, gyre, modules: `${MODULE_VERSION}`, v8 };
 
+/** Adds the libraries that are not in the snapshot. Asking for a version initialises none. */
+function allVersions() {
+  const [zlib, brotli, zstd] = require('native:zlib').versions();
+  const openssl = require('native:crypto').opensslVersion();
+  return Object.assign(versions, { brotli, openssl, zlib, zstd });
+}
+
 const downloads = `https://nodejs.org/download/release/v${node}/node-v${node}`;
 const release = {
   name: 'node',
@@ -49,4 +56,4 @@ const config = Object.freeze({
   }),
 });
 
-module.exports = { arch, config, features, release, versions };
+module.exports = { allVersions, arch, config, features, release, versions };

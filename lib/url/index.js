@@ -2,7 +2,8 @@
 
 const buffers = require('native:buffer');
 const native = require('native:url');
-const { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS, notBuilt } = require('../errors');
+const { unbuilt } = require('../boot/unbuilt');
+const { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } = require('../errors');
 const { checkObject } = require('../errors/check');
 const { fileURLToPath, fileURLToPathBuffer, pathToFileURL } = require('./file');
 const { urlToHttpOptions } = require('./http-options');
@@ -86,10 +87,6 @@ function domainToUnicode(domain) {
   return native.idnaToUnicode(native.normalizeHost(`${domain}`));
 }
 
-function URLPattern() {
-  throw notBuilt('URLPattern');
-}
-
 module.exports = {
   Url,
   parse,
@@ -97,7 +94,7 @@ module.exports = {
   resolveObject,
   format,
   URL,
-  URLPattern,
+  URLPattern: unbuilt('URLPattern'),
   URLSearchParams,
   domainToASCII,
   domainToUnicode,

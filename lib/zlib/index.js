@@ -1,7 +1,8 @@
 'use strict';
 
 const native = require('native:zlib');
-const { ERR_INVALID_ARG_TYPE, notBuilt } = require('../errors');
+const { unbuiltMembers } = require('../boot/unbuilt');
+const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkUint32 } = require('../errors/check');
 const { constants } = require('./constants');
 const { defineStream } = require('./streams');
@@ -23,16 +24,8 @@ const FORMATS = {
 
 const STATUSES = /^Z_(?:OK|STREAM_END|NEED_DICT|ERRNO|\w+_ERROR)$/;
 
-const ZIP_API = [
-  'ZipEntry',
-  'ZipFile',
-  'ZipBuffer',
-  'createZipArchive',
-  'createZipArchiveSync',
-  'zipFiles',
-  'getMaxZipContentSize',
-  'setMaxZipContentSize',
-];
+const ZIP_API = `ZipEntry ZipFile ZipBuffer createZipArchive createZipArchiveSync zipFiles
+  getMaxZipContentSize setMaxZipContentSize`;
 
 /** @type {(data: any, soFar: any, castagnoli: boolean) => number} */
 function checksum(data, soFar, castagnoli) {
@@ -63,11 +56,7 @@ for (const [name, mode] of Object.entries(FORMATS)) {
   };
 }
 
-for (const name of ZIP_API) {
-  zlib[name] = function () {
-    throw notBuilt(`zlib.${name}`);
-  };
-}
+Object.assign(zlib, unbuiltMembers(ZIP_API, 'zlib'));
 
 /** @type {Record<string, string | number>} Names to numbers, and back. */
 const codes = {};
