@@ -33,7 +33,11 @@ function toPath(value, name = 'path') {
     }
   }
   if (!path.includes('\0')) return path;
-  throw ERR_INVALID_ARG_VALUE(name, path, 'must be a string, Uint8Array, or URL without null bytes');
+  throw ERR_INVALID_ARG_VALUE(
+    name,
+    path,
+    'must be a string, Uint8Array, or URL without null bytes',
+  );
 }
 
 /**
@@ -108,7 +112,8 @@ function toUnixTimestamp(time, name = 'time') {
 function toOptions(value) {
   if (value === undefined || value === null || typeof value === 'function') return NO_OPTIONS;
   const options = typeof value === 'string' ? { encoding: value } : value;
-  if (typeof options !== 'object') throw ERR_INVALID_ARG_TYPE('options', ['string', 'Object'], value);
+  if (typeof options !== 'object')
+    throw ERR_INVALID_ARG_TYPE('options', ['string', 'Object'], value);
   const { encoding, signal } = options;
   if (encoding && encoding !== 'buffer' && !isEncoding(encoding)) {
     throw ERR_INVALID_ARG_VALUE('encoding', encoding, 'is invalid encoding');

@@ -73,7 +73,10 @@ class Dir {
   #runInTurn(steps, callback) {
     if (callback === undefined) {
       return new Promise((resolve, reject) => {
-        this.#runInTurn(steps, /** @type {Done} */ (error, value) => (error ? reject(error) : resolve(value)));
+        this.#runInTurn(
+          steps,
+          /** @type {Done} */ (error, value) => (error ? reject(error) : resolve(value)),
+        );
       });
     }
     checkFunction(callback, 'callback');
@@ -92,7 +95,8 @@ class Dir {
   /** @param {Done} [callback] */
   read(callback) {
     const isAtHand = callback === undefined && this.#ahead.length > 0;
-    if (isAtHand && !this.#closed && this.#queue.length === 0) return Promise.resolve(this.#ahead.pop());
+    if (isAtHand && !this.#closed && this.#queue.length === 0)
+      return Promise.resolve(this.#ahead.pop());
     return this.#runInTurn(this.#reading(), callback);
   }
 
@@ -111,7 +115,7 @@ class Dir {
 
   async *entries() {
     try {
-      for (let entry; (entry = await this.read()) !== null; ) yield entry;
+      for (let entry; (entry = await this.read()) !== null;) yield entry;
     } finally {
       await this[Symbol.asyncDispose]();
     }

@@ -70,7 +70,8 @@ class FileHandle extends EventEmitter {
     if (!(#fd in Object(handle))) {
       throw codedError('ERR_INTERNAL_ASSERTION', Error, 'handle must be an instance of FileHandle');
     }
-    if (handle.#fd === -1) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+    if (handle.#fd === -1)
+      throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
     handle.#users++;
     try {
       return await runPromised(operation(handle.#fd));
@@ -137,7 +138,9 @@ class FileHandle extends EventEmitter {
   /** @type {(buffers: any, position?: any) => Promise<any>} */
   readv(buffers, position) {
     return FileHandle.#use(this, 'readv', (fd) =>
-      transfer.readv(fd, buffers, position).map((bytesRead) => ({ __proto__: null, bytesRead, buffers })),
+      transfer
+        .readv(fd, buffers, position)
+        .map((bytesRead) => ({ __proto__: null, bytesRead, buffers })),
     );
   }
 
@@ -178,7 +181,9 @@ class FileHandle extends EventEmitter {
   /** @type {(buffers: any, position?: any) => Promise<any>} */
   writev(buffers, position) {
     return FileHandle.#use(this, 'writev', (fd) =>
-      transfer.writev(fd, buffers, position).map((bytesWritten) => ({ __proto__: null, bytesWritten, buffers })),
+      transfer
+        .writev(fd, buffers, position)
+        .map((bytesWritten) => ({ __proto__: null, bytesWritten, buffers })),
     );
   }
 

@@ -51,7 +51,13 @@ for (const operation of [
 ]) {
   expose(operation, 1);
 }
-for (const operation of [contents.appendFile, contents.writeFile, entries.copyFile, entries.symlink, onDemand.cp]) {
+for (const operation of [
+  contents.appendFile,
+  contents.writeFile,
+  entries.copyFile,
+  entries.symlink,
+  onDemand.cp,
+]) {
   expose(operation, 2);
 }
 fs.realpath.native = callbackForm(systemRealpath, 1);
@@ -127,7 +133,8 @@ Object.assign(fs, {
   /** @type {(path: any, options: any, listener: any) => any} */
   watch: (path, options, listener) => require('./watch/watcher').watch(path, options, listener),
   /** @type {(path: any, options: any, listener: any) => any} */
-  watchFile: (path, options, listener) => require('./watch/poller').watchFile(path, options, listener),
+  watchFile: (path, options, listener) =>
+    require('./watch/poller').watchFile(path, options, listener),
   /** @type {(path: any, listener: any) => void} */
   unwatchFile: (path, listener) => require('./watch/poller').unwatchFile(path, listener),
 

@@ -24,7 +24,8 @@ function wholeFileForm(name, operation) {
   const onPath = promiseForm((path, first, second) => operation(toPath(path), first, second));
   /** @type {(path: any, first?: any, second?: any) => Promise<any>} */
   const form = (path, first, second) => {
-    const isHandle = typeof path === 'object' && path instanceof require('./file-handle').FileHandle;
+    const isHandle =
+      typeof path === 'object' && path instanceof require('./file-handle').FileHandle;
     return isHandle ? /** @type {any} */ (path)[name](first, second) : onPath(path, first, second);
   };
   return Object.defineProperty(form, 'name', { value: name });
@@ -63,8 +64,12 @@ for (const operation of [
 
 module.exports = Object.assign(promises, {
   readFile: wholeFileForm('readFile', contents.readFile),
-  writeFile: wholeFileForm('writeFile', (path, data, options) => contents.store(path, data, options, 'w', true)),
-  appendFile: wholeFileForm('appendFile', (path, data, options) => contents.store(path, data, options, 'a', true)),
+  writeFile: wholeFileForm('writeFile', (path, data, options) =>
+    contents.store(path, data, options, 'w', true),
+  ),
+  appendFile: wholeFileForm('appendFile', (path, data, options) =>
+    contents.store(path, data, options, 'a', true),
+  ),
 
   /**
    * @param {any} patterns

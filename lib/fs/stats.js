@@ -82,7 +82,12 @@ class Stats extends StatsBase {
     nanosecondsOf = (stats, time) => {
       const name = TIMES[time];
       if (!(#atimeNanos in stats)) return stats[`${name}Ns`];
-      const parts = [stats.#atimeNanos, stats.#mtimeNanos, stats.#ctimeNanos, stats.#birthtimeNanos];
+      const parts = [
+        stats.#atimeNanos,
+        stats.#mtimeNanos,
+        stats.#ctimeNanos,
+        stats.#birthtimeNanos,
+      ];
       const milliseconds = Math.round(Reflect.get(stats, `${name}Ms`) - parts[time] / 1e6);
       return BigInt(milliseconds) * 1_000_000n + BigInt(parts[time]);
     };
@@ -115,7 +120,12 @@ class BigIntStats extends StatsBase {
 function defineLazily(prototype, name, compute) {
   /** @type {(stats: object, value: unknown) => unknown} */
   const keep = (stats, value) => {
-    Reflect.defineProperty(stats, name, { value, writable: true, enumerable: true, configurable: true });
+    Reflect.defineProperty(stats, name, {
+      value,
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
     return value;
   };
   defineProperty(prototype, name, {

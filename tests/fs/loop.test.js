@@ -45,7 +45,14 @@ test('a read of a file that is only partly cached is not cut short', async (t) =
   const bytes = Buffer.alloc(200_000, 'partly cached');
   const file = scratch(t)('file');
   fs.writeFileSync(file, bytes, { flush: true });
-  execFileSync('dd', [`if=${file}`, 'iflag=nocache', 'bs=65536', 'skip=1', 'count=0', 'status=none']);
+  execFileSync('dd', [
+    `if=${file}`,
+    'iflag=nocache',
+    'bs=65536',
+    'skip=1',
+    'count=0',
+    'status=none',
+  ]);
   const handle = await fs.promises.open(file);
   t.after(() => handle.close());
   const { bytesRead, buffer } = await handle.read(Buffer.alloc(bytes.length + 1));
@@ -61,7 +68,9 @@ test('a rejection lists the functions that await it', async () => {
 
 test('--trace-sync-io reports calls after the first turn only', () => {
   const script = 'fs.readdirSync("/"); setImmediate(() => fs.statSync("/"))';
-  const { stderr } = spawnSync(process.execPath, ['--trace-sync-io', '-e', script], { encoding: 'utf8' });
+  const { stderr } = spawnSync(process.execPath, ['--trace-sync-io', '-e', script], {
+    encoding: 'utf8',
+  });
   assert.match(stderr, /WARNING: Detected use of sync API\n.*statSync/);
   assert.doesNotMatch(stderr, /readdirSync/);
 });

@@ -64,7 +64,10 @@ for (const [form, call] of forms) {
     const names = await call('readdir', at('top'), { recursive: true });
     assert.deepEqual(names, ['b', 'out', 'b/c', 'out/file']);
     const typed = await call('readdir', at('top'), { recursive: true, withFileTypes: true });
-    assert.deepEqual([typed[2].parentPath, typed[2].name, typed[2].isDirectory()], [at('top/b'), 'c', true]);
+    assert.deepEqual(
+      [typed[2].parentPath, typed[2].name, typed[2].isDirectory()],
+      [at('top/b'), 'c', true],
+    );
     assert.equal(await call('realpath', at('top/out/file')), at('kept/file'));
     await assert.rejects(call('rm', at('top')), { code: 'ERR_FS_EISDIR' });
     await call('rm', at('top'), { recursive: true });
@@ -76,9 +79,14 @@ for (const [form, call] of forms) {
     const at = scratch(t, { source: 'new', old: 'old and longer', alias: { link: 'source' } });
     const { COPYFILE_EXCL, COPYFILE_FICLONE } = fs.constants;
     await call('copyFile', at('source'), at('alias'));
-    await assert.rejects(call('copyFile', at('source'), at('old'), COPYFILE_EXCL), { code: 'EEXIST' });
+    await assert.rejects(call('copyFile', at('source'), at('old'), COPYFILE_EXCL), {
+      code: 'EEXIST',
+    });
     await call('copyFile', at('source'), at('old'), COPYFILE_FICLONE);
-    assert.deepEqual(['source', 'old'].map((name) => fs.readFileSync(at(name), 'utf8')), ['new', 'new']);
+    assert.deepEqual(
+      ['source', 'old'].map((name) => fs.readFileSync(at(name), 'utf8')),
+      ['new', 'new'],
+    );
   });
 }
 

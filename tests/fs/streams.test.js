@@ -20,7 +20,8 @@ test('a range goes from one file into the middle of another', async (t) => {
 
 test('a write stream goes on after short writes', async (t) => {
   const file = scratch(t)('file');
-  const write = (fd, buffer, offset, _length, position, done) => fs.write(fd, buffer, offset, 1, position, done);
+  const write = (fd, buffer, offset, _length, position, done) =>
+    fs.write(fd, buffer, offset, 1, position, done);
   const writev = (fd, buffers, position, done) => write(fd, buffers[0], 0, 1, position, done);
   await pipeline(['ab', 'cd', 'é'], fs.createWriteStream(file, { fs: { ...fs, write, writev } }));
   assert.equal(fs.readFileSync(file, 'utf8'), 'abcdé');
@@ -33,7 +34,10 @@ test('streams leave no descriptor open, however they end', async (t) => {
   const before = count();
   await once(fs.createReadStream(at('file')).destroy(), 'close');
   const midway = fs.createReadStream(at('file'));
-  await once(midway.on('data', () => midway.destroy()), 'close');
+  await once(
+    midway.on('data', () => midway.destroy()),
+    'close',
+  );
   await assert.rejects(fs.createReadStream(at()).toArray(), { code: 'EISDIR' });
   assert.equal(count(), before);
 });
@@ -57,7 +61,9 @@ test('a signal stops a write that is under way', async (t) => {
     controller.abort();
     yield 'dropped';
   }
-  await assert.rejects(fs.promises.writeFile(file, chunks(), { signal: controller.signal }), { name: 'AbortError' });
+  await assert.rejects(fs.promises.writeFile(file, chunks(), { signal: controller.signal }), {
+    name: 'AbortError',
+  });
   assert.equal(fs.readFileSync(file, 'utf8'), 'kept');
 });
 

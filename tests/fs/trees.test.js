@@ -32,7 +32,9 @@ for (const [form, call] of forms) {
   test(`${form}: cp refuses to copy a folder into itself, and keeps what it may not replace`, async (t) => {
     const at = scratch(t, { ...TREE, alias: { link: 'src' }, kept: 'kept' });
     for (const dest of ['src', 'src/deep/new', 'alias/new']) {
-      await assert.rejects(call('cp', at('src'), at(dest), { recursive: true }), { code: 'ERR_FS_CP_EINVAL' });
+      await assert.rejects(call('cp', at('src'), at(dest), { recursive: true }), {
+        code: 'ERR_FS_CP_EINVAL',
+      });
     }
     await call('cp', at('src/a.js'), at('kept'), { force: false });
     assert.equal(fs.readFileSync(at('kept'), 'utf8'), 'kept');
@@ -47,7 +49,10 @@ for (const [form, call] of forms) {
     assert.deepEqual(await find('src/link/*.{js,md}'), ['src/link/b.js']);
     assert.deepEqual(await find('**/*.js', { exclude: ['src/deep'] }), ['src/a.js']);
     assert.deepEqual(await find('**/*.js', { exclude: (name) => name === 'deep' }), ['src/a.js']);
-    assert.deepEqual(await find('**/b.js', { followSymlinks: true }), ['src/deep/b.js', 'src/link/b.js']);
+    assert.deepEqual(await find('**/b.js', { followSymlinks: true }), [
+      'src/deep/b.js',
+      'src/link/b.js',
+    ]);
     assert.deepEqual(await find(`${cwd}/src/a.*`), [`${cwd}/src/a.js`]);
     assert.deepEqual(await find('none/**'), []);
   });
@@ -67,6 +72,14 @@ test('a Dir gives each entry once, in turn, and closes after its loop', async (t
   const firstTwo = Promise.all([dir.read(), dir.read()]);
   assert.throws(() => dir.readSync(), { code: 'ERR_DIR_CONCURRENT_OPERATION' });
   const names = [...(await firstTwo), ...(await Array.fromAsync(dir))].map((entry) => entry.name);
-  assert.deepEqual(names.toSorted(), ['.hidden.js', 'a.js', 'b.js', 'deep', 'empty', 'link', 'notes.txt']);
+  assert.deepEqual(names.toSorted(), [
+    '.hidden.js',
+    'a.js',
+    'b.js',
+    'deep',
+    'empty',
+    'link',
+    'notes.txt',
+  ]);
   await assert.rejects(dir.read(), { code: 'ERR_DIR_CLOSED' });
 });

@@ -13,7 +13,8 @@ function observe(t, path, options) {
   const events = on(watcher, 'change');
   return async (wanted) => {
     const earlier = [];
-    for (let event; (event = (await events.next()).value.join(' ')) !== wanted; ) earlier.push(event);
+    for (let event; (event = (await events.next()).value.join(' ')) !== wanted;)
+      earlier.push(event);
     return earlier;
   };
 }
@@ -91,7 +92,10 @@ test('the iterator yields events until its signal', async (t) => {
 
 test('polling sees a file come and go', async (t) => {
   const at = scratch(t, { ready: 'abc' });
-  const changes = on(fs.watchFile(at('file'), { interval: 5 }, () => {}), 'change');
+  const changes = on(
+    fs.watchFile(at('file'), { interval: 5 }, () => {}),
+    'change',
+  );
   t.after(() => fs.unwatchFile(at('file')));
   const nextSizes = async () => (await changes.next()).value.map((stats) => stats.size);
   assert.deepEqual(await nextSizes(), [0, 0]);

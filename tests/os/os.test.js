@@ -19,7 +19,9 @@ test('figures are plausible', () => {
   assert.ok(os.freemem() > 0 && os.freemem() <= os.totalmem());
   assert.ok(os.uptime() > 0 && os.availableParallelism() >= 1);
   assert.equal(os.loadavg().length, 3);
-  assert.ok(os.networkInterfaces().lo.some(({ cidr, internal }) => internal && cidr === '127.0.0.1/8'));
+  assert.ok(
+    os.networkInterfaces().lo.some(({ cidr, internal }) => internal && cidr === '127.0.0.1/8'),
+  );
 });
 
 test('folders follow the environment', (t) => {

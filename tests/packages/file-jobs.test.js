@@ -9,7 +9,11 @@ const { scratch } = require('../fs/scratch');
 
 test('chokidar follows a project through edits, saves by rename and removals', async (t) => {
   const at = scratch(t, { 'src/index.js': '1' });
-  const watcher = require('chokidar').watch('.', { cwd: at(), ignoreInitial: true, ignored: /\.tmp$/ });
+  const watcher = require('chokidar').watch('.', {
+    cwd: at(),
+    ignoreInitial: true,
+    ignored: /\.tmp$/,
+  });
   t.after(() => watcher.close());
   await once(watcher, 'ready');
   async function expect(event, path, act) {

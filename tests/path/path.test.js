@@ -11,7 +11,13 @@ test('posix paths are tidied and taken apart', () => {
   assert.equal(posix.resolve('a'), `${process.cwd()}/a`);
   assert.equal(posix.basename('/a/b.tar.gz/', '.gz'), 'b.tar');
   assert.deepEqual(['.rc', 'a.', '..', 'a.b/c'].map(posix.extname), ['', '.', '', '']);
-  assert.deepEqual(posix.parse('/a/b.c'), { root: '/', dir: '/a', base: 'b.c', ext: '.c', name: 'b' });
+  assert.deepEqual(posix.parse('/a/b.c'), {
+    root: '/',
+    dir: '/a',
+    base: 'b.c',
+    ext: '.c',
+    name: 'b',
+  });
   assert.throws(() => posix.join('a', 1), { code: 'ERR_INVALID_ARG_TYPE' });
 });
 
@@ -29,7 +35,10 @@ test('relative undoes resolve, and format undoes parse', () => {
   const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
   const parts = ['a', 'b.c', '.', '..', '', '.d'];
   const random = () => Array.from({ length: below(6) }, () => parts[below(parts.length)]).join('/');
-  for (const [path, root] of [[posix, '/'], [win32, 'C:\\']]) {
+  for (const [path, root] of [
+    [posix, '/'],
+    [win32, 'C:\\'],
+  ]) {
     for (let round = 0; round < 2000; round++) {
       const [from, to] = [random(), random()].map((tail) => path.resolve(root, `./${tail}`));
       assert.equal(path.resolve(from, path.relative(from, to)), to);
@@ -49,7 +58,11 @@ test('matchesGlob', () => {
     ['.*', '.a', '..'],
     ['a(b[', 'a(b[', 'ab'],
   ]) {
-    assert.deepEqual([fits, misses].map((path) => posix.matchesGlob(path, pattern)), [true, false], pattern);
+    assert.deepEqual(
+      [fits, misses].map((path) => posix.matchesGlob(path, pattern)),
+      [true, false],
+      pattern,
+    );
   }
   assert.ok(win32.matchesGlob('a\\b', 'a/*'));
 });

@@ -48,7 +48,8 @@ function store(path, data, options, defaultFlag, mayIterate = false) {
   const { encoding, flag, flush, mode, signal } = toOptions(options);
   checkBoolean(flush ?? false, 'options.flush');
   const isWhole = typeof data === 'string' || ArrayBuffer.isView(data);
-  const isIterable = !isWhole && mayIterate && (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
+  const isIterable =
+    !isWhole && mayIterate && (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
   if (!isIterable) checkTextOrBytes(data, 'data');
   const target = toPathOrFd(path);
   const flags = toFlags(flag || defaultFlag);

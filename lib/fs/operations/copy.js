@@ -40,7 +40,8 @@ const refuse = (code, path, message) => refusal(code, 'cp', message, path);
 const isSameFile = (a, b) => b !== undefined && a.dev === b.dev && a.ino === b.ino;
 
 /** @type {(inner: Path, outer: Path) => boolean} */
-const isWithin = (inner, outer) => `${resolve(`${inner}`)}/`.startsWith(join(resolve(`${outer}`), '/'));
+const isWithin = (inner, outer) =>
+  `${resolve(`${inner}`)}/`.startsWith(join(resolve(`${outer}`), '/'));
 
 /**
  * @param {any} src
@@ -80,8 +81,16 @@ function* inspect(src, dest, { dereference }) {
   }
   if (existing && source.isDirectory() !== existing.isDirectory()) {
     throw source.isDirectory()
-      ? refuse('ERR_FS_CP_DIR_TO_NON_DIR', dest, `cannot overwrite non-directory ${dest} with directory ${src}`)
-      : refuse('ERR_FS_CP_NON_DIR_TO_DIR', dest, `cannot overwrite directory ${dest} with non-directory ${src}`);
+      ? refuse(
+          'ERR_FS_CP_DIR_TO_NON_DIR',
+          dest,
+          `cannot overwrite non-directory ${dest} with directory ${src}`,
+        )
+      : refuse(
+          'ERR_FS_CP_NON_DIR_TO_DIR',
+          dest,
+          `cannot overwrite directory ${dest} with non-directory ${src}`,
+        );
   }
   return { source, existing };
 }
@@ -92,7 +101,8 @@ function* copyRoot(src, dest, settings) {
   const { source, existing } = yield* inspect(src, dest, settings);
   if (source.isDirectory()) {
     yield* refuseCopyIntoSelf(src, dest, source);
-    if (!settings.recursive) throw refuse('ERR_FS_EISDIR', src, `${src} is a directory (not copied)`);
+    if (!settings.recursive)
+      throw refuse('ERR_FS_EISDIR', src, `${src} is a directory (not copied)`);
   }
   if (!existing) yield entries.mkdir(dirname(`${dest}`), { recursive: true });
   yield* copyEntry(src, dest, source, existing, settings);
@@ -107,7 +117,11 @@ function* refuseCopyIntoSelf(src, dest, source) {
   while (!(yield stat(folder, EXACT_IF_THERE))) folder = dirname(folder);
   for (folder = yield entries.realpath(folder); ; folder = dirname(folder)) {
     if (isSameFile(source, yield stat(folder, EXACT))) {
-      throw refuse('ERR_FS_CP_EINVAL', dest, `cannot copy ${src} to a subdirectory of self ${dest}`);
+      throw refuse(
+        'ERR_FS_CP_EINVAL',
+        dest,
+        `cannot copy ${src} to a subdirectory of self ${dest}`,
+      );
     }
     if (folder === '/') return;
   }
@@ -115,8 +129,10 @@ function* refuseCopyIntoSelf(src, dest, source) {
 
 /** @type {(src: Path, dest: Path, source: any, existing: any, settings: Settings) => Steps} */
 function* copyEntry(src, dest, source, existing, settings) {
-  if (source.isSocket()) throw refuse('ERR_FS_CP_SOCKET', dest, `cannot copy a socket file: ${dest}`);
-  if (source.isFIFO()) throw refuse('ERR_FS_CP_FIFO_PIPE', dest, `cannot copy a FIFO pipe: ${dest}`);
+  if (source.isSocket())
+    throw refuse('ERR_FS_CP_SOCKET', dest, `cannot copy a socket file: ${dest}`);
+  if (source.isFIFO())
+    throw refuse('ERR_FS_CP_FIFO_PIPE', dest, `cannot copy a FIFO pipe: ${dest}`);
   if (existing && !settings.force) {
     if (settings.errorOnExist) throw refuse('ERR_FS_CP_EEXIST', dest, `${dest} already exists`);
     if (!source.isDirectory()) return;
@@ -172,10 +188,18 @@ function* copyLink(src, dest, existing, { verbatimSymlinks }) {
     const replaced = yield* absoluteTarget(dest);
     if ((yield stat(src, EXACT_IF_THERE))?.isDirectory()) {
       if (isWithin(replaced, target)) {
-        throw refuse('ERR_FS_CP_EINVAL', dest, `cannot copy ${target} to a subdirectory of self ${replaced}`);
+        throw refuse(
+          'ERR_FS_CP_EINVAL',
+          dest,
+          `cannot copy ${target} to a subdirectory of self ${replaced}`,
+        );
       }
       if (isWithin(target, replaced)) {
-        throw refuse('ERR_FS_CP_SYMLINK_TO_SUBDIRECTORY', dest, `cannot overwrite ${replaced} with ${target}`);
+        throw refuse(
+          'ERR_FS_CP_SYMLINK_TO_SUBDIRECTORY',
+          dest,
+          `cannot overwrite ${replaced} with ${target}`,
+        );
       }
     }
     yield entries.unlink(dest);

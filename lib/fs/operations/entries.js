@@ -4,7 +4,14 @@
 
 const native = require('native:fs');
 const { ERR_INVALID_ARG_VALUE } = require('../../errors');
-const { checkBoolean, checkFileMode, checkInt32, checkObject, checkOneOf, checkUint32 } = require('../../errors/check');
+const {
+  checkBoolean,
+  checkFileMode,
+  checkInt32,
+  checkObject,
+  checkOneOf,
+  checkUint32,
+} = require('../../errors/check');
 const { resolve } = require('../../path');
 const { NO_OPTIONS, nameEncoding, toModeBits, toOptions, toPath } = require('../arguments');
 const { childPath, toDirents } = require('../dirent');
@@ -93,7 +100,12 @@ const entries = {
   rm(path, options) {
     const file = toPath(path);
     if (options !== undefined) checkObject(options, 'options');
-    const { force = false, maxRetries = 0, recursive = false, retryDelay = 100 } = options ?? NO_OPTIONS;
+    const {
+      force = false,
+      maxRetries = 0,
+      recursive = false,
+      retryDelay = 100,
+    } = options ?? NO_OPTIONS;
     checkBoolean(recursive, 'options.recursive');
     checkBoolean(force, 'options.force');
     checkInt32(retryDelay, 'options.retryDelay', 0);

@@ -91,8 +91,18 @@ class Walk {
     }
     const first = toPatterns(patterns, 'patterns').flatMap(compile);
     const rooted = first.filter((step) => step.name === '').map((step) => step.next);
-    this.#enter('/', rooted.filter((step) => step !== END), 0, []);
-    this.#enter('.', first.filter((step) => step.name !== ''), 0, []);
+    this.#enter(
+      '/',
+      rooted.filter((step) => step !== END),
+      0,
+      [],
+    );
+    this.#enter(
+      '.',
+      first.filter((step) => step.name !== ''),
+      0,
+      [],
+    );
   }
 
   get done() {
@@ -113,7 +123,8 @@ class Walk {
       const listing = yield* orNothing(entries.readdir(place, { withFileTypes: true }));
       for (const entry of listing ?? []) {
         names.delete(entry.name);
-        if (entry.isSymbolicLink()) yield* this.#considerLink(folder, entry, join(place, entry.name));
+        if (entry.isSymbolicLink())
+          yield* this.#considerLink(folder, entry, join(place, entry.name));
         else this.#consider(folder, entry, entry.isDirectory() ? folder.links : undefined);
       }
     }

@@ -59,7 +59,11 @@ function destination(option, size) {
  * @param {string} what
  */
 function tooSmall(view, what) {
-  return ERR_INVALID_ARG_VALUE('options.buffer.byteLength', view.byteLength, `is smaller than ${what}`);
+  return ERR_INVALID_ARG_VALUE(
+    'options.buffer.byteLength',
+    view.byteLength,
+    `is smaller than ${what}`,
+  );
 }
 
 /**
@@ -101,7 +105,9 @@ function readPiecewise(target, flags, { buffer, encoding, signal }) {
  */
 function flushCall(fd) {
   return new Call((request) =>
-    request ? fs.fsync(fd, (/** @type {any} */ error) => request.complete(error)) : fs.fsyncSync(fd),
+    request
+      ? fs.fsync(fd, (/** @type {any} */ error) => request.complete(error))
+      : fs.fsyncSync(fd),
   );
 }
 
@@ -135,7 +141,7 @@ function writePiecewise(target, flags, mode, chunks, { encoding, flush, signal }
         yield* writeChunk(fd, typeof chunk?.then === 'function' ? yield chunk : chunk);
       }
     } else {
-      for (let next; !(next = yield source.next()).done; ) {
+      for (let next; !(next = yield source.next()).done;) {
         try {
           yield* writeChunk(fd, next.value);
         } catch (error) {

@@ -6,7 +6,13 @@ const native = require('native:fs');
 const { Buffer } = require('../../buffer');
 const { encodingId, normalizeEncoding } = require('../../buffer/encodings');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_OUT_OF_RANGE } = require('../../errors');
-const { checkBytes, checkFileMode, checkInt32, checkInteger, checkObject } = require('../../errors/check');
+const {
+  checkBytes,
+  checkFileMode,
+  checkInt32,
+  checkInteger,
+  checkObject,
+} = require('../../errors/check');
 const { isEncoding, toFd, toFlags, toPath } = require('../arguments');
 const { Call } = require('../plan');
 
@@ -102,8 +108,13 @@ function readInto(fd, buffer, offset, length, position) {
     checkLength(count, room);
   }
   const from = count === 0 ? 0 : start;
-  if (isResizable(buffer)) return readByCopy(fd, [bytesOf(buffer).subarray(from, from + count)], at, buffer);
-  return new Call((request) => native.read(fd, buffer, from, count, at, request), undefined, buffer);
+  if (isResizable(buffer))
+    return readByCopy(fd, [bytesOf(buffer).subarray(from, from + count)], at, buffer);
+  return new Call(
+    (request) => native.read(fd, buffer, from, count, at, request),
+    undefined,
+    buffer,
+  );
 }
 
 /**
@@ -158,7 +169,11 @@ function writeBytes(fd, buffer, offset, length, position) {
   checkLength(count, size - start);
   checkInt32(count, 'length', 0);
   const at = toLoosePosition(position);
-  return new Call((request) => native.write(fd, buffer, start, count, at, request), undefined, buffer);
+  return new Call(
+    (request) => native.write(fd, buffer, start, count, at, request),
+    undefined,
+    buffer,
+  );
 }
 
 /**
@@ -203,7 +218,11 @@ const transfer = {
     if (arguments.length > 3) return readInto(file, buffer, offset, length, position);
     if (arguments.length === 3 || isView(buffer)) return readWithOptions(file, buffer, offset);
     const given = buffer?.buffer;
-    return readWithOptions(file, given === undefined ? Buffer.alloc(DEFAULT_READ_SIZE) : given, buffer);
+    return readWithOptions(
+      file,
+      given === undefined ? Buffer.alloc(DEFAULT_READ_SIZE) : given,
+      buffer,
+    );
   },
 
   /** A string is followed by a position and an encoding; a buffer, by three numbers or options. */

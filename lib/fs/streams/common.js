@@ -5,7 +5,11 @@
 // They call the functions of the public `fs` object, or of the `fs` option, at the time of use:
 // programs replace those. Subclasses from before `_construct` replace `open` instead.
 
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS, ERR_METHOD_NOT_IMPLEMENTED } = require('../../errors');
+const {
+  ERR_INVALID_ARG_TYPE,
+  ERR_INVALID_THIS,
+  ERR_METHOD_NOT_IMPLEMENTED,
+} = require('../../errors');
 const { checkFunction, checkInteger } = require('../../errors/check');
 const fs = require('../index');
 const { toFd, toOptions, toPath } = require('../arguments');
@@ -140,13 +144,18 @@ function openByOverride(stream, done) {
 function _construct(done) {
   if (typeof this.fd === 'number') return done(null);
   if (typeof this.open === 'function') return openByOverride(this, done);
-  this[kFile].calls.open(this.path, this.flags, this.mode, /** @type {Done} */ (error, fd) => {
-    if (error) return done(error);
-    this.fd = fd;
-    done(null);
-    this.emit('open', fd);
-    this.emit('ready');
-  });
+  this[kFile].calls.open(
+    this.path,
+    this.flags,
+    this.mode,
+    /** @type {Done} */ (error, fd) => {
+      if (error) return done(error);
+      this.fd = fd;
+      done(null);
+      this.emit('open', fd);
+      this.emit('ready');
+    },
+  );
 }
 
 /**

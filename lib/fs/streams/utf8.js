@@ -3,8 +3,20 @@
 // `fs.Utf8Stream`: a light writer for logs, which gathers small writes into large ones.
 
 const { Buffer } = require('../../buffer');
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE, ERR_OPERATION_FAILED } = require('../../errors');
-const { checkBoolean, checkFunction, checkObject, checkOneOf, checkString, checkUint32 } = require('../../errors/check');
+const {
+  ERR_INVALID_ARG_TYPE,
+  ERR_INVALID_ARG_VALUE,
+  ERR_INVALID_STATE,
+  ERR_OPERATION_FAILED,
+} = require('../../errors');
+const {
+  checkBoolean,
+  checkFunction,
+  checkObject,
+  checkOneOf,
+  checkString,
+  checkUint32,
+} = require('../../errors/check');
 const EventEmitter = require('../../events');
 const { dirname } = require('../../path');
 const { nextTick } = require('../../process/ticks');
@@ -17,12 +29,28 @@ const fs = require('../index');
 const DEFAULT_MAX_WRITE = 16 * 1024;
 const LEAST_HIGH_WATER_MARK = 16387;
 const RETRY_DELAY = 100;
-const CALLS = ['open', 'openSync', 'write', 'writeSync', 'fsync', 'fsyncSync', 'close', 'mkdir', 'mkdirSync'];
+const CALLS = [
+  'open',
+  'openSync',
+  'write',
+  'writeSync',
+  'fsync',
+  'fsyncSync',
+  'close',
+  'mkdir',
+  'mkdirSync',
+];
 
 /** @param {any} options */
 function toSettings(options) {
   checkObject(options, 'options');
-  const { append = true, contentMode = 'utf8', fsync = false, mkdir = false, sync = false } = options;
+  const {
+    append = true,
+    contentMode = 'utf8',
+    fsync = false,
+    mkdir = false,
+    sync = false,
+  } = options;
   const { maxLength = 0, maxWriteRetries = 0, minLength = 0, periodicFlush = 0 } = options;
   const { fs: overrides = {}, mode, retryEAGAIN = () => true } = options;
   const maxWrite = options.maxWrite || DEFAULT_MAX_WRITE;
@@ -34,11 +62,16 @@ function toSettings(options) {
   checkFunction(retryEAGAIN, 'options.retryEAGAIN');
   checkObject(overrides, 'options.fs');
   if (minLength >= maxWrite) {
-    throw ERR_INVALID_ARG_VALUE('minLength', minLength, `should be smaller than maxWrite (${maxWrite})`);
+    throw ERR_INVALID_ARG_VALUE(
+      'minLength',
+      minLength,
+      `should be smaller than maxWrite (${maxWrite})`,
+    );
   }
   /** @type {any} */
   const calls = {};
-  for (const name of CALLS) checkFunction((calls[name] = overrides[name] ?? fs[name]), `options.fs.${name}`);
+  for (const name of CALLS)
+    checkFunction((calls[name] = overrides[name] ?? fs[name]), `options.fs.${name}`);
   const takesOnlyText = Boolean(overrides.write ?? overrides.writeSync) && contentMode === 'utf8';
   return { ...switches, ...counts, calls, contentMode, mode, retryEAGAIN, takesOnlyText };
 }
@@ -103,7 +136,8 @@ class Utf8Stream extends EventEmitter {
       throw ERR_INVALID_ARG_TYPE('fd', ['number', 'string'], target);
     }
     const { periodicFlush } = this.#settings;
-    if (periodicFlush > 0) this.#timer = timers.setInterval(() => this.flush(), periodicFlush).unref();
+    if (periodicFlush > 0)
+      this.#timer = timers.setInterval(() => this.flush(), periodicFlush).unref();
   }
 
   /** @param {Chunk} data */
@@ -167,7 +201,9 @@ class Utf8Stream extends EventEmitter {
     if (this.#ending) return;
     this.#file = file || this.#file;
     if (!this.#file) {
-      throw ERR_OPERATION_FAILED('Unable to reopen a file descriptor, you must pass a file to Utf8Stream');
+      throw ERR_OPERATION_FAILED(
+        'Unable to reopen a file descriptor, you must pass a file to Utf8Stream',
+      );
     }
     this.#mustOpen = true;
     this.#advance();
@@ -202,7 +238,17 @@ class Utf8Stream extends EventEmitter {
   }
 
   static {
-    const names = ['append', 'contentMode', 'fsync', 'maxLength', 'minLength', 'mkdir', 'mode', 'periodicFlush', 'sync'];
+    const names = [
+      'append',
+      'contentMode',
+      'fsync',
+      'maxLength',
+      'minLength',
+      'mkdir',
+      'mode',
+      'periodicFlush',
+      'sync',
+    ];
     for (const name of names) {
       Object.defineProperty(this.prototype, name, {
         configurable: true,
@@ -220,7 +266,9 @@ class Utf8Stream extends EventEmitter {
   /** Starts the next thing that there is to do. After an error, that waits for the next call. */
   #advance() {
     while (!this.#busy && !this.#closing) {
-      const isDue = this.#flushes || (!this.#destroyed && (this.#ending || this.#length >= this.#settings.minLength));
+      const isDue =
+        this.#flushes ||
+        (!this.#destroyed && (this.#ending || this.#length >= this.#settings.minLength));
       if (this.#mustOpen && !this.#destroyed) this.#open();
       else if (this.#length > 0 && this.#fd >= 0 && isDue) {
         if (!this.#writeNext()) return;
@@ -266,7 +314,10 @@ class Utf8Stream extends EventEmitter {
   /** @param {number} fd */
   #adopt(fd) {
     if (this.#fd >= 0) {
-      this.#settings.calls.close(this.#fd, (/** @type {any} */ error) => error && this.emit('error', error));
+      this.#settings.calls.close(
+        this.#fd,
+        (/** @type {any} */ error) => error && this.emit('error', error),
+      );
       this.#mustDrain = true;
     }
     this.#fd = fd;
@@ -287,9 +338,13 @@ class Utf8Stream extends EventEmitter {
     if (this.#current.length === 0) this.#current = this.#takeChunk();
     this.#busy = true;
     if (!sync) {
-      calls.write(this.#fd, this.#current, /** @type {Done} */ (error, count) => {
-        if (this.#finishWrite(error, count)) this.#advance();
-      });
+      calls.write(
+        this.#fd,
+        this.#current,
+        /** @type {Done} */ (error, count) => {
+          if (this.#finishWrite(error, count)) this.#advance();
+        },
+      );
       return false;
     }
     let count;
@@ -369,7 +424,10 @@ class Utf8Stream extends EventEmitter {
     const { calls, fsync } = this.#settings;
     // With the option, each write has been synced already.
     if (fsync || this.#fd < 0) nextTick(done);
-    else calls.fsync(this.#fd, (/** @type {any} */ error) => done(isRealFailure(error) ? error : undefined));
+    else
+      calls.fsync(this.#fd, (/** @type {any} */ error) =>
+        done(isRealFailure(error) ? error : undefined),
+      );
   }
 
   #finishFlush() {

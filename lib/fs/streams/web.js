@@ -17,7 +17,8 @@ function webStreamOf(handle, options) {
   const { type = 'bytes', autoClose = false } = options;
   checkBoolean(autoClose, 'options.autoClose');
   if (type !== 'bytes') {
-    const message = 'A non-"bytes" options.type has no effect. A byte-oriented steam is always created.';
+    const message =
+      'A non-"bytes" options.type has no effect. A byte-oriented steam is always created.';
     process.emitWarning(message, 'ExperimentalWarning');
   }
 

@@ -68,7 +68,8 @@ function writeOut(stream, buffers, done, stalls = 0) {
     if (stream.destroyed) {
       error ||= ERR_STREAM_DESTROYED('write');
     } else if (!error && rest.length > 0) {
-      if (count > 0 || stalls < MOST_STALLS) return writeOut(stream, rest, done, count > 0 ? 0 : stalls + 1);
+      if (count > 0 || stalls < MOST_STALLS)
+        return writeOut(stream, rest, done, count > 0 ? 0 : stalls + 1);
       error = failure ?? codedError('ERR_SYSTEM_ERROR', Error, 'write failed');
     }
     file.busy = false;
@@ -90,7 +91,11 @@ defineStream(WriteStream, Writable, '_writableState', {
 
   /** @type {(writes: { chunk: Uint8Array }[], done: Done) => void} */
   _writev(writes, done) {
-    writeOut(this, writes.map((write) => write.chunk), done);
+    writeOut(
+      this,
+      writes.map((write) => write.chunk),
+      done,
+    );
   },
 
   /**

@@ -14,7 +14,19 @@ const { runAsync } = require('../plan');
 const { emptyStats } = require('../stats');
 
 const DEFAULT_INTERVAL = 5007;
-const COMPARED = ['ctimeMs', 'mtimeMs', 'birthtimeMs', 'ctimeNs', 'mtimeNs', 'size', 'mode', 'uid', 'gid', 'ino', 'dev'];
+const COMPARED = [
+  'ctimeMs',
+  'mtimeMs',
+  'birthtimeMs',
+  'ctimeNs',
+  'mtimeNs',
+  'size',
+  'mode',
+  'uid',
+  'gid',
+  'ino',
+  'dev',
+];
 
 /** @type {Map<string, StatWatcher>} One a path, shared by all its listeners. */
 const watchers = new Map();
@@ -62,7 +74,8 @@ class StatWatcher extends EventEmitter {
   #compare(status, stats) {
     const before = this.#last;
     const isFirst = this.#status === undefined;
-    const differs = status !== this.#status || (stats && COMPARED.some((name) => stats[name] !== before[name]));
+    const differs =
+      status !== this.#status || (stats && COMPARED.some((name) => stats[name] !== before[name]));
     this.#status = status;
     this.#last = stats ?? before;
     if (!differs || (isFirst && stats)) return;
@@ -101,11 +114,16 @@ function watchFile(filename, options, listener) {
   const path = resolve(`${toPath(filename)}`);
   const hasOptions = typeof options === 'object' && options !== null;
   const onChange = hasOptions || options === undefined ? listener : options;
-  const { bigint, interval = DEFAULT_INTERVAL, persistent = true } = hasOptions ? options : /** @type {any} */ ({});
+  const {
+    bigint,
+    interval = DEFAULT_INTERVAL,
+    persistent = true,
+  } = hasOptions ? options : /** @type {any} */ ({});
   checkFunction(onChange, 'listener');
   checkUint32(interval, 'interval');
   const shared = watchers.get(path);
-  const watcher = shared ?? new StatWatcher(path, { bigint: Boolean(bigint), interval, persistent });
+  const watcher =
+    shared ?? new StatWatcher(path, { bigint: Boolean(bigint), interval, persistent });
   watchers.set(path, watcher);
   watcher.on('change', onChange);
   if (shared && persistent) watcher.ref();

@@ -23,7 +23,8 @@ const { Source } = require('./source');
 function toRule(rule, name) {
   if (typeof rule === 'function') return rule;
   if (require('../../util/types').isRegExp(rule)) return (path) => path.search(rule) >= 0;
-  if (typeof rule !== 'string') throw ERR_INVALID_ARG_TYPE(name, ['string', 'RegExp', 'function'], rule);
+  if (typeof rule !== 'string')
+    throw ERR_INVALID_ARG_TYPE(name, ['string', 'RegExp', 'function'], rule);
   if (rule === '') throw ERR_INVALID_ARG_VALUE(name, rule, 'must be a non-empty string');
   const { compile, matches } = require('../../path/glob/match');
   const steps = compile(rule);
@@ -101,7 +102,11 @@ function start(watcher, path, { encoding, recursive, isIgnored }) {
     }
     for (const [type, name] of changes.splice(0)) {
       if (watcher._handle === null || (name !== null && isIgnored(name))) continue;
-      watcher.emit('change', type, encoding === 'buffer' ? name : (name?.toString(encoding || 'utf8') ?? null));
+      watcher.emit(
+        'change',
+        type,
+        encoding === 'buffer' ? name : (name?.toString(encoding || 'utf8') ?? null),
+      );
     }
   };
 }
@@ -112,7 +117,14 @@ function start(watcher, path, { encoding, recursive, isIgnored }) {
  * @param {any} [listener]
  */
 function watch(filename, options, listener = typeof options === 'function' ? options : undefined) {
-  const { encoding, ignore, persistent = true, recursive, signal, throwIfNoEntry = true } = toOptions(options);
+  const {
+    encoding,
+    ignore,
+    persistent = true,
+    recursive,
+    signal,
+    throwIfNoEntry = true,
+  } = toOptions(options);
   const path = toPath(filename, 'filename');
   checkBoolean(recursive ?? false, 'options.recursive');
   const isIgnored = toFilter(ignore ?? []);
@@ -129,7 +141,9 @@ function watch(filename, options, listener = typeof options === 'function' ? opt
   if (signal?.aborted) {
     nextTick(() => watcher.close());
   } else if (signal) {
-    const subscription = require('../../events/abort-listener').addAbortListener(signal, () => watcher.close());
+    const subscription = require('../../events/abort-listener').addAbortListener(signal, () =>
+      watcher.close(),
+    );
     watcher.once('close', () => subscription[Symbol.dispose]());
   }
   return watcher;

@@ -13,7 +13,11 @@ const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|([a-z])\.\.([a-z]))(?:\.\.-?(\d+))?$/i;
  */
 function checkCount(count, pattern) {
   if (count <= MOST_ALTERNATIVES) return;
-  throw ERR_INVALID_ARG_VALUE('pattern', pattern, `has more than ${MOST_ALTERNATIVES} alternatives`);
+  throw ERR_INVALID_ARG_VALUE(
+    'pattern',
+    pattern,
+    `has more than ${MOST_ALTERNATIVES} alternatives`,
+  );
 }
 
 /**
@@ -52,7 +56,8 @@ function innermostChoice(pattern) {
       const marks = open.pop();
       const parts = marks.map((mark, i) => pattern.slice(mark + 1, marks[i + 1] ?? end));
       const items = parts.length > 1 ? parts : expandRange(parts[0]);
-      if (items) return { before: pattern.slice(0, marks[0]), items, after: pattern.slice(end + 1) };
+      if (items)
+        return { before: pattern.slice(0, marks[0]), items, after: pattern.slice(end + 1) };
     }
   }
   return undefined;

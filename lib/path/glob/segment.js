@@ -35,7 +35,8 @@ function classSource(token) {
   let members = '';
   for (const [, name, low, high = low] of token.slice(negated ? 2 : 1, -1).matchAll(CLASS_MEMBER)) {
     if (name) members += NAMED_CLASSES[name] ?? '';
-    else if (low.codePointAt(0) <= high.codePointAt(0)) members += `${escaped(low)}-${escaped(high)}`;
+    else if (low.codePointAt(0) <= high.codePointAt(0))
+      members += `${escaped(low)}-${escaped(high)}`;
   }
   return `[${negated ? '^' : ''}${members}]`;
 }
@@ -48,7 +49,11 @@ function classSource(token) {
 function parse(pattern) {
   /** @type {{ operator: string, choices: Piece[][] }[]} */
   const open = [{ operator: '', choices: [[]] }];
-  const add = (/** @type {Piece[]} */ ...pieces) => open.at(-1).choices.at(-1).push(...pieces);
+  const add = (/** @type {Piece[]} */ ...pieces) =>
+    open
+      .at(-1)
+      .choices.at(-1)
+      .push(...pieces);
   for (const [token] of pattern.matchAll(TOKEN)) {
     if (token.length === 2 && token[1] === '(') open.push({ operator: token[0], choices: [[]] });
     else if (token === '|' && open.length > 1) open.at(-1).choices.push([]);
@@ -96,7 +101,9 @@ function starsSource(tokens) {
     else runs[runs.length - 1] += tokenSource(token);
   }
   const last = runs.length - 1;
-  return runs.map((run, i) => (i === 0 ? run : i === last ? `.*${run}` : `(?=(.*?${run}))\\${i}`)).join('');
+  return runs
+    .map((run, i) => (i === 0 ? run : i === last ? `.*${run}` : `(?=(.*?${run}))\\${i}`))
+    .join('');
 }
 
 /**
@@ -122,7 +129,10 @@ function compileSegment(pattern) {
     return pattern;
   }
   const guard = spellsDot(pieces) ? '(?!\\.{0,2}$)' : '(?=[^.])';
-  return new RegExp(`^${guard}${hasGroups ? sequenceSource(pieces, '') : starsSource(tokens)}$`, 'su');
+  return new RegExp(
+    `^${guard}${hasGroups ? sequenceSource(pieces, '') : starsSource(tokens)}$`,
+    'su',
+  );
 }
 
 module.exports = { compileSegment };
