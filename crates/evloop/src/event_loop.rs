@@ -151,7 +151,8 @@ impl Loop {
         }
     }
 
-    pub(crate) fn defer_to_close(&self, task: impl FnOnce() + 'static) {
+    /// Runs `task` in the close phase, after the handles closed so far are freed.
+    pub fn defer_to_close(&self, task: impl FnOnce() + 'static) {
         self.0.closing.borrow_mut().push_back(Box::new(task));
     }
 

@@ -10,6 +10,7 @@ use bindings::process::environment::{self, Environment};
 use bindings::process::{GYRE_VERSION, NODE_VERSION};
 use gyre_child_process as _;
 use gyre_crypto as _;
+use gyre_net as _;
 use gyre_zlib as _;
 
 /// Node's exit code for a command line that it does not accept.
@@ -71,7 +72,9 @@ fn load_env_files(options: &Options) -> Result<(), String> {
     for (file, is_required) in files {
         match environment::read_file(file.as_ref()) {
             Ok(found) => variables.extend(found),
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(format!("{file}: {error}")),
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(format!("{file}: {error}"));
+            }
             Err(_) if is_required => return Err(format!("{file}: not found")),
             Err(_) => eprintln!("{file} not found. Continuing without it."),
         }

@@ -4,6 +4,7 @@ use std::io::IoSlice;
 use std::os::fd::OwnedFd;
 use std::rc::Rc;
 
+use super::Stream;
 use crate::errno::{Errno, Result};
 
 /// Told how an operation ended: `ECANCELED` if the stream was closed first. It is never called
@@ -71,6 +72,17 @@ pub trait ByteStream {
 
     /// When bytes last moved either way, on the clock of [`Loop::now`](crate::Loop::now).
     fn last_activity(&self) -> u64;
+
+    /// Chooses whether reading keeps the loop alive.
+    fn set_ref(&self, referenced: bool);
+
+    /// Stops all I/O at once and drops what is queued. It is safe to repeat.
+    fn close(&self);
+
+    /// The stream on a descriptor that this one is, if it is no layer over another.
+    fn as_stream(&self) -> Option<&Stream> {
+        None
+    }
 
     /// Writes what can leave at once, and queues a copy of the rest.
     fn write(&self, parts: &[IoSlice<'_>]) -> Result<Flow> {

@@ -7,7 +7,7 @@ mod write;
 
 use std::cell::{Cell, RefCell};
 use std::io::IoSlice;
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::fd::RawFd;
 use std::rc::Rc;
 
 pub use interface::{ByteStream, Chunk, Consumer, Done, Flow};
@@ -55,20 +55,20 @@ impl Stream {
         Self::register(event_loop, kind)
     }
 
-    /// Connects a non-blocking socket. Reads and writes may be asked for at once, and wait.
+    /// Starts connecting a non-blocking socket. Reads and writes may be asked for at once, and
+    /// wait. `done` is called only if this succeeds.
     pub fn connect(
-        event_loop: &Loop,
-        socket: OwnedFd,
+        &self,
         address: &Address,
         done: impl FnOnce(Result<()>) + 'static,
-    ) -> Self {
-        let started = net::connect(socket.as_raw_fd(), address);
-        let stream = Self::new(event_loop, Channel::socket(socket));
-        match started.and_then(|()| stream.ensure_queue()) {
-            Ok(()) => stream.with_queue(|queue| queue.connecting = Some(Box::new(done))),
-            Err(errno) => event_loop.defer(move || done(Err(errno))),
+    ) -> Result<()> {
+        if self.with_queue(|queue| queue.connecting.is_some()) {
+            return Err(Errno::EALREADY);
         }
-        stream
+        net::connect(self.fd()?, address)?;
+        self.ensure_queue()?;
+        self.with_queue(|queue| queue.connecting = Some(Box::new(done)));
+        Ok(())
     }
 
     /// `EBADF` once the stream is closing.
@@ -210,5 +210,17 @@ impl ByteStream for Stream {
 
     fn last_activity(&self) -> u64 {
         self.kind().last_activity.get()
+    }
+
+    fn set_ref(&self, referenced: bool) {
+        Handle::set_ref(self, referenced);
+    }
+
+    fn close(&self) {
+        Handle::close(self);
+    }
+
+    fn as_stream(&self) -> Option<&Stream> {
+        Some(self)
     }
 }

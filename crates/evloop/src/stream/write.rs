@@ -1,7 +1,7 @@
 //! The writing side of a stream: write at once, and wait only for what did not fit.
 
 use std::io::IoSlice;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use super::queue::Step;
 use super::{Chunk, Done, Flow, Stream, fail};
@@ -9,17 +9,16 @@ use crate::errno::{Errno, Result};
 use crate::sys::net;
 
 impl Stream {
-    /// Sends a duplicate of `descriptor` along with `bytes`, which must not be empty, over a Unix
-    /// socket. The caller may close its own at once.
-    pub fn write_with_descriptor(&self, bytes: &[u8], descriptor: BorrowedFd<'_>) -> Result<Flow> {
+    /// Sends `descriptor` over a Unix socket, along with `bytes`, which must not be empty.
+    pub fn write_with_descriptor(&self, bytes: &[u8], descriptor: OwnedFd) -> Result<Flow> {
         if bytes.is_empty() {
             return Err(Errno::EINVAL);
         }
-        let sent = self.send_unqueued(&[IoSlice::new(bytes)], Some(descriptor))?;
+        let sent = self.send_unqueued(&[IoSlice::new(bytes)], Some(descriptor.as_fd()))?;
         if sent == bytes.len() {
             return Ok(Flow::Flushed);
         }
-        let descriptor = (sent == 0).then(|| descriptor.try_clone_to_owned()).transpose()?;
+        let descriptor = (sent == 0).then_some(descriptor);
         self.push(Box::new(bytes[sent..].to_vec()), 0, descriptor).map(|()| Flow::Queued)
     }
 

@@ -42,7 +42,7 @@ pub fn classify(fd: RawFd) -> Result<Class> {
     })
 }
 
-pub(super) fn status(fd: RawFd) -> Result<libc::stat> {
+fn status(fd: RawFd) -> Result<libc::stat> {
     let mut status = MaybeUninit::uninit();
     // SAFETY: the call fills in `status` when it succeeds.
     unsafe { check(libc::fstat(fd, status.as_mut_ptr())).map(|_| status.assume_init()) }

@@ -28,7 +28,9 @@ pub fn execve(path: &CStr, arguments: &[CString], environment: &[CString]) -> Er
         list.iter().map(|item| item.as_ptr()).chain([null()]).collect()
     };
     // SAFETY: both lists end in null, and their strings outlive the call.
-    unsafe { libc::execve(path.as_ptr(), pointers(arguments).as_ptr(), pointers(environment).as_ptr()) };
+    unsafe {
+        libc::execve(path.as_ptr(), pointers(arguments).as_ptr(), pointers(environment).as_ptr())
+    };
     Errno::last()
 }
 

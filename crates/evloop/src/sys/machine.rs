@@ -76,14 +76,20 @@ pub struct Cpu {
 pub fn cpus() -> Vec<Cpu> {
     /// `/proc/stat` counts in hundredths of a second whatever the kernel's own tick.
     const TICK: f64 = 10.0;
-    let [stat, info] = ["/proc/stat", "/proc/cpuinfo"].map(|path| fs::read_to_string(path).unwrap_or_default());
-    let mut models = info.lines().filter_map(|line| line.strip_prefix("model name")?.split_once(": "));
+    let [stat, info] =
+        ["/proc/stat", "/proc/cpuinfo"].map(|path| fs::read_to_string(path).unwrap_or_default());
+    let mut models =
+        info.lines().filter_map(|line| line.strip_prefix("model name")?.split_once(": "));
     let cpus = stat.lines().filter_map(|line| {
         let number: u32 = line.strip_prefix("cpu")?.split(' ').next()?.parse().ok()?;
-        let [user, nice, system, idle, _waiting, irq, ..] = numbers(line, 1).collect::<Vec<_>>()[..] else {
+        let [user, nice, system, idle, _waiting, irq, ..] =
+            numbers(line, 1).collect::<Vec<_>>()[..]
+        else {
             return None;
         };
-        let speed = fs::read_to_string(format!("/sys/devices/system/cpu/cpu{number}/cpufreq/scaling_cur_freq"));
+        let speed = fs::read_to_string(format!(
+            "/sys/devices/system/cpu/cpu{number}/cpufreq/scaling_cur_freq"
+        ));
         Some(Cpu {
             model: models.next().map_or("unknown", |(_, model)| model).into(),
             megahertz: speed.unwrap_or_default().trim().parse().unwrap_or(0) / 1000,
@@ -119,7 +125,9 @@ pub fn user() -> Result<User> {
     let mut found = ptr::null_mut();
     loop {
         // SAFETY: each pointer is writable, and `room` is so for its length.
-        match unsafe { libc::getpwuid_r(libc::geteuid(), &mut entry, room.as_mut_ptr(), room.len(), &mut found) } {
+        match unsafe {
+            libc::getpwuid_r(libc::geteuid(), &mut entry, room.as_mut_ptr(), room.len(), &mut found)
+        } {
             0 if found.is_null() => return Err(Errno::ENOENT),
             0 => break,
             libc::ERANGE => room.resize(2 * room.len(), 0),
@@ -176,18 +184,32 @@ pub fn interface_addresses() -> Result<Vec<InterfaceAddress>> {
             if entry.ifa_flags & WORKING != WORKING || entry.ifa_addr.is_null() {
                 continue;
             }
-            if let (Some((address, scope)), Some((netmask, _))) = (ip_of(entry.ifa_addr), ip_of(entry.ifa_netmask)) {
+            if let (Some((address, scope)), Some((netmask, _))) =
+                (ip_of(entry.ifa_addr), ip_of(entry.ifa_netmask))
+            {
                 let is_loopback = entry.ifa_flags & libc::IFF_LOOPBACK as u32 != 0;
-                addresses.push(InterfaceAddress { name, address, netmask, scope, mac: [0; 6], is_loopback });
+                addresses.push(InterfaceAddress {
+                    name,
+                    address,
+                    netmask,
+                    scope,
+                    mac: [0; 6],
+                    is_loopback,
+                });
             } else if i32::from((*entry.ifa_addr).sa_family) == libc::AF_PACKET {
-                links.push((name, entry.ifa_addr.cast::<libc::sockaddr_ll>().read_unaligned().sll_addr));
+                links.push((
+                    name,
+                    entry.ifa_addr.cast::<libc::sockaddr_ll>().read_unaligned().sll_addr,
+                ));
             }
         }
         libc::freeifaddrs(first);
     }
     for address in &mut addresses {
         // An alias such as `eth0:1` has the hardware address of its interface.
-        if let Some((_, mac)) = links.iter().find(|(name, _)| address.name.split(':').next() == Some(name)) {
+        if let Some((_, mac)) =
+            links.iter().find(|(name, _)| address.name.split(':').next() == Some(name))
+        {
             address.mac.copy_from_slice(&mac[..6]);
         }
     }

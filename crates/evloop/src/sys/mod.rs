@@ -2,8 +2,8 @@
 
 pub mod descriptor;
 pub mod fs;
-pub mod machine;
 pub mod identity;
+pub mod machine;
 pub mod net;
 pub(crate) mod poll;
 pub mod process;

@@ -52,6 +52,11 @@ impl Channel {
         Self::new(fd, Method::Plain, fd > libc::STDERR_FILENO)
     }
 
+    /// Like [`adopt_as_is`](Self::adopt_as_is), but the descriptor is never closed.
+    pub fn borrow(fd: RawFd) -> Self {
+        Self::new(fd, Method::Plain, false)
+    }
+
     fn new(fd: RawFd, method: Method, owned: bool) -> Self {
         Self { fd, method: Cell::new(method), owned: Cell::new(owned) }
     }

@@ -71,6 +71,13 @@ impl Mode {
         Self(raw)
     }
 
+    /// Like [`raw`](Self::raw), with output untouched too: a clean channel for binary data.
+    pub fn binary(self) -> Self {
+        let mut binary = self.raw();
+        binary.0.c_oflag &= !libc::OPOST;
+        binary
+    }
+
     /// Takes effect once earlier output has been sent. [`restore`] undoes the first such change.
     pub fn apply(&self, fd: RawFd) -> Result<()> {
         if FOUND_TERMINAL.get().is_none() {

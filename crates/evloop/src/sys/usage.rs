@@ -37,7 +37,9 @@ fn control_group_figure(version_2: &str, version_1: &str) -> Option<u64> {
     let groups = read_to_string("/proc/self/cgroup").ok()?;
     let (root, group, file) = match groups.lines().find_map(|line| line.split_once(":memory:")) {
         Some((_, group)) => ("/sys/fs/cgroup/memory", group, version_1),
-        None => ("/sys/fs/cgroup", groups.lines().find_map(|it| it.strip_prefix("0::"))?, version_2),
+        None => {
+            ("/sys/fs/cgroup", groups.lines().find_map(|it| it.strip_prefix("0::"))?, version_2)
+        }
     };
     // A container may have its own group mounted as the root.
     let read = |group| read_to_string(format!("{root}{group}/{file}"));

@@ -117,7 +117,8 @@ fn open_local(path: &Path, largest: u64) -> Attempt<(File, Stat, Storage)> {
     match find(&name, 0)?.on("open", path) {
         Ok((stat, storage)) if stat.is_file() && stat.size <= largest => {
             // The flag keeps a lease, or a FIFO put there since, from holding up the call.
-            let file = open_found(&name, libc::O_RDONLY | libc::O_NONBLOCK).or(Err(Miss::Uncached))?;
+            let file =
+                open_found(&name, libc::O_RDONLY | libc::O_NONBLOCK).or(Err(Miss::Uncached))?;
             Ok(Ok((file, stat, storage)))
         }
         Ok(_) => Err(Miss::Uncached),
@@ -142,9 +143,12 @@ pub fn open(path: &Path) -> Attempt<File> {
 /// Whether closing has nothing to write out and no deleted file to free.
 pub fn closes_at_once(fd: RawFd) -> bool {
     let is_plain = |stat: Stat| {
-        stat.is_file() && stat.nlink > 0 && storage(&stat).is_some_and(|it| it != Storage::Elsewhere)
+        stat.is_file()
+            && stat.nlink > 0
+            && storage(&stat).is_some_and(|it| it != Storage::Elsewhere)
     };
-    status_flags(fd) & libc::O_ACCMODE == libc::O_RDONLY && stat_without_asking(fd).is_ok_and(is_plain)
+    status_flags(fd) & libc::O_ACCMODE == libc::O_RDONLY
+        && stat_without_asking(fd).is_ok_and(is_plain)
 }
 
 /// All bits are set for a descriptor that is not open.
@@ -176,7 +180,11 @@ fn read_without_waiting(fd: RawFd, into: &mut [u8], position: Option<i64>) -> io
 }
 
 /// Reads what is at hand. `Err` holds the count so far where a blocking read would give more.
-pub fn read(fd: RawFd, into: &mut [u8], position: Option<i64>) -> std::result::Result<usize, usize> {
+pub fn read(
+    fd: RawFd,
+    into: &mut [u8],
+    position: Option<i64>,
+) -> std::result::Result<usize, usize> {
     // Direct I/O waits for the device whatever the read's flags.
     if into.len() > LARGEST_READ || status_flags(fd) & libc::O_DIRECT != 0 {
         return Err(0);

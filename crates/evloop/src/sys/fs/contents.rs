@@ -23,7 +23,9 @@ pub enum Contents {
 pub fn read_file(target: &Target, flags: i32) -> Result<Contents> {
     match target {
         Target::Descriptor(fd) => read_to_end(*fd),
-        Target::Path(path) | Target::Link(path) => read_to_end(open(path, flags, 0o666)?.as_raw_fd()),
+        Target::Path(path) | Target::Link(path) => {
+            read_to_end(open(path, flags, 0o666)?.as_raw_fd())
+        }
     }
 }
 

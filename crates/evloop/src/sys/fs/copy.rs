@@ -37,7 +37,9 @@ fn copy(from: &Path, to: &Path, flags: u32, spoiled: &mut bool) -> io::Result<Fi
     let create = libc::O_WRONLY | libc::O_CREAT;
     let mut dest = match open_raw(to, create | libc::O_EXCL, original.mode()) {
         Ok(dest) => dest,
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists && flags & COPY_EXCLUSIVE == 0 => {
+        Err(error)
+            if error.kind() == io::ErrorKind::AlreadyExists && flags & COPY_EXCLUSIVE == 0 =>
+        {
             let mut dest = open_raw(to, create, original.mode())?;
             let existing = dest.metadata()?;
             if same_file(&original, &existing) {

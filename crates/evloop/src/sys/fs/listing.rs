@@ -69,7 +69,8 @@ pub fn list(root: &Path, recursive: bool) -> Result<Vec<Entry>> {
     let mut next = 0;
     while recursive && let Some(entry) = entries.get(next) {
         next += 1;
-        if entry.kind == Kind::Directory || entry.kind == Kind::Link && leads_on(root, &entry.path) {
+        if entry.kind == Kind::Directory || entry.kind == Kind::Link && leads_on(root, &entry.path)
+        {
             let parent = entry.path.clone();
             append_sorted(&mut entries, &root.join(&parent), &parent)?;
         }

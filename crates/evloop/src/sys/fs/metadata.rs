@@ -141,7 +141,9 @@ pub fn set_times(target: &Target, accessed: f64, modified: f64) -> Result<()> {
         Target::Path(path) | Target::Link(path) => c_path(path).and_then(|path| {
             let flags = link_flag(target);
             // SAFETY: as above, and the path ends in a null byte.
-            retry(|| unsafe { libc::utimensat(libc::AT_FDCWD, path.as_ptr(), times.as_ptr(), flags) })
+            retry(|| unsafe {
+                libc::utimensat(libc::AT_FDCWD, path.as_ptr(), times.as_ptr(), flags)
+            })
         }),
     };
     target.blame(result.map(drop), ["utime", "lutime", "futime"])

@@ -87,7 +87,8 @@ pub(super) fn write_some(fd: RawFd, parts: &[IoSlice], position: Option<i64>) ->
 pub fn write(fd: RawFd, mut parts: &mut [IoSlice], position: Option<i64>) -> Result<usize> {
     let mut total = 0;
     while !parts.is_empty() {
-        let count = match write_some(fd, parts, position.map(|at| at.saturating_add(total as i64))) {
+        let count = match write_some(fd, parts, position.map(|at| at.saturating_add(total as i64)))
+        {
             Ok(count) => count,
             Err(failure) if total == 0 => return Err(failure),
             Err(_) => break,

@@ -1,0 +1,171 @@
+//! Writing JavaScript's strings and buffers to a stream.
+//!
+//! A write returns 0 if everything has left, 1 if some of it is queued, or a negative errno.
+
+use std::io::IoSlice;
+use std::ops::Range;
+
+use engine::{FromJs, HeldBytes, Result, Scope, Value, binding};
+use evloop::{ByteStream, Done, Errno, Flow};
+use smallvec::SmallVec;
+
+use super::{find, get, report, status, with_descriptor};
+use crate::buffer::{Encoding, Text};
+use crate::{Callback, Key, event_loop};
+
+/// A buffer shorter than this is cheaper to copy than to pass to the kernel as a part of its own.
+const COPY_LIMIT: usize = 1024;
+
+fn outcome(result: evloop::Result<Flow>) -> i32 {
+    result.map_or_else(Errno::code, |flow| i32::from(flow == Flow::Queued))
+}
+
+/// A buffer's bytes, and the buffer, in case some of them have to wait.
+struct Borrowed<'s> {
+    bytes: &'s [u8],
+    buffer: Value<'s>,
+}
+
+impl<'s> FromJs<'s> for Borrowed<'s> {
+    #[inline]
+    fn from_js(scope: &mut Scope<'s, '_>, buffer: Value<'s>) -> Result<Self> {
+        Ok(Self { bytes: FromJs::from_js(scope, buffer)?, buffer })
+    }
+}
+
+/// Queues all but the first `skip` bytes of a buffer, without copying them.
+fn hold<'s>(
+    scope: &mut Scope<'s, '_>,
+    stream: &dyn ByteStream,
+    buffer: Value<'s>,
+    skip: usize,
+) -> evloop::Result<()> {
+    let held = HeldBytes::from_js(scope, buffer).map_err(|_| Errno::EINVAL)?;
+    stream.enqueue(Box::new(held), skip)
+}
+
+#[binding]
+fn write_bytes<'s>(scope: &mut Scope<'s, '_>, key: Key, data: Borrowed<'s>) -> i32 {
+    outcome(find(key).and_then(|stream| {
+        let sent = stream.try_write(&[IoSlice::new(data.bytes)])?;
+        if sent == data.bytes.len() {
+            return Ok(Flow::Flushed);
+        }
+        hold(scope, &*stream, data.buffer, sent).map(|()| Flow::Queued)
+    }))
+}
+
+#[binding]
+fn write_text(key: Key, text: Text, encoding: u32) -> Result<i32> {
+    let encoding = Encoding::try_from(encoding)?;
+    let write = |bytes: &[u8]| find(key)?.write(&[IoSlice::new(bytes)]);
+    Ok(outcome(encoding.with_bytes(text, write)))
+}
+
+/// The chunks of one write. Strings and short buffers are gathered in `copies`.
+#[derive(Default)]
+struct Gather<'s> {
+    copies: Vec<u8>,
+    parts: SmallVec<[Part<'s>; 8]>,
+}
+
+enum Part<'s> {
+    Copied(Range<usize>),
+    Borrowed(Borrowed<'s>),
+}
+
+impl<'s> Gather<'s> {
+    fn push(&mut self, scope: &mut Scope<'s, '_>, chunk: Value<'s>, encoding: Encoding) -> Result {
+        let start = self.copies.len();
+        if let Ok(string) = chunk.try_cast::<v8::String>() {
+            encoding.encode(scope, string, &mut self.copies);
+        } else {
+            let data = Borrowed::from_js(scope, chunk)?;
+            if data.bytes.len() >= COPY_LIMIT {
+                self.parts.push(Part::Borrowed(data));
+                return Ok(());
+            }
+            self.copies.extend_from_slice(data.bytes);
+        }
+        match self.parts.last_mut() {
+            Some(Part::Copied(range)) => range.end = self.copies.len(),
+            _ => self.parts.push(Part::Copied(start..self.copies.len())),
+        }
+        Ok(())
+    }
+
+    fn bytes(&self, part: &Part<'s>) -> &[u8] {
+        match part {
+            Part::Copied(range) => &self.copies[range.clone()],
+            Part::Borrowed(data) => data.bytes,
+        }
+    }
+
+    fn write(&self, scope: &mut Scope<'s, '_>, stream: &dyn ByteStream) -> evloop::Result<Flow> {
+        let slices: SmallVec<[_; 8]> =
+            self.parts.iter().map(|part| IoSlice::new(self.bytes(part))).collect();
+        let mut sent = stream.try_write(&slices)?;
+        let mut flow = Flow::Flushed;
+        for (part, slice) in self.parts.iter().zip(&slices) {
+            if sent < slice.len() {
+                match part {
+                    Part::Copied(_) => stream.enqueue(Box::new(slice[sent..].to_vec()), 0)?,
+                    Part::Borrowed(data) => hold(scope, stream, data.buffer, sent)?,
+                }
+                flow = Flow::Queued;
+            }
+            sent = sent.saturating_sub(slice.len());
+        }
+        Ok(flow)
+    }
+}
+
+/// `chunks` has each chunk followed by its encoding.
+#[binding]
+fn write_many<'s>(scope: &mut Scope<'s, '_>, key: Key, chunks: Vec<Value<'s>>) -> Result<i32> {
+    let mut gather = Gather::default();
+    for &[chunk, encoding] in chunks.as_chunks().0 {
+        let encoding = Encoding::from_js(scope, encoding)?;
+        gather.push(scope, chunk, encoding)?;
+    }
+    Ok(outcome(find(key).and_then(|stream| gather.write(scope, &*stream))))
+}
+
+#[binding]
+fn write_with_descriptor<'s>(
+    scope: &mut Scope<'s, '_>,
+    key: Key,
+    data: Value<'s>,
+    encoding: Encoding,
+    fd: i32,
+) -> Result<i32> {
+    let mut gather = Gather::default();
+    gather.push(scope, data, encoding)?;
+    let bytes = gather.bytes(&gather.parts[0]);
+    Ok(outcome(with_descriptor(key, |stream| {
+        stream.write_with_descriptor(bytes, evloop::sys::descriptor::duplicate(fd)?)
+    })))
+}
+
+/// Starts `operation`, which settles `request` with zero or an errno.
+fn request_of(key: Key, request: Callback, operation: fn(&dyn ByteStream, Done)) {
+    match get(key) {
+        Some(stream) => operation(&*stream, Box::new(|result| report(request, result))),
+        None => event_loop().defer(|| report(request, Err(Errno::EBADF))),
+    }
+}
+
+#[binding]
+fn when_flushed(key: Key, request: Callback) {
+    request_of(key, request, |stream, done| stream.when_flushed(done));
+}
+
+#[binding]
+fn shutdown(key: Key, request: Callback) {
+    request_of(key, request, |stream, done| stream.shutdown(done));
+}
+
+#[binding]
+fn set_blocking(key: Key, blocking: bool) -> i32 {
+    status(with_descriptor(key, |stream| stream.set_blocking(blocking)))
+}

@@ -1,0 +1,152 @@
+//! The rules of a `net.BlockList`.
+//!
+//! An IPv4 address counts as its IPv4-mapped IPv6 address, so a rule for one form covers both.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
+use engine::{Error, Native, Result, binding};
+
+use crate::ip;
+
+#[derive(Default)]
+struct Rules {
+    addresses: BTreeMap<u128, IpAddr>,
+    subnets: Vec<(IpAddr, u32)>,
+    ranges: Vec<(IpAddr, IpAddr)>,
+    /// What subnets and ranges cover, as disjoint spans from first to last. `None` after a removal.
+    covered: Option<Spans>,
+}
+
+type List = Native<RefCell<Rules>>;
+
+#[derive(Default)]
+struct Spans(BTreeMap<u128, u128>);
+
+impl Spans {
+    fn add(&mut self, (mut first, mut last): (u128, u128)) {
+        while let Some((&start, &end)) =
+            self.0.range(..=last).next_back().filter(|it| *it.1 >= first)
+        {
+            self.0.remove(&start);
+            (first, last) = (first.min(start), last.max(end));
+        }
+        self.0.insert(first, last);
+    }
+
+    fn contains(&self, number: u128) -> bool {
+        self.0.range(..=number).next_back().is_some_and(|(_, &last)| last >= number)
+    }
+}
+
+fn number(address: IpAddr) -> u128 {
+    match address {
+        IpAddr::V4(v4) => v4.to_ipv6_mapped().to_bits(),
+        IpAddr::V6(v6) => v6.to_bits(),
+    }
+}
+
+fn subnet_span(&(network, prefix): &(IpAddr, u32)) -> (u128, u128) {
+    let fixed_bits = if network.is_ipv4() { prefix.saturating_add(96) } else { prefix };
+    let hosts = u128::MAX.checked_shr(fixed_bits).unwrap_or(0);
+    (number(network) & !hosts, number(network) | hosts)
+}
+
+fn range_span(&(first, last): &(IpAddr, IpAddr)) -> (u128, u128) {
+    (number(first), number(last))
+}
+
+/// Adds `rule`, or removes one that equals it.
+fn edit<T: PartialEq>(
+    rules: &mut Vec<T>,
+    covered: &mut Option<Spans>,
+    rule: T,
+    span: (u128, u128),
+    blocked: bool,
+) {
+    if blocked {
+        rules.push(rule);
+        covered.iter_mut().for_each(|spans| spans.add(span));
+    } else if let Some(index) = rules.iter().rposition(|other| *other == rule) {
+        rules.remove(index);
+        *covered = None;
+    }
+}
+
+impl Rules {
+    fn blocks(&mut self, address: IpAddr) -> bool {
+        let covered = self.covered.get_or_insert_with(|| {
+            let mut spans = Spans::default();
+            self.subnets.iter().map(subnet_span).for_each(|span| spans.add(span));
+            self.ranges.iter().map(range_span).for_each(|span| spans.add(span));
+            spans
+        });
+        self.addresses.contains_key(&number(address)) || covered.contains(number(address))
+    }
+}
+
+fn address(text: &str) -> Result<IpAddr> {
+    text.parse().map_err(|_| Error::expected("an IP address"))
+}
+
+#[binding]
+fn new_block_list() -> List {
+    Native::new(RefCell::default())
+}
+
+#[binding]
+fn block_address(list: List, text: &str, blocked: bool) -> Result {
+    let (address, addresses) = (address(text)?, &mut list.borrow_mut().addresses);
+    if blocked {
+        addresses.insert(number(address), address);
+    } else {
+        addresses.remove(&number(address));
+    }
+    Ok(())
+}
+
+/// False, and nothing changes, if `first` comes after `last`.
+#[binding]
+fn block_range(list: List, first: &str, last: &str, blocked: bool) -> Result<bool> {
+    let range = (address(first)?, address(last)?);
+    let span = range_span(&range);
+    if span.0 <= span.1 {
+        let rules = &mut *list.borrow_mut();
+        edit(&mut rules.ranges, &mut rules.covered, range, span, blocked);
+    }
+    Ok(span.0 <= span.1)
+}
+
+#[binding]
+fn block_subnet(list: List, network: &str, prefix: u32, blocked: bool) -> Result {
+    let (subnet, rules) = ((address(network)?, prefix), &mut *list.borrow_mut());
+    edit(&mut rules.subnets, &mut rules.covered, subnet, subnet_span(&subnet), blocked);
+    Ok(())
+}
+
+#[binding]
+fn is_blocked(list: List, text: &str, is_v6: bool) -> bool {
+    // A peer's zone is its interface's name, which may have characters that `ip::parse` refuses.
+    let text = text.split_once('%').filter(|_| is_v6).map_or(text, |(address, _)| address);
+    ip::parse(text, is_v6).is_some_and(|address| list.borrow_mut().blocks(address))
+}
+
+#[binding]
+fn block_list_size(list: List) -> usize {
+    let rules = list.borrow();
+    rules.addresses.len() + rules.subnets.len() + rules.ranges.len()
+}
+
+/// Addresses from the highest, then subnets and ranges from the newest.
+#[binding]
+fn block_list_rules(list: List) -> Vec<String> {
+    let typed =
+        |address: &IpAddr| format!("IPv{} {address}", if address.is_ipv4() { 4 } else { 6 });
+    let rules = list.borrow();
+    let addresses = rules.addresses.values().map(|address| format!("Address: {}", typed(address)));
+    let subnets =
+        rules.subnets.iter().map(|(base, bits)| format!("Subnet: {}/{bits}", typed(base)));
+    let ranges = rules.ranges.iter().map(|(first, last)| format!("Range: {}-{last}", typed(first)));
+    addresses.rev().chain(subnets.rev()).chain(ranges.rev()).collect()
+}
