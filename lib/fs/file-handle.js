@@ -5,7 +5,7 @@ const { ERR_INVALID_STATE } = require('../errors');
 const { codedError } = require('../errors/define');
 const EventEmitter = require('../events');
 const { readFile, store } = require('./operations/contents');
-const metadata = require('./operations/metadata');
+const { metadata } = require('./operations/metadata');
 const { transfer } = require('./operations/transfer');
 const { runAsync, runPromised } = require('./plan');
 
@@ -204,12 +204,12 @@ class FileHandle extends EventEmitter {
 
   /** @param {any} [options] */
   createReadStream(options) {
-    return new (require('./streams/read').ReadStream)(undefined, { ...options, fd: this });
+    return require('./streams/read').ReadStream(undefined, { ...options, fd: this });
   }
 
   /** @param {any} [options] */
   createWriteStream(options) {
-    return new (require('./streams/write').WriteStream)(undefined, { ...options, fd: this });
+    return require('./streams/write').WriteStream(undefined, { ...options, fd: this });
   }
 
   async [Symbol.asyncDispose]() {

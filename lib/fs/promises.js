@@ -6,7 +6,7 @@ const constants = require('./constants');
 const { promiseForm } = require('./forms');
 const contents = require('./operations/contents');
 const { disposableFolder, entries, systemRealpath } = require('./operations/entries');
-const metadata = require('./operations/metadata');
+const { metadata } = require('./operations/metadata');
 const { transfer } = require('./operations/transfer');
 const { runPromised } = require('./plan');
 

@@ -86,7 +86,7 @@ const os = {
     const [username, homedir, shell] = fields.map((/** @type {any} */ bytes) =>
       encoding === 'buffer' ? bytes : bytes.toString(normalizeEncoding(encoding)),
     );
-    return { __proto__: null, uid, gid, username, homedir, shell };
+    return Object.assign(Object.create(null), { uid, gid, username, homedir, shell });
   },
 
   uptime: () => native.uptime(),
@@ -98,8 +98,8 @@ const os = {
 const { cpus, getPriority, loadavg, networkInterfaces, setPriority, userInfo } = os;
 /** @type {Function[]} */
 const compound = [cpus, getPriority, loadavg, networkInterfaces, setPriority, userInfo];
-for (const /** @type {any} */ getter of Object.values(os)) {
-  if (!compound.includes(getter)) getter[Symbol.toPrimitive] = () => getter();
+for (const getter of Object.values(os)) {
+  if (!compound.includes(getter)) Reflect.set(getter, Symbol.toPrimitive, () => getter());
 }
 
 module.exports = Object.defineProperties(os, {

@@ -9,7 +9,7 @@ const { toModeBits, toPath } = require('../arguments');
 const { childPath } = require('../dirent');
 const { refusal } = require('../errors');
 const { entries } = require('./entries');
-const { chmod, lstat, stat, utimes } = require('./metadata');
+const { chmod, lstat, stat, utimes } = require('./metadata').metadata;
 
 /** @typedef {import('../arguments').Path} Path */
 /** @typedef {Generator<any, any, any>} Steps */

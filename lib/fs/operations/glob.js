@@ -10,7 +10,7 @@ const { NO_OPTIONS, toPath } = require('../arguments');
 const { UV_DIRENT_DIR } = require('../constants');
 const { Dirent, typeOfStats } = require('../dirent');
 const { entries } = require('./entries');
-const { lstat, stat } = require('./metadata');
+const { lstat, stat } = require('./metadata').metadata;
 
 /** @typedef {import('../../path/glob/match').Step} Step */
 

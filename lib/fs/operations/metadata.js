@@ -9,7 +9,7 @@ const { Call } = require('../plan');
 const { StatFs, toBigIntStats, toStats } = require('../stats');
 
 /** @typedef {import('../arguments').Path | number} Target */
-/** @typedef {{ bigint?: boolean, throwIfNoEntry?: boolean, signal?: AbortSignal }} StatOptions */
+/** @typedef {{ bigint?: boolean, throwIfNoEntry?: boolean, signal?: any }} StatOptions */
 
 /**
  * @param {Target} target
@@ -70,7 +70,7 @@ function changeLength(target, length = 0) {
 }
 
 /** @type {Record<string, (...args: any[]) => Call>} */
-module.exports = {
+const metadata = {
   stat: (path, options) => statOf(toPath(path), true, options),
   lstat: (path, options) => statOf(toPath(path), false, options),
   fstat: (fd, options) => statOf(toFd(fd), true, options),
@@ -104,3 +104,5 @@ module.exports = {
   truncate: (path, length) => changeLength(toPath(path), length),
   ftruncate: (fd, length) => changeLength(toFd(fd), length),
 };
+
+module.exports = { metadata };

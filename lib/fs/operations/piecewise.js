@@ -10,7 +10,7 @@ const fs = require('../index');
 const { throwIfAborted } = require('../arguments');
 const { ERR_FS_FILE_TOO_LARGE } = require('../errors');
 const { Call } = require('../plan');
-const { fstat } = require('./metadata');
+const { fstat } = require('./metadata').metadata;
 const { bytesOf, transfer } = require('./transfer');
 
 const { isView } = ArrayBuffer;
@@ -27,7 +27,7 @@ const LARGEST_FILE = 2 ** 31 - 1;
  * @param {Target} target
  * @param {number} flags
  * @param {number} mode
- * @param {AbortSignal | undefined} signal
+ * @param {any} signal
  * @param {(fd: number) => Steps} use
  * @returns {Steps}
  */
@@ -69,7 +69,7 @@ function tooSmall(view, what) {
 /**
  * @param {Target} target
  * @param {number} flags
- * @param {{ buffer?: any, encoding?: string, signal?: AbortSignal }} options
+ * @param {{ buffer?: any, encoding?: string, signal?: any }} options
  */
 function readPiecewise(target, flags, { buffer, encoding, signal }) {
   if (buffer !== undefined && typeof buffer !== 'function' && !isView(buffer)) {
@@ -116,7 +116,7 @@ function flushCall(fd) {
  * @param {number} flags
  * @param {number} mode
  * @param {any} chunks An iterable, which may be asynchronous.
- * @param {{ encoding: string, flush?: boolean, signal?: AbortSignal }} options
+ * @param {{ encoding: string, flush?: boolean, signal?: any }} options
  */
 function writePiecewise(target, flags, mode, chunks, { encoding, flush, signal }) {
   /**

@@ -9,7 +9,7 @@ const { resolve } = require('../../path');
 const { nextTick } = require('../../process/ticks');
 const { clearInterval, setInterval } = require('../../timers');
 const { toPath } = require('../arguments');
-const { stat } = require('../operations/metadata');
+const { stat } = require('../operations/metadata').metadata;
 const { runAsync } = require('../plan');
 const { emptyStats } = require('../stats');
 

@@ -10,7 +10,7 @@ const { basename } = require('../../path');
 const { nextTick } = require('../../process/ticks');
 const { toOptions, toPath } = require('../arguments');
 const { absolute } = require('../operations/entries');
-const { stat } = require('../operations/metadata');
+const { stat } = require('../operations/metadata').metadata;
 const { runSync } = require('../plan');
 const { followFile, followFolder, followTree } = require('./follow');
 const { Source } = require('./source');
@@ -88,7 +88,7 @@ function start(watcher, path, { encoding, recursive, isIgnored }) {
   /** @type {[string, any][]} */
   const changes = [];
   /** @type {import('./follow').Report} */
-  const report = (type, name) => changes.push([type, name]);
+  const report = (type, name) => void changes.push([type, name]);
   if (!runSync(stat(path)).isDirectory()) followFile(source, absolute(path), report);
   else if (recursive) followTree(source, absolute(path), report, isIgnored);
   else followFolder(source, path, report);

@@ -81,12 +81,14 @@ function tokenSource(token) {
  * @returns {string}
  */
 function sequenceSource(pieces, rest) {
-  return pieces.reduceRight((/** @type {string} */ source, piece) => {
+  /** @type {(source: string, piece: Piece) => string} */
+  const prepend = (source, piece) => {
     if (typeof piece === 'string') return tokenSource(piece) + source;
     const choices = piece.choices.map((choice) => sequenceSource(choice, source + rest)).join('|');
     if (piece.operator === '!') return `(?!(?:${choices})${source}${rest}$).*${source}`;
     return `(?:${choices})${piece.operator.replace('@', '')}${source}`;
-  }, '');
+  };
+  return pieces.reduceRight(prepend, '');
 }
 
 /**
