@@ -15,7 +15,10 @@ function enableCompileCache(options) {
   const { ALREADY_ENABLED, DISABLED } = Module.constants.compileCacheStatus;
   const directory = getCompileCacheDir();
   if (directory !== undefined) return { status: ALREADY_ENABLED, directory };
-  return { status: DISABLED, message: 'Disabled by NODE_DISABLE_COMPILE_CACHE, or HOME is not set' };
+  return {
+    status: DISABLED,
+    message: 'Disabled by NODE_DISABLE_COMPILE_CACHE, or HOME is not set',
+  };
 }
 
 function flushCompileCache() {

@@ -42,7 +42,12 @@ let openLoads = 0;
  * @param {unknown} value
  */
 function addDetail(error, name, value) {
-  return defineProperty(error, name, { value, writable: true, enumerable: true, configurable: true });
+  return defineProperty(error, name, {
+    value,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
 }
 
 /**

@@ -25,7 +25,9 @@ function readPackage(folder) {
 function toParentURL(base) {
   if (isURL(base)) return base.href;
   if (typeof base !== 'string') throw ERR_INVALID_ARG_TYPE('base', ['string', 'URL'], base);
-  return URL.canParse(base) ? base : binding.fileUrl(resolve(base) + (base.endsWith('/') ? '/' : ''));
+  return URL.canParse(base)
+    ? base
+    : binding.fileUrl(resolve(base) + (base.endsWith('/') ? '/' : ''));
 }
 
 /**

@@ -58,7 +58,12 @@ function contextify(sandbox, options, names) {
   importHandlerOf(options);
 
   const ownsMicrotasks = microtaskMode === 'afterEvaluate';
-  const global = binding.createContext(isOrdinary ? undefined : sandbox, strings, wasm, ownsMicrotasks);
+  const global = binding.createContext(
+    isOrdinary ? undefined : sandbox,
+    strings,
+    wasm,
+    ownsMicrotasks,
+  );
   const context = isOrdinary ? global : sandbox;
   globals.set(context, global);
   return context;

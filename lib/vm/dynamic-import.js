@@ -9,7 +9,10 @@ const { option } = require('../process/options');
 const { constants } = require('./constants');
 
 const errors = defineErrors({
-  ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING: [TypeError, 'A dynamic import callback was not specified.'],
+  ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING: [
+    TypeError,
+    'A dynamic import callback was not specified.',
+  ],
   ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG: [
     TypeError,
     'A dynamic import callback was invoked without --experimental-vm-modules',

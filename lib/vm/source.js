@@ -21,7 +21,11 @@ function describeSource(code, options, defaultName, referrer) {
   checkInt32(lineOffset, 'options.lineOffset');
   checkInt32(columnOffset, 'options.columnOffset');
   if (cachedData !== undefined && !ArrayBuffer.isView(cachedData)) {
-    throw ERR_INVALID_ARG_TYPE('options.cachedData', ['Buffer', 'TypedArray', 'DataView'], cachedData);
+    throw ERR_INVALID_ARG_TYPE(
+      'options.cachedData',
+      ['Buffer', 'TypedArray', 'DataView'],
+      cachedData,
+    );
   }
   checkBoolean(produceCachedData, 'options.produceCachedData');
   return [code, filename, lineOffset, columnOffset, importTokenOf(options, referrer), cachedData];

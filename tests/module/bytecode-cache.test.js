@@ -19,19 +19,23 @@ function cachedProgram(t) {
   return { ...app, folder, packs };
 }
 
-test('a second run uses what the first saved, and an edit of the same length is seen', { skip }, (t) => {
-  const { run, write, packs } = cachedProgram(t);
-  const inodes = () => packs().map((pack) => fs.statSync(pack).ino);
-  assert.deepStrictEqual(run(['main.js']), printed('één\n'));
-  const saved = inodes();
-  assert.strictEqual(saved.length, 1);
-  assert.deepStrictEqual(run(['main.js']), printed('één\n'));
-  assert.deepStrictEqual(inodes(), saved);
+test(
+  'a second run uses what the first saved, and an edit of the same length is seen',
+  { skip },
+  (t) => {
+    const { run, write, packs } = cachedProgram(t);
+    const inodes = () => packs().map((pack) => fs.statSync(pack).ino);
+    assert.deepStrictEqual(run(['main.js']), printed('één\n'));
+    const saved = inodes();
+    assert.strictEqual(saved.length, 1);
+    assert.deepStrictEqual(run(['main.js']), printed('één\n'));
+    assert.deepStrictEqual(inodes(), saved);
 
-  write('lazy.mjs', 'export const word = () => "two";');
-  assert.deepStrictEqual(run(['main.js']), printed('two\n'));
-  assert.notDeepStrictEqual(inodes(), saved);
-});
+    write('lazy.mjs', 'export const word = () => "two";');
+    assert.deepStrictEqual(run(['main.js']), printed('two\n'));
+    assert.notDeepStrictEqual(inodes(), saved);
+  },
+);
 
 test('bytecode is saved however the program ends', { skip }, (t) => {
   for (const ending of ['process.exit(3)', 'throw new Error()']) {
@@ -48,13 +52,19 @@ test('a damaged or unusable cache changes nothing', { skip }, (t) => {
   const [pack] = packs();
   fs.writeFileSync(pack, fs.readFileSync(pack).fill(0xff, 150));
   assert.deepStrictEqual(run(['main.js']), printed('één\n'));
-  assert.deepStrictEqual(run(['main.js'], { env: { XDG_CACHE_HOME: at('main.js') } }), printed('één\n'));
+  assert.deepStrictEqual(
+    run(['main.js'], { env: { XDG_CACHE_HOME: at('main.js') } }),
+    printed('één\n'),
+  );
   assert.deepStrictEqual(run(['--no-opt', '--no-lazy', 'main.js']), printed('één\n'));
 });
 
 test('a small script, or one told not to, leaves no cache', { skip }, (t) => {
   const { run, at } = cachedProgram(t);
   assert.deepStrictEqual(run(['lazy.mjs']), printed(''));
-  assert.deepStrictEqual(run(['main.js'], { env: { NODE_DISABLE_COMPILE_CACHE: '1' } }), printed('één\n'));
+  assert.deepStrictEqual(
+    run(['main.js'], { env: { NODE_DISABLE_COMPILE_CACHE: '1' } }),
+    printed('één\n'),
+  );
   assert.strictEqual(fs.existsSync(at('cache')), false);
 });

@@ -10,7 +10,7 @@ test('files load as people save them', (t) => {
   const { require } = project(t, {
     'bom.js': '\ufeffmodule.exports = "é";\r\n',
     'bom.json': '\ufeff{\r\n  "name": "é"\r\n}\r\n',
-    'tool': '#!/usr/bin/env node\r\nexports.ran = true; // no newline',
+    tool: '#!/usr/bin/env node\r\nexports.ran = true; // no newline',
     'long.js': `/* ${'-'.repeat(5000)} */ module.exports = "日本語";`,
     'latin1.js': Buffer.from('// caf\xe9\nmodule.exports = 1;', 'latin1'),
   });
@@ -23,14 +23,18 @@ test('files load as people save them', (t) => {
 
 test('a module knows its place and its family', (t) => {
   const { require, at } = project(t, {
-    'a.js': 'require("./lib/b"); require("./lib/b"); module.exports = { module, self: this, __dirname };',
+    'a.js':
+      'require("./lib/b"); require("./lib/b"); module.exports = { module, self: this, __dirname };',
     'lib/b.js': '',
   });
   const { module: a, self, __dirname: folder } = require('./a');
   assert.deepStrictEqual([a.id, a.loaded, a.path, self], [at('a.js'), true, folder, {}]);
   assert.deepStrictEqual(a.children, [require.cache[at('lib/b.js')]]);
   assert.strictEqual(a.children[0].parent, a);
-  assert.deepStrictEqual(a.children[0].paths.slice(0, 2), [at('lib/node_modules'), at('node_modules')]);
+  assert.deepStrictEqual(a.children[0].paths.slice(0, 2), [
+    at('lib/node_modules'),
+    at('node_modules'),
+  ]);
 });
 
 test('a module runs again only if it failed or left the cache', (t) => {
@@ -67,15 +71,22 @@ test('errors name the file at fault', (t) => {
     code: 'MODULE_NOT_FOUND',
     requireStack: [at('a.js'), at('main.js')],
   });
-  assert.throws(() => require('./bad.js'), (error) => error.stack.startsWith(`${at('bad.js')}:2\nlet a b;\n`));
-  assert.throws(() => require('./bad.json'), (error) => error.message.startsWith(at('bad.json')));
+  assert.throws(
+    () => require('./bad.js'),
+    (error) => error.stack.startsWith(`${at('bad.js')}:2\nlet a b;\n`),
+  );
+  assert.throws(
+    () => require('./bad.json'),
+    (error) => error.message.startsWith(at('bad.json')),
+  );
   assert.throws(() => require('p/inner'), { code: 'ERR_PACKAGE_PATH_NOT_EXPORTED' });
   assert.throws(() => require('node:nothing'), { code: 'ERR_UNKNOWN_BUILTIN_MODULE' });
 });
 
 test('a cycle sees unfinished exports and warns of missing ones', (t) => {
   const { run } = project(t, {
-    'a.js': 'exports.early = 1; require("./b"); console.log(exports.__proto__ === Object.prototype);',
+    'a.js':
+      'exports.early = 1; require("./b"); console.log(exports.__proto__ === Object.prototype);',
     'b.js': 'const a = require("./a"); console.log(a.early, a.late);',
     'main.js': 'console.log(Object.getPrototypeOf(require("./a")) === Object.prototype)',
   });
@@ -94,7 +105,8 @@ test('transpilers and aliases can patch the loader', (t) => {
   Module._resolveFilename = (request, ...rest) => original(request.replace(/^~/, at('.')), ...rest);
   require.extensions['.up.txt'] = (module, filename) => {
     const compile = module._compile;
-    module._compile = (text) => compile.call(module, `exports.text = '${text.toUpperCase()}'`, filename);
+    module._compile = (text) =>
+      compile.call(module, `exports.text = '${text.toUpperCase()}'`, filename);
     require.extensions['.js'](module, filename);
   };
   assert.deepStrictEqual(require('~/a'), { text: 'QUIET' });
@@ -123,6 +135,9 @@ test('findPackageJSON finds the root of a package or the scope of a file', (t) =
     'lib/a.js': '',
     'node_modules/p/package.json': { exports: {} },
   });
-  assert.strictEqual(Module.findPackageJSON('p', url('main.js')), at('node_modules/p/package.json'));
+  assert.strictEqual(
+    Module.findPackageJSON('p', url('main.js')),
+    at('node_modules/p/package.json'),
+  );
   assert.strictEqual(Module.findPackageJSON('./lib/a.js', at('main.js')), at('package.json'));
 });

@@ -11,7 +11,8 @@ const JSON_TYPE = { with: { type: 'json' } };
 test('a graph with cycles, top-level await, a BOM and CRLF runs in order', async (t) => {
   const app = project(t, {
     'log.mjs': 'export default [];',
-    'a.mjs': '\ufeffimport log from "./log.mjs";\r\nimport "./b c.mjs";\r\nlog.push("a");\r\nexport { log };',
+    'a.mjs':
+      '\ufeffimport log from "./log.mjs";\r\nimport "./b c.mjs";\r\nlog.push("a");\r\nexport { log };',
     'b c.mjs': 'import log from "./log.mjs"; import "./a.mjs"; await 0; log.push("b");',
   });
   assert.deepStrictEqual((await app.import('a.mjs')).log, ['b', 'a']);
@@ -34,7 +35,9 @@ test('import.meta describes the module and resolves from it', async (t) => {
 test('JSON needs its attribute and is shared with require()', async (t) => {
   const app = project(t, { 'a.json': '\ufeff{ "n": 1 }', 'a.mjs': '' });
   await assert.rejects(app.import('a.json'), { code: 'ERR_IMPORT_ATTRIBUTE_MISSING' });
-  await assert.rejects(app.import('a.mjs', JSON_TYPE), { code: 'ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE' });
+  await assert.rejects(app.import('a.mjs', JSON_TYPE), {
+    code: 'ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE',
+  });
   assert.strictEqual((await app.import('a.json', JSON_TYPE)).default, app.require('./a.json'));
 });
 
@@ -48,7 +51,10 @@ test('data: URLs hold modules', async () => {
 test('a graph that missed a file loads once the file exists', async (t) => {
   const app = project(t, { 'a.mjs': 'export * from "./b.mjs"', 'b.mjs': 'export const n = 1' });
   app.write('c.mjs', 'import "./a.mjs"; import "./d.mjs"');
-  await assert.rejects(app.import('c.mjs'), { code: 'ERR_MODULE_NOT_FOUND', url: app.url('d.mjs') });
+  await assert.rejects(app.import('c.mjs'), {
+    code: 'ERR_MODULE_NOT_FOUND',
+    url: app.url('d.mjs'),
+  });
   assert.strictEqual((await app.import('a.mjs')).n, 1);
   app.write('d.mjs', 'export default 2');
   assert.strictEqual((await app.import('d.mjs')).default, 2);

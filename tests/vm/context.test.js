@@ -27,7 +27,9 @@ test('descriptors pass both ways, and strict code is refused', () => {
   vm.runInContext('fixed = 2; Object.defineProperty(this, "now", { get: () => 3 })', sandbox);
   assert.deepStrictEqual([sandbox.fixed, sandbox.now], [1, 3]);
   assert.throws(() => vm.runInContext('"use strict"; fixed = 2', sandbox), { name: 'TypeError' });
-  assert.throws(() => vm.runInContext('"use strict"; absent = 2', sandbox), { name: 'ReferenceError' });
+  assert.throws(() => vm.runInContext('"use strict"; absent = 2', sandbox), {
+    name: 'ReferenceError',
+  });
   assert.strictEqual('absent' in sandbox, false);
 });
 
@@ -51,6 +53,8 @@ test('a context can forbid code generation and keep its own microtasks', () => {
   assert.throws(() => vm.runInContext(compile, strict), { name: 'CompileError' });
 
   const sandbox = {};
-  vm.runInNewContext('Promise.resolve().then(() => done = true)', sandbox, { microtaskMode: 'afterEvaluate' });
+  vm.runInNewContext('Promise.resolve().then(() => done = true)', sandbox, {
+    microtaskMode: 'afterEvaluate',
+  });
   assert.strictEqual(sandbox.done, true);
 });

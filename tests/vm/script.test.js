@@ -22,21 +22,36 @@ test('errors show the file, the line and a caret', () => {
     return assert.fail('nothing was thrown');
   };
   assert.match(stackOf('let a b'), /^né\.js:10\nlet a b\n {6}\^\n\nSyntaxError/);
-  assert.match(stackOf('throw new Error("x")'), /^né\.js:10\nthrow new Error\("x"\)\n\^\n\nError: x/);
-  assert.match(stackOf('throw new Error("x")', { displayErrors: false }), /^Error: x\n.*né\.js:10:7/);
+  assert.match(
+    stackOf('throw new Error("x")'),
+    /^né\.js:10\nthrow new Error\("x"\)\n\^\n\nError: x/,
+  );
+  assert.match(
+    stackOf('throw new Error("x")', { displayErrors: false }),
+    /^Error: x\n.*né\.js:10:7/,
+  );
 });
 
 test('a timeout stops a script, and the innermost one that expires reports', () => {
   const spin = (timeout) => vm.runInThisContext('for (;;);', { timeout });
   const code = 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-  assert.throws(() => vm.runInNewContext('spin(5)', { spin }, { timeout: 60_000 }), { code, message: /5ms/ });
-  assert.throws(() => vm.runInNewContext('spin(60000)', { spin }, { timeout: 7 }), { code, message: /7ms/ });
+  assert.throws(() => vm.runInNewContext('spin(5)', { spin }, { timeout: 60_000 }), {
+    code,
+    message: /5ms/,
+  });
+  assert.throws(() => vm.runInNewContext('spin(60000)', { spin }, { timeout: 7 }), {
+    code,
+    message: /7ms/,
+  });
   assert.strictEqual(vm.runInThisContext('1 + 1', { timeout: 60_000 }), 2);
 });
 
 test('cached data is used for the same text only', () => {
   const cachedData = new vm.Script('6 * 7').createCachedData();
-  assert.strictEqual(new vm.Script('6 * 7', { cachedData, filename: 'b' }).cachedDataRejected, false);
+  assert.strictEqual(
+    new vm.Script('6 * 7', { cachedData, filename: 'b' }).cachedDataRejected,
+    false,
+  );
   const other = new vm.Script('60 * 7', { cachedData });
   assert.deepStrictEqual([other.cachedDataRejected, other.runInThisContext()], [true, 420]);
 });

@@ -81,7 +81,9 @@ function compile(content, filename, format) {
   const detect = format === undefined && (isMain || canRequireModules());
   const name = `${filename}`;
   const body =
-    format === 'module' ? undefined : (takePreparedBody(text, name) ?? compileBody(text, name, detect));
+    format === 'module'
+      ? undefined
+      : (takePreparedBody(text, name) ?? compileBody(text, name, detect));
   if (body === undefined && isMain) return require('../esm/entry').runDetectedMain(this, text);
 
   const state = stateOf(this);

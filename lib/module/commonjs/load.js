@@ -37,7 +37,10 @@ function reuse(module, parent) {
     const state = stateOf(module);
     if (state.running === 'module') {
       const { ERR_REQUIRE_CYCLE_MODULE } = require('../errors');
-      throw ERR_REQUIRE_CYCLE_MODULE(`require() ES Module ${module.filename}`, state.parent?.filename);
+      throw ERR_REQUIRE_CYCLE_MODULE(
+        `require() ES Module ${module.filename}`,
+        state.parent?.filename,
+      );
     }
     watchUnfinished(module.exports);
   }

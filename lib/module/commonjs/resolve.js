@@ -17,7 +17,9 @@ let globalFolders = [];
 
 /** @param {string} request */
 function isRelative(request) {
-  return request === '.' || request === '..' || request.startsWith('./') || request.startsWith('../');
+  return (
+    request === '.' || request === '..' || request.startsWith('./') || request.startsWith('../')
+  );
 }
 
 /** @param {string} path */
@@ -54,7 +56,9 @@ function nodeModulePaths(folder) {
 function resolveLookupPaths(request, parent) {
   if (isBuiltin(request)) return null;
   if (isRelative(request)) return [parent?.id && parent.filename ? dirname(parent.filename) : '.'];
-  const folders = parent?.paths?.length ? parent.paths.concat(globalFolders) : globalFolders.slice();
+  const folders = parent?.paths?.length
+    ? parent.paths.concat(globalFolders)
+    : globalFolders.slice();
   return folders.length > 0 ? folders : null;
 }
 
@@ -107,7 +111,8 @@ function foldersFrom(request, starts) {
  */
 function findInOwnPackage(request, parent) {
   if (isRelative(request) || request.startsWith('/')) return undefined;
-  const file = parent?.filename ?? (parent?.id === 'internal/preload' ? resolve(parent.id, '..') : '');
+  const file =
+    parent?.filename ?? (parent?.id === 'internal/preload' ? resolve(parent.id, '..') : '');
   if (!file) return undefined;
   beginLoad();
   try {
@@ -128,7 +133,9 @@ function resolveFilename(request, parent, isMain, options) {
   if (isBuiltin(request)) return request;
   const starts = options?.paths;
   const folders =
-    starts === undefined ? Module._resolveLookupPaths(request, parent) : foldersFrom(request, starts);
+    starts === undefined
+      ? Module._resolveLookupPaths(request, parent)
+      : foldersFrom(request, starts);
   const filename = findInOwnPackage(request, parent) ?? Module._findPath(request, folders, isMain);
   if (filename) return filename;
 

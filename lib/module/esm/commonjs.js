@@ -45,7 +45,9 @@ function exportedNames(filename, text) {
   files.forEach((file) => {
     const found = binding.scanExports(file === filename ? text : readSource(file));
     found[0].forEach((/** @type {string} */ name) => names.add(name));
-    found[1].forEach((/** @type {string} */ request) => files.add(reexportedFile(request, file) ?? file));
+    found[1].forEach((/** @type {string} */ request) =>
+      files.add(reexportedFile(request, file) ?? file),
+    );
   });
   return Array.from(names);
 }

@@ -38,7 +38,9 @@ function formatOfData(url) {
 /** @param {string} url It has been through the URL parser, so it is ASCII. */
 function bytesOfData(url) {
   const { isBase64, body } = split(url);
-  const decoded = body.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+  const decoded = body.replace(/%([\da-f]{2})/gi, (_, hex) =>
+    String.fromCharCode(parseInt(hex, 16)),
+  );
   return Buffer.from(decoded, isBase64 ? 'base64' : 'latin1');
 }
 

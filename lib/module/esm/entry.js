@@ -30,7 +30,9 @@ function reportUnsettled() {
   process.exitCode = UNSETTLED_AWAIT_EXIT_CODE;
   if (option('--no-warnings')) return;
   for (const place of binding.stalledAwaits(awaited.record)) {
-    process.stderr.write(`Warning: Detected unsettled top-level await at ${sourceLine(place)}\n\n\n`);
+    process.stderr.write(
+      `Warning: Detected unsettled top-level await at ${sourceLine(place)}\n\n\n`,
+    );
   }
 }
 

@@ -51,7 +51,9 @@ function exactSpecifier(specifier, parentFile) {
   if (isRelative(specifier)) return escapePath(relative(folder, file)).replace(/^(?!\.\.\/)/, './');
   const name = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
   const start = file.lastIndexOf(`/node_modules/${name}/`);
-  return start === -1 ? binding.fileUrl(file) : escapePath(file.slice(start + '/node_modules/'.length));
+  return start === -1
+    ? binding.fileUrl(file)
+    : escapePath(file.slice(start + '/node_modules/'.length));
 }
 
 /**
@@ -60,7 +62,8 @@ function exactSpecifier(specifier, parentFile) {
  * @param {string} parentURL
  */
 function explainResolveError(error, specifier, parentURL) {
-  if (error.code !== 'ERR_MODULE_NOT_FOUND' && error.code !== 'ERR_UNSUPPORTED_DIR_IMPORT') return error;
+  if (error.code !== 'ERR_MODULE_NOT_FOUND' && error.code !== 'ERR_UNSUPPORTED_DIR_IMPORT')
+    return error;
   let exact;
   try {
     const { fileURLToPath } = require('../../url/file');
@@ -125,7 +128,8 @@ function explainRunError(error, { file, format }) {
 
 /** @param {import('./unit').Location} location Its syntax showed it to be an ES module. */
 function warnOfTypelessPackage({ url, file }) {
-  const isTypeless = file.endsWith(".js") && asOneLoad(() => binding.packageType(file)) === undefined;
+  const isTypeless =
+    file.endsWith('.js') && asOneLoad(() => binding.packageType(file)) === undefined;
   const config = isTypeless && asOneLoad(() => binding.packageFile(file));
   if (!config || config.includes('/node_modules/') || typelessPackages.has(config)) return;
   typelessPackages.add(config);
@@ -143,7 +147,8 @@ function warnOfTypelessPackage({ url, file }) {
  * @param {any} parent
  */
 function requireCannotWait(root, parent) {
-  let advice = ' To see where the top-level await comes from, use --experimental-print-required-tla.';
+  let advice =
+    ' To see where the top-level await comes from, use --experimental-print-required-tla.';
   if (option('--experimental-print-required-tla')) {
     advice = '';
     walk(root, Infinity, ({ record, url, file }) => {

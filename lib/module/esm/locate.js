@@ -51,7 +51,8 @@ function search(specifier, parentURL, isMain) {
 function locate(specifier, parentURL) {
   const known = answersFor(parentURL);
   let location = known.get(specifier);
-  if (location === undefined) known.set(specifier, (location = search(specifier, parentURL, false)));
+  if (location === undefined)
+    known.set(specifier, (location = search(specifier, parentURL, false)));
   return location;
 }
 

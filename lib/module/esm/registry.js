@@ -73,7 +73,9 @@ function registered(key) {
 function unitAt(location, attributes) {
   const type = requestedType(location, attributes);
   const key = type === undefined ? location.url : `${location.url} ${type}`;
-  return registered(key) ?? register(key, () => createUnit(location, checkedFormat(location, type)));
+  return (
+    registered(key) ?? register(key, () => createUnit(location, checkedFormat(location, type)))
+  );
 }
 
 /**

@@ -14,7 +14,8 @@ const { Status, TextUnit } = require('./unit');
 /** @typedef {import('./unit').Unit} Unit */
 
 /** Transpiled callers take a default export for what it is only when they see `__esModule`. */
-const MARKED_VIEW = "export * from 'm'; export { default } from 'm'; export const __esModule = true;";
+const MARKED_VIEW =
+  "export * from 'm'; export { default } from 'm'; export const __esModule = true;";
 
 /** @type {Map<Unit, Unit>} */
 const markedViews = new Map();
@@ -24,7 +25,10 @@ function markedView(unit) {
   let view = markedViews.get(unit);
   if (view === undefined) {
     view = new TextUnit({ url: 'node:module', file: undefined }, MARKED_VIEW);
-    connect(view, view.requests.map(() => unit));
+    connect(
+      view,
+      view.requests.map(() => unit),
+    );
     linkGraph(view);
     binding.evaluateModule(view.record);
     markedViews.set(unit, view);

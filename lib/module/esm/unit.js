@@ -71,7 +71,11 @@ class TextUnit extends Unit {
     }
     const fields = binding.moduleRequests(this.record);
     for (let i = 0; i < fields.length; i += 3) {
-      this.requests.push({ specifier: fields[i], attributes: fields[i + 1], wantsSource: fields[i + 2] });
+      this.requests.push({
+        specifier: fields[i],
+        attributes: fields[i + 1],
+        wantsSource: fields[i + 2],
+      });
     }
   }
 

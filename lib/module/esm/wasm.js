@@ -8,7 +8,10 @@ const { TextUnit } = require('./unit');
 const { Global, Instance, LinkError, Module: WasmModule } = WebAssembly;
 const { stringify } = JSON;
 
-const COMPILE_OPTIONS = { builtins: ['js-string'], importedStringConstants: 'wasm:js/string-constants' };
+const COMPILE_OPTIONS = {
+  builtins: ['js-string'],
+  importedStringConstants: 'wasm:js/string-constants',
+};
 
 /**
  * @param {string} name
@@ -81,7 +84,10 @@ class WasmUnit extends TextUnit {
 
   instantiate() {
     const subject = 'Importing WebAssembly module instances';
-    warnOnce(`${subject} is an experimental feature and might change at any time`, 'ExperimentalWarning');
+    warnOnce(
+      `${subject} is an experimental feature and might change at any time`,
+      'ExperimentalWarning',
+    );
     const imports = Object.create(null);
     this.dependencies.forEach((dependency, i) => {
       // Another instance shares its globals themselves, not their values.
