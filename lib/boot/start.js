@@ -8,6 +8,7 @@ const { Buffer } = require('../buffer');
 const { formatStack } = require('../errors/stack');
 const { fileError } = require('../errors/system');
 const { runEntry } = require('../module/main');
+const process = require('../process');
 const { raiseUncaught } = require('../process/errors');
 const { emitBeforeExit, exitNaturally } = require('../process/exit');
 const { option } = require('../process/options');
@@ -21,6 +22,7 @@ function start() {
   if (option('--disable-proto')) require('./harden').disableProto(option('--disable-proto'));
   if (option('--frozen-intrinsics')) require('./harden').freezeIntrinsics();
   enterTopLevel();
+  if (process.env.NODE_CHANNEL_FD) require('../child_process/parent').joinParent();
   runEntry();
   leave();
   drain();

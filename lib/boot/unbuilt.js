@@ -10,7 +10,6 @@ const FUNCTIONS = {
   __proto__: null,
   _tls_common: `SecureContext createSecureContext translatePeerCertificate`,
   _tls_wrap: `TLSSocket Server createServer connect`,
-  cluster: `Worker setupPrimary setupMaster fork disconnect`,
   http2: `connect createServer createSecureServer getDefaultSettings getPackedSettings
     getUnpackedSettings performServerHandshake Http2ServerRequest Http2ServerResponse`,
   https: `Agent Server createServer get request`,

@@ -329,7 +329,6 @@ function connectToChild(child, fd, mode, onClosed) {
  */
 function connectToParent(fd, mode = 'json') {
   const process = require('../process');
-  require('native:child_process').closeOnExec(fd);
   void new Channel(process, fd, mode);
   const control = process.channel;
   control.unrefCounted();

@@ -5,10 +5,10 @@ use std::ffi::CString;
 use std::os::fd::IntoRawFd;
 
 use bindings::process::environment::Environment;
-use bindings::{Callback, Key, SystemError, Table, event_loop, with_scope};
+use bindings::{Callback, Key, Table, event_loop, with_scope};
 use engine::{Bytes, Error, FromJs, Result, Scope, ToJs, Value, binding, key};
 use evloop::process::{Limits, Process, Stdio, Wiring, run_to_end};
-use evloop::sys::process::{self, Command, Exit};
+use evloop::sys::process::{Command, Exit};
 use evloop::Errno;
 
 thread_local! {
@@ -126,12 +126,6 @@ fn close(key: Key) {
     if let Some(process) = PROCESSES.with_borrow_mut(|table| table.remove(key)) {
         process.close();
     }
-}
-
-/// Keeps an inherited descriptor from passing on to this process's own children.
-#[binding]
-fn close_on_exec(fd: i32) -> Result<(), SystemError> {
-    process::close_on_exec(fd).map_err(|errno| SystemError::new(errno, "fcntl"))
 }
 
 type Ended = (i32, (Option<i32>, Option<i32>), Vec<Option<Bytes>>);

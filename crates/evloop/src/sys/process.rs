@@ -95,11 +95,6 @@ pub fn socket_pair() -> Result<(OwnedFd, OwnedFd)> {
     }
 }
 
-pub fn close_on_exec(fd: RawFd) -> Result<()> {
-    // SAFETY: the call takes no pointer.
-    check(unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) }).map(drop)
-}
-
 /// Starts `command`, with `sources[n]` as its descriptor `n`. A standard descriptor without a
 /// source is `/dev/null`. It returns once the program is running, or could not be run.
 pub(crate) fn spawn(command: &Command, sources: &[Option<RawFd>]) -> Result<Child> {
@@ -243,8 +238,7 @@ impl Launch<'_> {
 
     fn place_descriptors(&mut self) -> Result<()> {
         let count = self.sources.len() as RawFd;
-        // SAFETY: only the path is a pointer. The child has its own table of descriptors, and the
-        // spare ones made here close at `execve`.
+        // SAFETY: only the path is a pointer. The child has its own table of descriptors.
         unsafe {
             // A source below its target would be overwritten before its turn.
             for (target, source) in (0..).zip(&mut self.sources) {
@@ -267,6 +261,11 @@ impl Launch<'_> {
                     descriptor::set_flags(target, descriptor::flags(target)? & !libc::O_NONBLOCK)?;
                 }
             }
+            // What this process inherited, or an addon opened, may lack the close-on-exec flag.
+            for (target, _) in (0..).zip(&self.sources).filter(|(_, fd)| **fd == NO_SOURCE) {
+                libc::close(target);
+            }
+            libc::syscall(libc::SYS_close_range, count, u32::MAX, 0);
         }
         Ok(())
     }

@@ -1,0 +1,100 @@
+'use strict';
+
+const assert = require('node:assert');
+const { fork, spawn } = require('node:child_process');
+const dgram = require('node:dgram');
+const { on, once } = require('node:events');
+const net = require('node:net');
+const { text } = require('node:stream/consumers');
+const { test } = require('node:test');
+const { promisify } = require('node:util');
+
+function peer(t, options) {
+  const child = fork(require.resolve('./fixtures/peer'), { execArgv: [], ...options });
+  t.after(() => child.kill());
+  return child;
+}
+
+function evaluate(script) {
+  return spawn(process.execPath, ['-e', script], { stdio: ['ignore', 'pipe', 'inherit', 'ipc'] });
+}
+
+async function listening(t, onConnection) {
+  const server = net.createServer(onConnection);
+  t.after(() => server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  return { server, connect: () => net.connect(port, '127.0.0.1') };
+}
+
+for (const serialization of ['json', 'advanced']) {
+  test(`${serialization} messages of every size arrive whole and in order`, async (t) => {
+    const child = peer(t, { serialization });
+    const messages = [0, 1, 70_000, 3, 1_000_000, 2].map((size) => ({ body: '€\n'.repeat(size) }));
+    for (const message of messages) child.send(message);
+    for await (const [message] of on(child, 'message')) {
+      assert.ok(message.body === messages.shift().body);
+      if (messages.length === 0) break;
+    }
+  });
+}
+
+test('a message waits for its first listener', async () => {
+  const child = evaluate('setTimeout(() => process.once("message", console.log), 20)');
+  child.send('early');
+  assert.strictEqual(await text(child.stdout), 'early\n');
+});
+
+test('a child that does not listen exits, and sending then fails', async () => {
+  const child = evaluate('console.log(process.env.NODE_CHANNEL_FD, process.connected)');
+  const [output] = await Promise.all([text(child.stdout), once(child, 'close')]);
+  assert.strictEqual(output, 'undefined true\n');
+  await assert.rejects(promisify(child.send).call(child, 'late'), {
+    code: 'ERR_IPC_CHANNEL_CLOSED',
+  });
+});
+
+test('disconnect loses nothing that was sent', { skip: !process.versions.gyre }, async () => {
+  const child = evaluate('process.send("x".repeat(5e6)); process.disconnect()');
+  assert.strictEqual((await once(child, 'message'))[0].length, 5e6);
+});
+
+test('a socket can be handed over', async (t) => {
+  const child = peer(t);
+  const { connect } = await listening(t, (socket) => child.send('socket', socket));
+  const answers = await Promise.all([connect(), connect(), connect()].map(text));
+  assert.deepStrictEqual(answers, Array(3).fill('from the child'));
+});
+
+test('a server counts, and waits for, the sockets that it has handed over', async (t) => {
+  const child = peer(t);
+  const { server, connect } = await listening(t, (socket) => child.send('hold', socket));
+  const client = connect();
+  await once(child, 'message');
+  assert.strictEqual(await promisify(server.getConnections).call(server), 1);
+  server.close();
+  client.end();
+  await once(server, 'close');
+});
+
+test('a server can be handed over', async (t) => {
+  const child = peer(t);
+  const { server, connect } = await listening(t);
+  child.send('server', server);
+  await once(child, 'message');
+  server.close();
+  assert.strictEqual(await text(connect()), 'from the child');
+});
+
+test('a UDP socket can be handed over', async (t) => {
+  const child = peer(t);
+  const [socket, sender] = [dgram.createSocket('udp4'), dgram.createSocket('udp4')];
+  t.after(() => sender.close());
+  await once(socket.bind(0, '127.0.0.1'), 'listening');
+  const { port } = socket.address();
+  child.send('udp', socket);
+  await once(child, 'message');
+  socket.close();
+  sender.send('datagram', port, '127.0.0.1');
+  assert.strictEqual((await once(child, 'message'))[0], 'datagram');
+});
