@@ -12,8 +12,6 @@ const SCHED_RR = 2;
 
 /** @type {WeakMap<object, Line>} */
 const lines = new WeakMap();
-/** @type {(() => void)[]} Callbacks of `cluster.disconnect`. */
-const whenEmpty = [];
 /** @type {number | undefined} Fixed by the first `setupPrimary` or `fork`. */
 let policy;
 let lastId = 0;
@@ -47,8 +45,6 @@ function announce(worker, name, state, ...args) {
 /** @param {any} worker */
 function forget(worker) {
   delete cluster.workers[worker.id];
-  if (Object.keys(cluster.workers).length > 0) return;
-  for (const callback of whenEmpty.splice(0)) callback();
 }
 
 /** @param {any} worker */
@@ -108,11 +104,14 @@ function fork(env) {
 
 /** @param {any} [callback] */
 function disconnect(callback) {
-  const workers = Object.values(cluster.workers);
-  for (const worker of workers) if (worker.isConnected()) worker.disconnect();
-  if (typeof callback !== 'function') return;
-  if (workers.length === 0) nextTick(callback);
-  else whenEmpty.push(callback);
+  let awaited = 1;
+  const countDown = () => --awaited === 0 && typeof callback === 'function' && nextTick(callback);
+  for (const worker of Object.values(cluster.workers)) {
+    if (!worker.isConnected()) continue;
+    awaited++;
+    worker.disconnect().once('disconnect', countDown);
+  }
+  countDown();
 }
 
 /** @this {any} */
@@ -121,6 +120,7 @@ Worker.prototype.disconnect = function () {
   const line = lines.get(this);
   line.send({ act: 'disconnect' });
   withdraw(line);
+  forget(this);
   return this;
 };
 

@@ -138,7 +138,7 @@ function on(source, name, options, firstOnly = false) {
     next() {
       if (unread.size > 0) {
         const value = unread.shift();
-        if (paused && unread.size < low) {
+        if (paused && open && unread.size < low) {
           paused = false;
           source.resume();
         }

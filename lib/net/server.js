@@ -157,7 +157,8 @@ const members = {
 
   /** @param {(error: Error | null, count: number) => void} callback */
   getConnections(callback) {
-    nextTick(callback, null, this._connections);
+    if (this._workers?.length) require('../child_process/sent-sockets').countAll(this, callback);
+    else nextTick(callback, null, this._connections);
     return this;
   },
 
@@ -170,6 +171,7 @@ const members = {
     }
     this._handle = null;
     handle?.close();
+    if (this._workers?.length) require('../child_process/sent-sockets').awaitAll(this);
     this._emitCloseIfDrained();
     return this;
   },

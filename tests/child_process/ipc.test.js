@@ -40,7 +40,7 @@ for (const serialization of ['json', 'advanced']) {
 }
 
 test('a message waits for its first listener', async () => {
-  const child = evaluate('setTimeout(() => process.once("message", console.log), 20)');
+  const child = evaluate('setTimeout(() => process.once("message", (m) => console.log(m)), 20)');
   child.send('early');
   assert.strictEqual(await text(child.stdout), 'early\n');
 });

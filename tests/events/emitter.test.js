@@ -103,9 +103,13 @@ test('on yields what was emitted before an error, and minds its water marks', as
   });
   const events = on(emitter, 'x', { highWaterMark: 2 });
   for (const value of [1, 2, 3]) emitter.emit('x', value);
-  emitter.emit('error', new Error('broken'));
   await assert.rejects(async () => {
-    for await (const [value] of events) calls.push(value);
+    for await (const [value] of events) {
+      calls.push(value);
+      if (value !== 3) continue;
+      emitter.emit('x', 4);
+      emitter.emit('error', new Error('broken'));
+    }
   }, /broken/);
-  assert.deepStrictEqual(calls, ['pause', 1, 2, 'resume', 3]);
+  assert.deepStrictEqual(calls, ['pause', 1, 2, 'resume', 3, 4]);
 });
