@@ -17,14 +17,15 @@ const CLASSES = {
   '../errors/dom-exception': 'DOMException',
   '../events/abort': 'AbortController AbortSignal',
   '../events/event-target': 'CustomEvent Event EventTarget',
+  '../perf_hooks': `Performance PerformanceEntry PerformanceMark PerformanceMeasure
+    PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming`,
   '../url/url': 'URL URLSearchParams',
 };
 
 const UNBUILT_CLASSES = `
   BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy
   DecompressionStream ErrorEvent FormData Headers MessageChannel MessageEvent
-  MessagePort Performance PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver
-  PerformanceObserverEntryList PerformanceResourceTiming ReadableByteStreamController
+  MessagePort ReadableByteStreamController
   ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
   ReadableStreamDefaultController ReadableStreamDefaultReader Request Response Storage
   TextDecoderStream TextEncoderStream TransformStream
@@ -58,7 +59,7 @@ defineLazy(globalThis, 'performance', () => require('../perf_hooks/performance')
 defineLazy(globalThis, 'fetch', () => unbuilt('fetch'));
 defineLazy(globalThis, 'crypto', () => require('../crypto/web').crypto);
 for (const [file, names] of Object.entries(CLASSES)) {
-  for (const name of names.split(' ')) defineLazy(globalThis, name, () => require(file)[name], false);
+  for (const name of names.split(/\s+/)) defineLazy(globalThis, name, () => require(file)[name], false);
 }
 for (const name of UNBUILT_CLASSES.trim().split(/\s+/)) {
   defineLazy(globalThis, name, () => unbuilt(name), false);

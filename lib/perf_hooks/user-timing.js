@@ -8,9 +8,8 @@ const { now } = require('../process/clock');
 const { PerformanceEntry, detailedEntry } = require('./entry');
 const errors = require('./errors');
 const { exposeInterface, kInternal } = require('./interface');
+const { MILESTONES, nodeTiming } = require('./node-timing');
 const timeline = require('./timeline');
-
-const MILESTONES = ['nodeStart', 'v8Start', 'environment', 'loopStart', 'loopExit', 'bootstrapComplete'];
 
 /** @type {Map<string, number>} The time of the latest mark of each name. */
 const markTimes = new Map();
@@ -68,7 +67,7 @@ const PerformanceMeasure = detailedEntry('PerformanceMeasure');
 function timeOf(mark) {
   if (typeof mark === 'number') return checkedTime(mark);
   const name = `${mark}`;
-  if (MILESTONES.includes(name)) return require('./node-timing').nodeTiming[name];
+  if (MILESTONES.includes(name)) return nodeTiming[name];
   if (markTimes.has(name)) return markTimes.get(name);
   const { DOMException } = require('../errors/dom-exception');
   throw new DOMException(`The "${name}" performance mark has not been set`, 'SyntaxError');

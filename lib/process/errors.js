@@ -117,7 +117,8 @@ function die(error, place, code) {
  * @param {Place} [place] Where it was thrown.
  */
 function raiseUncaught(error, fromPromise = false, place = undefined) {
-  if (option('--abort-on-uncaught-exception') && capture === null) die(error, place, UNCAUGHT_EXCEPTION);
+  const isCaptured = capture !== null || (process.domain && require('../domain/stack').willCatch());
+  if (option('--abort-on-uncaught-exception') && !isCaptured) die(error, place, UNCAUGHT_EXCEPTION);
   if (typeof process._fatalException !== 'function') die(error, place, HANDLER_MISSING);
   let isHandled;
   try {

@@ -72,7 +72,9 @@ function reportUnhandled(promise, reason) {
   reported.set(promise, number);
   const mode = option('--unhandled-rejections') ?? 'throw';
   if (mode === 'strict') raiseUncaught(asError(reason), true);
-  const isHeard = process.emit('unhandledRejection', reason, promise);
+  const isHeard = promise.domain?.emit
+    ? promise.domain.emit('error', reason)
+    : process.emit('unhandledRejection', reason, promise);
   if (mode === 'none' || (isHeard && mode !== 'warn')) return;
   if (mode === 'throw') return raiseUncaught(asError(reason), true);
   warn(reason, number);

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use engine::{Error, Result, binding};
 use evloop::sys::identity;
+pub(crate) use usage::now;
 pub use usage::start_clock;
 
 use crate::SystemError;

@@ -20,7 +20,7 @@ fn milliseconds(time: Duration) -> f64 {
 }
 
 #[binding]
-fn now() -> f64 {
+pub(crate) fn now() -> f64 {
     let start = START.0;
     milliseconds(monotonic_time() - start)
 }

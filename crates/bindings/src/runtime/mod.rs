@@ -17,6 +17,7 @@ pub(crate) use exceptions::describe_place;
 pub use hooks::Hook;
 
 use crate::options::Options;
+use crate::performance::Milestone;
 
 /// Node's exit code for a failure in the runtime's own start-up code.
 const BOOTSTRAP_FAILURE: i32 = 10;
@@ -52,6 +53,7 @@ fn run_exit_tasks() {
 
 /// Runs the program on the main thread, and ends the process.
 pub fn run_main(options: Options) -> ! {
+    Milestone::V8Start.reach();
     let limits = Limits { memory: evloop::sys::usage::usable_memory(), ..Limits::default() };
     let mut engine = Engine::new(library::snapshot(), limits);
     // Tearing down is left to the kernel, which is faster.
@@ -62,9 +64,11 @@ pub fn run_main(options: Options) -> ! {
 pub(crate) fn run<R>(engine: &mut Engine, options: Options, finish: impl FnOnce(i32) -> R) -> R {
     OPTIONS.set(Rc::new(options));
     configure(engine.isolate());
+    Milestone::Environment.reach();
     engine.run(|scope, kept| {
         let tasks = tasks::Runner::start(scope);
         let started = start(scope, kept);
+        Milestone::LoopStart.reach();
         while started && !has_stopped() {
             event_loop().run(RunMode::Default);
             if has_stopped() || tasks.await_background_work(scope) {
@@ -72,6 +76,7 @@ pub(crate) fn run<R>(engine: &mut Engine, options: Options, finish: impl FnOnce(
             }
             with_scope(|scope| _ = Hook::BeforeExit.enter(scope, &[]));
             if !event_loop().is_alive() {
+                Milestone::LoopExit.reach();
                 Hook::Exit.enter(scope, &[]);
                 break;
             }
@@ -92,6 +97,7 @@ fn start<'s>(scope: &mut Scope<'s, '_>, kept: Option<v8::Local<'s, v8::Function>
     if connect.call(scope, receiver, &[]).and_then(|it| hooks::connect(scope, it)).is_none() {
         return false;
     }
+    Milestone::BootstrapComplete.reach();
     Hook::Start.enter(scope, &[]);
     true
 }
