@@ -20,7 +20,9 @@ function exposeBuiltins() {
     Object.defineProperty(globalThis, id, {
       configurable: true,
       get: () => requireBuiltin(id),
-      set: (value) => addDetail(globalThis, id, value),
+      set(value) {
+        addDetail(globalThis, id, value);
+      },
     });
   }
 }

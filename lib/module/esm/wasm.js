@@ -25,7 +25,7 @@ function refuseReserved(name, role, url) {
 
 /**
  * JavaScript sees the value of a global, where it has a way to.
- * @param {unknown} exported
+ * @param {any} exported
  */
 function unwrap(exported) {
   try {
@@ -48,7 +48,7 @@ function generateSource(specifiers, names) {
 }
 
 class WasmUnit extends TextUnit {
-  /** @type {WebAssembly.Exports | undefined} */
+  /** @type {Record<string, unknown> | undefined} */
   instanceExports = undefined;
 
   /**
@@ -69,7 +69,8 @@ class WasmUnit extends TextUnit {
       refuseReserved(name, 'import name', location.url);
       specifiers.add(module);
     }
-    const names = WasmModule.exports(compiled).map(({ name }) => name);
+    /** @type {string[]} */
+    const names = WasmModule.exports(compiled).map((/** @type {any} */ { name }) => name);
     for (const name of names) refuseReserved(name, 'export name', location.url);
 
     super(location, generateSource([...specifiers], names), 'wasm');
