@@ -182,7 +182,7 @@ function describeDifference(failure) {
     heading = 'Values have same structure but are not reference-equal:';
     const cut = left.length > MAX_LINES && failure.diff !== 'full';
     body = cut
-      ? `\n... Skipped lines\n\n${left.slice(0, MAX_LINES).join('\n')}\n...}`
+      ? `\n\n... Skipped lines\n${left.slice(0, MAX_LINES).join('\n')}\n...}`
       : `\n\n${left.join('\n')}`;
   } else {
     const fadeExtra = operator === 'partialDeepStrictEqual' && ink === COLORED;
@@ -244,7 +244,7 @@ function describeFailure(failure) {
   if (message !== undefined && message !== null) {
     return showsDiff ? describeDifference(failure) : String(message);
   }
-  const shown = [actual, expected].every((value) => isError(value) && 'stack' in value)
+  const shown = [actual, expected].every((value) => value instanceof Error && 'stack' in value)
     ? { ...failure, actual: withoutStack(actual), expected: withoutStack(expected) }
     : failure;
   if (showsDiff) return describeDifference(shown);

@@ -2,9 +2,13 @@
 
 // One of a console's two destinations.
 
+const { classify } = require('native:stream');
 const process = require('../process');
-const { tryWrite } = require('../process/stdio');
+const { isOpen, outputGetters, tryWrite } = require('../process/stdio');
+const { supportsColor } = require('../util/color-support');
 const { isStackOverflow } = require('../util/stack-overflow');
+
+const NAMES = { 1: 'stdout', 2: 'stderr' };
 
 const ignore = () => {};
 
@@ -12,6 +16,10 @@ class Output {
   /** @type {any} */
   #stream;
   #fd;
+  /** @type {boolean | undefined} */
+  #isTerminal;
+  /** @type {boolean | undefined} */
+  #isOriginal;
 
   /**
    * @param {any} stream Undefined for a standard stream, which is opened only when it is needed.
@@ -23,7 +31,7 @@ class Output {
   }
 
   get stream() {
-    return (this.#stream ||= this.#fd === 1 ? process.stdout : process.stderr);
+    return (this.#stream ||= process[NAMES[this.#fd]]);
   }
 
   set stream(stream) {
@@ -31,7 +39,17 @@ class Output {
   }
 
   supportsColor() {
-    return require('../util/color-support').supportsColor(this.stream);
+    // A pipe or a file that the program has not touched gets no stream just to be asked this.
+    const isPlain = this.#isUntouched() && !(this.#isTerminal ??= classify(this.#fd) === 'TTY');
+    return supportsColor(isPlain ? undefined : this.stream);
+  }
+
+  /** Whether the program has neither used nor replaced the standard stream. */
+  #isUntouched() {
+    if (this.#stream !== undefined || isOpen(this.#fd)) return false;
+    this.#isOriginal ??=
+      Object.getOwnPropertyDescriptor(process, NAMES[this.#fd])?.get === outputGetters[this.#fd];
+    return this.#isOriginal;
   }
 
   /**
@@ -50,7 +68,7 @@ class Output {
    * @param {boolean} ignoreErrors
    */
   write(text, ignoreErrors) {
-    if (this.#stream === undefined && tryWrite(this.#fd, text)) return;
+    if (this.#isUntouched() && tryWrite(this.#fd, text)) return;
     const { stream } = this;
     if (!ignoreErrors) {
       stream.write(text);

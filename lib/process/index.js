@@ -103,11 +103,11 @@ for (const [file, names] of Object.entries(LAZY_MEMBERS)) {
   for (const name of names.split(' ')) defineLazy(process, name, () => require(file)[name]);
 }
 
-/** @type {any[]} By descriptor. */
-const streams = [undefined, undefined, undefined];
-defineAccessor('stdin', () => (streams[0] ??= stdio.openStdin()));
-defineAccessor('stdout', () => (streams[1] ??= stdio.openOutput(1)));
-defineAccessor('stderr', () => (streams[2] ??= stdio.openOutput(2)));
+/** @type {any} */
+let stdin;
+defineAccessor('stdin', () => (stdin ??= stdio.openStdin()));
+defineAccessor('stdout', stdio.outputGetters[1]);
+defineAccessor('stderr', stdio.outputGetters[2]);
 defineAccessor('ppid', native.parentPid);
 defineAccessor('sourceMapsEnabled', () => sourceMapsEnabled);
 

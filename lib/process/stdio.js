@@ -13,6 +13,12 @@ const kSentEarly = Symbol('sentEarly');
 /** @type {any[]} The streams that have been built, by descriptor. */
 const outputs = [];
 
+/** The getters of `process.stdout` and `process.stderr`, by descriptor. */
+const outputGetters = [undefined, () => openOutput(1), () => openOutput(2)];
+
+/** @param {number} fd */
+const isOpen = (fd) => outputs[fd] !== undefined;
+
 /**
  * Writes text without building a stream, if none has been built and the descriptor takes it now.
  * @param {number} fd 1 or 2.
@@ -141,4 +147,4 @@ function newInput() {
   }
 }
 
-module.exports = { flushOutput, openOutput, openStdin, tryWrite };
+module.exports = { flushOutput, isOpen, openOutput, openStdin, outputGetters, tryWrite };
