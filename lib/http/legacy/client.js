@@ -1,0 +1,5 @@
+'use strict';
+
+const { ClientRequest } = require('../client/request');
+
+module.exports = { ClientRequest };

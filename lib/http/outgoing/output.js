@@ -1,0 +1,360 @@
+'use strict';
+
+// The private state of an outgoing message, and the way its bytes take to the socket. It is an
+// object of its own so that its shape stays the same whatever programs do to the message.
+
+const { Buffer } = require('../../buffer');
+const { LATIN1, UTF8, checkEncoding } = require('../../buffer/encodings');
+const { nextTick } = require('../../process/ticks');
+const { getDefaultHighWaterMark } = require('../../stream/side');
+const { ERR_HTTP_CONTENT_LENGTH_MISMATCH } = require('../errors');
+const { KEEP_ALIVE_LINE } = require('./head');
+const { MAX_GATHERED, gather, isClear, send, streamKeyOf } = require('./wire');
+
+/** @import { FieldList } from './field-list' */
+/** @typedef {(error?: Error | null) => void} Done */
+/** @typedef {{ data: any, encoding: string | undefined, callback: Done | undefined }} Piece */
+
+/**
+ * The server connection or client exchange that a message belongs to.
+ * @typedef {object} Owner
+ * @property {(change: number) => void} onQueued The bytes that wait for a socket have changed.
+ * @property {(output: Output) => void} onSubmitted The whole message has gone to the socket.
+ * @property {(output: Output) => void} onFinished The socket has passed it all on.
+ */
+
+const { byteLength } = Buffer;
+
+class Output {
+  /** @param {any} message */
+  constructor(message) {
+    this.message = message;
+    /** @type {Owner | null} */
+    this.owner = null;
+    /** @type {Output | null} The response that follows this one on its connection. */
+    this.next = null;
+
+    /** @type {FieldList | null} */
+    this.fields = null;
+    /** @type {Set<string> | null} */
+    this.uniqueNames = null;
+    /** The roles of the fields that the program has removed, which are then not added for it. */
+    this.removedRoles = 0;
+    this.relaxed = false;
+    this.keepAliveLines = KEEP_ALIVE_LINE;
+    /** Such a head is the same in UTF-8, so it can be joined to a body. */
+    this.asciiHead = true;
+    this.headSent = false;
+    this.trailers = '';
+
+    /** The length of the body, if `end` got all of it before the head was written. */
+    this.wholeLength = -1;
+    /** @type {any} The value of the `Content-Length` header. */
+    this.statedLength = null;
+    this.bodyLength = 0;
+
+    /** @type {Piece[] | null} What was written while the message had no socket. */
+    this.queue = null;
+    this.queuedLength = 0;
+    /** @type {number | undefined} */
+    this.highWaterMark = undefined;
+    this.corks = 0;
+    this.needDrain = false;
+    this.finished = false;
+    /** @type {Function[] | null} */
+    this.endCallbacks = null;
+    /** @type {any} */
+    this.timing = null;
+  }
+
+  /** The socket, if it is this message's turn on it and it takes writes. */
+  openSocket() {
+    const { socket } = this.message;
+    return socket && socket._httpMessage === this.message && socket.writable ? socket : null;
+  }
+
+  /** The head, the first time that it is asked for. */
+  takeHead() {
+    if (this.headSent) return '';
+    this.headSent = true;
+    return this.message._header ?? '';
+  }
+
+  sendHead() {
+    this.put(this.takeHead(), 'latin1', undefined);
+  }
+
+  /**
+   * Enforces `strictContentLength`.
+   * @param {number} length
+   * @param {boolean} isLast
+   */
+  countStrictly(length, isLast) {
+    const total = this.bodyLength + length;
+    const { message } = this;
+    if (this.statedLength !== null && message._hasBody && !message.chunkedEncoding) {
+      const stated = Number(this.statedLength);
+      if (isLast ? total !== stated : total > stated) {
+        throw ERR_HTTP_CONTENT_LENGTH_MISMATCH(total, stated);
+      }
+    }
+    this.bodyLength = total;
+  }
+
+  /**
+   * The line that opens a chunk, or nothing if none is needed.
+   * @param {string | Uint8Array} data
+   * @param {string | undefined} encoding
+   */
+  sizeLine(data, encoding) {
+    if (!this.message.chunkedEncoding || data.length === 0) return '';
+    const length = byteLength(data, encoding);
+    return length === 0 ? '' : length.toString(16) + '\r\n';
+  }
+
+  /**
+   * Whether the head and framing can be joined to `data` and be encoded along with it.
+   * @param {string | Uint8Array} data
+   * @param {number} encodingId
+   * @returns {data is string}
+   */
+  canJoin(data, encodingId) {
+    if (typeof data !== 'string' || data.length > MAX_GATHERED) return false;
+    return encodingId === LATIN1 || (encodingId === UTF8 && this.asciiHead && !this.trailers);
+  }
+
+  /**
+   * Sends part of the body. The writes of one tick leave together.
+   * @param {string | Uint8Array} data
+   * @param {string | undefined} encoding
+   * @param {Done | undefined} callback
+   */
+  write(data, encoding, callback) {
+    const socket = this.openSocket();
+    if (socket !== null && !socket.writableCorked) {
+      socket.cork();
+      nextTick(uncork, socket);
+    }
+    const hasRoom = this.putFramed(data, encoding, '', callback);
+    if (!hasRoom) this.needDrain = true;
+    return hasRoom;
+  }
+
+  /**
+   * Sends the rest of the message.
+   * @param {string | Uint8Array} data
+   * @param {string | undefined} encoding
+   */
+  end(data, encoding) {
+    const { message } = this;
+    const closing = message.chunkedEncoding && message._hasBody ? this.lastChunk() : '';
+    const socket = this.openSocket();
+    const key = socket === null ? undefined : streamKeyOf(socket);
+    if (key !== undefined && this.queue === null && data.length <= MAX_GATHERED && isClear(socket)) {
+      this.finishAfter(socket, this.sendDirectly(key, data, encoding, closing));
+    } else if (socket === null) {
+      this.putFramed(data, encoding, closing, undefined);
+      return;
+    } else {
+      socket.cork();
+      this.putFramed(data, encoding, closing, (error) => finish(this, error));
+      this.corks = 0;
+      // `cork` counts, and the next message on this socket must find it open.
+      for (let corks = socket.writableCorked || 1; corks > 0; corks--) socket.uncork();
+    }
+    this.submitted();
+  }
+
+  lastChunk() {
+    return this.trailers === '' ? '0\r\n\r\n' : `0\r\n${this.trailers}\r\n`;
+  }
+
+  /**
+   * @param {number} key
+   * @param {string | Uint8Array} data
+   * @param {string | undefined} encoding
+   * @param {string} closing
+   */
+  sendDirectly(key, data, encoding, closing) {
+    const encodingId = typeof data === 'string' ? checkEncoding(encoding) : LATIN1;
+    const size = this.sizeLine(data, encoding);
+    const before = this.takeHead() + size;
+    const after = size === '' ? closing : '\r\n' + closing;
+    if (this.canJoin(data, encodingId)) return send(key, before + data + after, encodingId);
+    gather(before, 'latin1');
+    gather(data, typeof data === 'string' ? encoding : undefined);
+    return send(key, after, LATIN1);
+  }
+
+  /**
+   * @param {any} socket
+   * @param {Uint8Array | undefined} rest What a direct write left over.
+   */
+  finishAfter(socket, rest) {
+    if (rest === undefined) nextTick(finish, this);
+    else socket.write(rest, (/** @type {any} */ error) => finish(this, error));
+  }
+
+  /**
+   * @param {string | Uint8Array} data
+   * @param {string | undefined} encoding
+   * @param {string} closing
+   * @param {Done | undefined} callback
+   */
+  putFramed(data, encoding, closing, callback) {
+    const isText = typeof data === 'string';
+    const encodingId = isText ? checkEncoding(encoding) : LATIN1;
+    const size = this.sizeLine(data, encoding);
+    const head = this.takeHead();
+    const { socket } = this.message;
+    const joinable = this.canJoin(data, encodingId);
+    if (socket && streamKeyOf(socket) === undefined) {
+      // Stand-ins for a socket look for the program's chunks among the writes, so keep them apart.
+      const joined = joinable && size === '';
+      if (!joined && head !== '') this.put(head, 'latin1', undefined);
+      if (size !== '') this.put(size, 'latin1', undefined);
+      const body = joined ? head + data : data;
+      if (body.length > 0) this.put(body, isText ? encoding : undefined, undefined);
+      if (size !== '' && closing === '') return this.put('\r\n', 'latin1', callback);
+      if (size !== '') this.put('\r\n', 'latin1', undefined);
+      return this.put(closing, 'latin1', callback);
+    }
+    const after = size === '' ? closing : '\r\n' + closing;
+    if (joinable) return this.put(head + size + data + after, encoding, callback);
+    if (head !== '' || size !== '') this.put(head + size, 'latin1', undefined);
+    if (after === '') return this.put(data, isText ? encoding : undefined, callback);
+    this.put(data, isText ? encoding : undefined, undefined);
+    return this.put(after, 'latin1', callback);
+  }
+
+  /**
+   * Writes to the socket, or queues until there is one.
+   * @param {any} data
+   * @param {string | undefined} encoding
+   * @param {Done | undefined} callback
+   * @returns {boolean} Whether there is room for more.
+   */
+  put(data, encoding, callback) {
+    const socket = this.openSocket();
+    if (socket !== null) {
+      if (this.queue !== null) this.writeQueue(socket);
+      return socket.write(data, encoding, callback);
+    }
+    if (this.message.socket?.destroyed) return false;
+    (this.queue ??= []).push({ data, encoding, callback });
+    this.queuedLength += data.length;
+    this.owner?.onQueued(data.length);
+    return this.queuedLength < (this.highWaterMark ?? getDefaultHighWaterMark(false));
+  }
+
+  takeQueue() {
+    const queue = this.queue ?? [];
+    const length = this.queuedLength;
+    this.queue = null;
+    this.queuedLength = 0;
+    if (length > 0) this.owner?.onQueued(-length);
+    return queue;
+  }
+
+  /**
+   * @param {any} socket
+   * @param {Done} [done]
+   */
+  writeQueue(socket, done) {
+    let hasRoom = true;
+    socket.cork();
+    for (const piece of this.takeQueue()) {
+      hasRoom = socket.write(piece.data, piece.encoding, piece.callback);
+    }
+    if (done !== undefined) socket.write('', 'latin1', done);
+    socket.uncork();
+    return hasRoom;
+  }
+
+  /** Whether the whole message waits in the queue, with no callbacks between its pieces. */
+  isGatherable() {
+    return this.message.finished && this.queue !== null && !this.queue.some(hasCallback);
+  }
+
+  /** Sends what was written before the message got its socket. */
+  flush() {
+    const socket = this.openSocket();
+    if (socket === null) return;
+    if (!this.message.finished) {
+      for (let corks = this.corks; corks > 0; corks--) socket.cork();
+      if (this.queue !== null && this.writeQueue(socket)) this.drained();
+      return;
+    }
+    const key = isClear(socket) ? streamKeyOf(socket) : undefined;
+    if (key !== undefined && this.queue === null) {
+      nextTick(finish, this);
+    } else if (key !== undefined && this.queuedLength <= MAX_GATHERED && this.isGatherable()) {
+      this.finishAfter(socket, this.sendQueues(key));
+    } else {
+      this.writeQueue(socket, (error) => finish(this, error));
+    }
+    this.submitted();
+  }
+
+  /**
+   * Sends this message in one write with the pipelined ones that are ready behind it.
+   * @param {number} key
+   */
+  sendQueues(key) {
+    /** @type {Piece[][]} */
+    const queues = [];
+    let room = MAX_GATHERED;
+    /** @type {Output | null} */
+    let output = this;
+    while (output !== null && output.queuedLength <= room && output.isGatherable()) {
+      room -= output.queuedLength;
+      queues.push(output.takeQueue());
+      output = output.message._last || output.message.destroyed ? null : output.next;
+    }
+    for (const queue of queues) for (const piece of queue) gather(piece.data, piece.encoding);
+    return send(key, '', LATIN1);
+  }
+
+  submitted() {
+    this.owner?.onSubmitted(this);
+    if (this.message._eventsCount > 0) this.message.emit('prefinish');
+  }
+
+  /** The socket has room again. */
+  drained() {
+    if (!this.needDrain || this.message.finished) return;
+    this.needDrain = false;
+    this.message.emit('drain');
+  }
+}
+
+/** @param {Piece} piece */
+function hasCallback(piece) {
+  return piece.callback !== undefined;
+}
+
+/** @param {any} socket */
+function uncork(socket) {
+  socket.uncork();
+}
+
+/**
+ * @param {Output} output
+ * @param {Error | null} [error]
+ */
+function finish(output, error) {
+  const callbacks = output.endCallbacks;
+  output.endCallbacks = null;
+  if (!error) {
+    output.finished = true;
+    output.owner?.onFinished(output);
+    output.message.emit('finish');
+  }
+  if (callbacks === null) return;
+  for (const callback of callbacks) {
+    if (error) callback.call(output.message, error);
+    else callback.call(output.message);
+  }
+}
+
+module.exports = { Output };

@@ -1,0 +1,53 @@
+'use strict';
+
+// The short way from a message to the kernel. When a plain socket has nothing else to send, bytes
+// skip its Writable and go to the Rust stream. Whatever that does not take at once is handed back,
+// to go through `socket.write` with its back-pressure and its errors.
+
+const native = require('native:http');
+const { checkEncoding } = require('../../buffer/encodings');
+const { Socket } = require('../../net');
+
+/** Larger pieces are not worth copying to save a call. */
+const MAX_GATHERED = 64 * 1024;
+
+const plainWrite = Socket.prototype.write;
+
+/**
+ * The key of the Rust stream under a socket, unless the program has put itself in between.
+ * @param {any} socket
+ * @returns {number | undefined}
+ */
+function streamKeyOf(socket) {
+  return socket.write === plainWrite && socket instanceof Socket ? socket._handle?.key : undefined;
+}
+
+/**
+ * Whether bytes written past the socket's buffer would keep their order.
+ * @param {any} socket
+ */
+function isClear(socket) {
+  return socket.writableLength === 0 && socket.writableCorked === 0 && !socket.connecting;
+}
+
+/**
+ * Adds a piece to the next `send`.
+ * @param {string | Uint8Array} data
+ * @param {string | undefined} encoding
+ */
+function gather(data, encoding) {
+  native.gather(data, checkEncoding(encoding === 'buffer' ? undefined : encoding));
+}
+
+/**
+ * Writes what was gathered and then `text`, in one system call.
+ * @param {number} key
+ * @param {string} text
+ * @param {number} encodingId
+ * @returns {Uint8Array | undefined} What did not leave.
+ */
+function send(key, text, encodingId) {
+  return native.send(key, text, encodingId);
+}
+
+module.exports = { MAX_GATHERED, gather, isClear, send, streamKeyOf };

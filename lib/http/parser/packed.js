@@ -1,0 +1,148 @@
+'use strict';
+
+// Reads a head or trailer section in the layout of crates/http1/src/packed.rs. The section is one
+// string, which a message keeps until the program asks for its headers.
+
+const native = require('native:http');
+
+const KEEP_ALIVE = 1;
+const UPGRADE = 2;
+const BODY = 4;
+const HOST = 8;
+const EXPECT = 16;
+const FRAMED = 32;
+
+const PREFIX = 7;
+const EMPTY_SECTION = '\0'.repeat(PREFIX);
+
+/**
+ * The engine's one copy of a string, which compares by identity and is quick as a property key.
+ * @param {string} text
+ */
+function intern(text) {
+  return Object.keys({ [text]: true })[0];
+}
+
+/** @type {string[]} */
+const METHODS = native.methods().map(intern);
+/** @type {string[]} */
+const FIELD_NAMES = native.fieldNames().map(intern);
+
+/**
+ * @param {string} section
+ * @param {number} at
+ */
+function lengthAt(section, at) {
+  return (
+    section.charCodeAt(at) | (section.charCodeAt(at + 1) << 8) | (section.charCodeAt(at + 2) << 16)
+  );
+}
+
+/** @param {string} section */
+function flagsOf(section) {
+  return section.charCodeAt(0);
+}
+
+/**
+ * Ten times the major version, plus the minor.
+ * @param {string} section
+ */
+function versionOf(section) {
+  return section.charCodeAt(1);
+}
+
+/**
+ * The status, or the method's index in `METHODS`.
+ * @param {string} section
+ */
+function codeOf(section) {
+  return section.charCodeAt(2) | (section.charCodeAt(3) << 8);
+}
+
+/**
+ * The request's target or the response's reason.
+ * @param {string} section
+ */
+function textOf(section) {
+  return section.slice(PREFIX, PREFIX + lengthAt(section, 4));
+}
+
+/**
+ * Calls `visit` with each field.
+ * @template T
+ * @param {string} section
+ * @param {boolean} lowerCase Whether names are wanted in lower case or as they were sent.
+ * @param {(target: T, name: string, value: string) => void} visit
+ * @param {T} target
+ * @param {number} [limit] The most fields to visit.
+ * @returns {T}
+ */
+function forEachField(section, lowerCase, visit, target, limit = section.length) {
+  let at = PREFIX + lengthAt(section, 4);
+  for (let count = 0; at < section.length && count < limit; count++) {
+    const id = lowerCase ? section.charCodeAt(at) : 0;
+    const valueAt = at + PREFIX + lengthAt(section, at + 1);
+    const end = valueAt + lengthAt(section, at + 4);
+    let name = FIELD_NAMES[id];
+    if (id === 0) {
+      name = section.slice(at + PREFIX, valueAt);
+      if (lowerCase) name = name.toLowerCase();
+    }
+    visit(target, name, section.slice(valueAt, end));
+    at = end;
+  }
+  return target;
+}
+
+/**
+ * The first value of a common field, without building the others.
+ * @param {string} section
+ * @param {number} id An index in `FIELD_NAMES`.
+ */
+function findField(section, id) {
+  for (let at = PREFIX + lengthAt(section, 4); at < section.length; ) {
+    const valueAt = at + PREFIX + lengthAt(section, at + 1);
+    const end = valueAt + lengthAt(section, at + 4);
+    if (section.charCodeAt(at) === id) return section.slice(valueAt, end);
+    at = end;
+  }
+  return undefined;
+}
+
+/**
+ * @param {string[]} list
+ * @param {string} name
+ * @param {string} value
+ */
+function pushField(list, name, value) {
+  list.push(name, value);
+}
+
+/**
+ * Names and values in turn, as they were sent.
+ * @param {string} section
+ * @returns {string[]}
+ */
+function rawFieldsOf(section) {
+  return forEachField(section, false, pushField, []);
+}
+
+module.exports = {
+  BODY,
+  EMPTY_SECTION,
+  EXPECT,
+  FIELD_NAMES,
+  FRAMED,
+  HOST,
+  KEEP_ALIVE,
+  METHODS,
+  UPGRADE,
+  codeOf,
+  findField,
+  flagsOf,
+  forEachField,
+  intern,
+  rawFieldsOf,
+  textOf,
+  versionOf,
+};
