@@ -2,8 +2,8 @@
 
 // What tracing sees of HTTP: diagnostics channels and performance entries.
 
-const { channel } = require('../diagnostics_channel');
-const { isObserved, startEntry } = require('../perf_hooks/observed');
+const { channel } = require('../diagnostics_channel/channel');
+const { observed, report } = require('../perf_hooks/observed');
 
 const channels = {
   clientRequestCreated: channel('http.client.request.created'),
@@ -24,14 +24,14 @@ const channels = {
  * @returns {Timing}
  */
 function startTiming(name, req) {
-  const end = startEntry('http', name);
+  const startTime = require('../process/clock').now();
   return ({ statusCode, statusMessage }, headers) => {
-    end({ req, res: { statusCode, statusMessage, headers } });
+    report('http', name, startTime, { req, res: { statusCode, statusMessage, headers } });
   };
 }
 
 function isTimed() {
-  return isObserved('http');
+  return observed.http > 0;
 }
 
 module.exports = { channels, isTimed, startTiming };

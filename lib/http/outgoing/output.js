@@ -182,7 +182,7 @@ class Output {
     const after = size === '' ? closing : '\r\n' + closing;
     if (this.canJoin(data, encodingId)) return send(key, before + data + after, encodingId);
     gather(before, 'latin1');
-    gather(data, typeof data === 'string' ? encoding : undefined);
+    gather(data, encoding);
     return send(key, after, LATIN1);
   }
 

@@ -11,7 +11,7 @@ const { Socket } = require('../../net');
 /** Larger pieces are not worth copying to save a call. */
 const MAX_GATHERED = 64 * 1024;
 
-const plainWrite = Socket.prototype.write;
+const { write: plainWrite, _write: plainWriteToHandle } = Socket.prototype;
 
 /**
  * The key of the Rust stream under a socket, unless the program has put itself in between.
@@ -19,7 +19,8 @@ const plainWrite = Socket.prototype.write;
  * @returns {number | undefined}
  */
 function streamKeyOf(socket) {
-  return socket.write === plainWrite && socket instanceof Socket ? socket._handle?.key : undefined;
+  const isPlain = socket.write === plainWrite && socket._write === plainWriteToHandle;
+  return isPlain ? socket._handle?.key : undefined;
 }
 
 /**
@@ -36,7 +37,8 @@ function isClear(socket) {
  * @param {string | undefined} encoding
  */
 function gather(data, encoding) {
-  native.gather(data, checkEncoding(encoding === 'buffer' ? undefined : encoding));
+  if (typeof data === 'string') native.gatherText(data, checkEncoding(encoding));
+  else native.gatherBytes(data);
 }
 
 /**
@@ -47,7 +49,7 @@ function gather(data, encoding) {
  * @returns {Uint8Array | undefined} What did not leave.
  */
 function send(key, text, encodingId) {
-  return native.send(key, text, encodingId);
+  return native.send(key, text, encodingId) ? undefined : native.takeUnsent();
 }
 
 module.exports = { MAX_GATHERED, gather, isClear, send, streamKeyOf };

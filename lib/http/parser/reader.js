@@ -63,8 +63,9 @@ class Reader {
     return this;
   }
 
-  /** @param {Uint8Array} chunk */
-  feed(chunk) {
+  /** @param {Uint8Array | string} input */
+  feed(input) {
+    const chunk = typeof input === 'string' ? Buffer.from(input) : input;
     if (this.busy || this.backlog !== null) {
       (this.backlog ??= []).push(chunk);
       return;

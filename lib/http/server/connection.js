@@ -123,7 +123,7 @@ class Connection extends Resource {
   /** @param {Uint8Array | string} chunk */
   onData(chunk) {
     if (this.idleSince !== NEVER) this.idleSince = native.now();
-    this.reader.feed(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
+    this.reader.feed(chunk);
     this.tapIfUnwatched();
   }
 
