@@ -1,0 +1,43 @@
+'use strict';
+
+const { HTTPParser, methods } = require('_http_common');
+const assert = require('node:assert/strict');
+const http = require('node:http');
+const { test } = require('node:test');
+
+test('HTTPParser calls its slots, and stops at an upgrade', () => {
+  const parser = new HTTPParser();
+  const log = [];
+  parser.initialize(HTTPParser.REQUEST, {});
+  parser[HTTPParser.kOnHeadersComplete] = (_major, _minor, headers, method, url) => {
+    log.push(`${methods[method]} ${url} ${headers}`);
+  };
+  parser[HTTPParser.kOnBody] = (chunk) => log.push(`${chunk}`);
+  parser[HTTPParser.kOnMessageComplete] = () => log.push('end');
+  const text = 'PUT /a HTTP/1.1\r\nContent-Length: 2\r\n\r\nhiCONNECT a:1 HTTP/1.1\r\n\r\n';
+  assert.equal(parser.execute(Buffer.from(`${text}other`)), text.length);
+  assert.deepEqual(log, ['PUT /a Content-Length,2', 'hi', 'end', 'CONNECT a:1 ', 'end']);
+  parser.initialize(HTTPParser.RESPONSE, {});
+  assert.equal(parser.execute(Buffer.from('what')).code, 'HPE_INVALID_CONSTANT');
+  parser.close();
+});
+
+test('an IncomingMessage can be filled by hand', async () => {
+  const message = new http.IncomingMessage();
+  message._addHeaderLines(['A', '1', 'a', '2'], 4);
+  message.complete = true;
+  message.push('abc');
+  message.push(null);
+  assert.deepEqual(message.headers, { a: '1, 2' });
+  assert.equal(`${await message.toArray()}`, 'abc');
+});
+
+test('WebSocket masks apply from the start of the source, and undo themselves', () => {
+  const mask = Buffer.from([1, 2, 3, 0xf4]);
+  const output = Buffer.alloc(7);
+  http.websocketMask(Buffer.alloc(9), mask, output, 1, 6);
+  assert.deepEqual([...output], [0, 1, 2, 3, 0xf4, 1, 2]);
+  http.websocketUnmask(output.subarray(1), mask);
+  assert.deepEqual(output, Buffer.alloc(7));
+  assert.throws(() => http.websocketMask(output, mask, output, 2, 6), { code: 'ERR_OUT_OF_RANGE' });
+});
