@@ -5,7 +5,7 @@ const { AsyncLocalStorage } = require('node:async_hooks');
 const { execFileSync } = require('node:child_process');
 const { once } = require('node:events');
 const { test } = require('node:test');
-const { bodyOf, dial, exchange, head, testBothPaths } = require('./support');
+const { dial, exchange, head, testBothPaths } = require('./support');
 
 const UPGRADE = ['Connection: upgrade', 'Upgrade: echo'];
 const isGyre = Boolean(process.versions.gyre);
@@ -28,9 +28,11 @@ testBothPaths('an upgrade may have a body, which comes later', async (serve) => 
   const client = dial(port);
   client.send(`${head('POST /', 'Content-Length: 2', ...UPGRADE)}a`);
   const [req, stream] = await once(server, 'upgrade');
+  let body = '';
+  req.on('data', (chunk) => (body += chunk));
   client.send('bc');
-  assert.equal(`${await bodyOf(req)}`, 'ab');
   assert.equal(`${await once(stream, 'data')}`, 'c');
+  assert.equal(body, 'ab');
 });
 
 testBothPaths('unheard, an upgrade is a request and CONNECT is refused', async (serve) => {

@@ -24,9 +24,8 @@ const FRAMINGS = {
   'an empty write does not end the body': [
     (res) => {
       res.write('');
-      res.write('6162', 'hex');
       res.addTrailers({ Sum: 1 });
-      res.end('c');
+      res.write('6162', 'hex', () => res.end('c'));
     },
     `${OK}${CLOSE}${CHUNKED}2\r\nab\r\n1\r\nc\r\n0\r\nSum: 1\r\n\r\n`,
   ],
@@ -112,7 +111,7 @@ testBothPaths('write reports back-pressure, and events come in order', async (se
   });
   assert.equal((await fetchFrom(port)).body.length, 1 << 20);
   await closed.promise;
-  assert.deepEqual(events, [false, 'drain', 'finish', 'callback', 'close']);
+  assert.deepEqual(events, [false, 'drain', 'callback', 'finish', 'close']);
 });
 
 testBothPaths('a socket whose write is patched sees the response', async (serve) => {

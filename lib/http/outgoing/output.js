@@ -343,18 +343,16 @@ function uncork(socket) {
  * @param {Error | null} [error]
  */
 function finish(output, error) {
-  const callbacks = output.endCallbacks;
+  const { message, endCallbacks } = output;
+  output.finished = !error;
   output.endCallbacks = null;
-  if (!error) {
-    output.finished = true;
-    output.owner?.onFinished(output);
-    output.message.emit('finish');
+  try {
+    if (endCallbacks !== null) for (const done of endCallbacks) done.call(message, error ?? null);
+  } finally {
+    // The connection moves on even if a callback throws.
+    if (!error) output.owner?.onFinished(output);
   }
-  if (callbacks === null) return;
-  for (const callback of callbacks) {
-    if (error) callback.call(output.message, error);
-    else callback.call(output.message);
-  }
+  if (!error) message.emit('finish');
 }
 
 module.exports = { Output };
