@@ -1,0 +1,27 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const querystring = require('node:querystring');
+const { test } = require('node:test');
+
+const parse = (...args) => Object.entries(querystring.parse(...args));
+
+test('parse gathers repeated names and lets malformed escapes through', () => {
+  assert.deepEqual(parse('a=1&&__proto__&a=%C3%A9+%z&a==3'), [
+    ['a', ['1', 'é %z', '=3']],
+    ['__proto__', ''],
+  ]);
+  assert.deepEqual(parse('a::1;;b::2;;c', ';;', '::', { maxKeys: 2 }).join(), 'a,1,b,2');
+});
+
+test('stringify', () => {
+  const table = { 'a b': ['é', 1n, NaN], none: [], object: {}, yes: true };
+  assert.equal(querystring.stringify(table), 'a%20b=%C3%A9&a%20b=1&a%20b=&object=&yes=true');
+  assert.throws(() => querystring.escape('\ud800'), { code: 'ERR_INVALID_URI' });
+});
+
+test('a program may bring its own coding', () => {
+  const options = { decodeURIComponent: (text) => `<${text}>`, encodeURIComponent: (text) => `(${text})` };
+  assert.deepEqual(parse('a+b=c', null, null, options), [['<a%20b>', '<c>']]);
+  assert.equal(querystring.stringify({ a: 1 }, null, null, options), '(a)=(1)');
+});
