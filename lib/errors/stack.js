@@ -17,6 +17,9 @@ const LONGEST_LINE = 1000;
 /** @type {WeakSet<object>} Errors whose `stack` starts with their source line. */
 const showingSource = new WeakSet();
 
+/** @type {WeakMap<object, Place>} */
+const rememberedPlaces = new WeakMap();
+
 /**
  * @param {any} error
  * @param {object[]} sites
@@ -73,12 +76,22 @@ function attachSourceLine(error, place) {
 }
 
 /**
+ * Keeps the place of an error that the library is about to throw again.
+ * @param {any} error
+ */
+function rememberPlace(error) {
+  if (error instanceof MainError && !rememberedPlaces.has(error)) {
+    rememberedPlaces.set(error, placeOf(error));
+  }
+}
+
+/**
  * What to print above an uncaught value.
  * @param {any} error
  * @param {Place} [place] Where it was thrown.
  */
 function sourceLineFor(error, place) {
-  return showingSource.has(error) ? '' : sourceLine(place ?? placeOf(error));
+  return showingSource.has(error) ? '' : sourceLine(rememberedPlaces.get(error) ?? place ?? placeOf(error));
 }
 
-module.exports = { attachSourceLine, formatStack, sourceLine, sourceLineFor };
+module.exports = { attachSourceLine, formatStack, rememberPlace, sourceLine, sourceLineFor };

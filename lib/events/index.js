@@ -325,6 +325,7 @@ Object.defineProperties(EventEmitter, {
     },
   },
   defaultMaxListeners: {
+    configurable: false,
     enumerable: true,
     get: () => defaultMaxListeners,
     set(limit) {

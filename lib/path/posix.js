@@ -36,7 +36,8 @@ function normalize(path) {
 /** @param {string[]} paths */
 function join(...paths) {
   let joined = '';
-  for (const path of paths) {
+  for (let i = 0; i < paths.length; i++) {
+    const path = paths[i];
     checkString(path, 'path');
     if (path !== '') joined = joined === '' ? path : `${joined}/${path}`;
   }

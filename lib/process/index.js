@@ -57,7 +57,10 @@ defineLazy(process, 'versions', allVersions);
 
 let sourceMapsEnabled = false;
 
-Object.assign(process, require('./system'), unbuiltMembers('dlopen _debugProcess', 'process'), {
+Object.assign(process, require('./system'), unbuiltMembers('_debugProcess', 'process'), {
+  dlopen(/** @type {object} */ _module, /** @type {string} */ filename) {
+    throw require('../errors').notBuilt(`Loading a native addon (${filename})`);
+  },
   domain: null,
   debugPort: 9229,
   hrtime,

@@ -83,9 +83,9 @@ function surviveDestroy(error, callback) {
 
 /** Holds the thread until slow pipes have taken all that was written, as the process may end. */
 function flushOutput() {
-  for (const stream of outputs) {
+  outputs.forEach((stream) => {
     if (stream?._type === 'pipe' && stream._handle && stream.writableLength > 0) flushPipe(stream);
-  }
+  });
 }
 
 /**

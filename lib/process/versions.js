@@ -38,7 +38,9 @@ const features = {
   tls: false,
   openssl_is_boringssl: false,
   cached_builtins: true,
-  require_module: true,
+  get require_module() {
+    return !require('./options').option('--no-experimental-require-module');
+  },
   quic: false,
   typescript: false,
 };

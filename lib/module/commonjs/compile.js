@@ -49,10 +49,11 @@ function compileBody(text, filename, detect) {
   } catch (error) {
     if (detect && source.isDetectedModule(text, error)) return undefined;
     if (source.isModuleSyntaxError(error)) {
-      process.emitWarning(
+      const advice =
         `Failed to load the ES module: ${filename}. Make sure to set "type": "module" in the ` +
-          'nearest package.json file or use the .mjs extension.',
-      );
+        'nearest package.json file or use the .mjs extension.';
+      // At once: the error may end the process before the next tick.
+      process.emit('warning', addDetail(new Error(advice), 'name', 'Warning'));
     }
     throw source.withSourceLine(error);
   }

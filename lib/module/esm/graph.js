@@ -4,8 +4,8 @@
 // `require()` share this code and never meet a graph that is half loaded.
 
 const binding = require('native:module');
-const { beginLoad, endLoad } = require('../host');
-const { locate } = require('./locate');
+const { asOneLoad } = require('../host');
+const { locatorFor } = require('./locate');
 const { unitAt } = require('./registry');
 const { Status } = require('./unit');
 
@@ -47,24 +47,15 @@ function walk(root, limit, visit) {
   });
 }
 
-/** @param {Unit} unit */
-function loadDependencies(unit) {
-  if (unit.dependencies !== undefined) return;
-  const { url, requests } = unit;
-  connect(
-    unit,
-    requests.map((request) => unitAt(locate(request.specifier, url), request.attributes)),
-  );
-}
-
 /** @param {Unit} root */
 function loadGraph(root) {
-  beginLoad();
-  try {
-    walk(root, Status.LINKED, loadDependencies);
-  } finally {
-    endLoad();
-  }
+  const answersByFolder = new Map();
+  const loadDependencies = (/** @type {Unit} */ unit) => {
+    if (unit.dependencies !== undefined) return;
+    const locate = locatorFor(unit.url, answersByFolder);
+    connect(unit, unit.requests.map((it) => unitAt(locate(it.specifier), it.attributes)));
+  };
+  asOneLoad(() => walk(root, Status.LINKED, loadDependencies));
 }
 
 /** @param {Unit} root Its graph is loaded. */

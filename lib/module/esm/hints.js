@@ -3,12 +3,13 @@
 // Errors and warnings that explain how the two module systems differ.
 
 const binding = require('native:module');
+const { rememberPlace } = require('../../errors/stack');
 const { basename, dirname, relative } = require('../../path');
 const { option } = require('../../process/options');
 const { Module, describeRequireStack, requireStack } = require('../commonjs/module');
 const { isRelative } = require('../commonjs/resolve');
 const { ERR_REQUIRE_ASYNC_MODULE, ERR_REQUIRE_ESM } = require('../errors');
-const { asOneLoad, warnOnce } = require('../host');
+const { addDetail, asOneLoad, warnOnce } = require('../host');
 const { isDetectedModule, withSourceLine } = require('../source');
 const { walk } = require('./graph');
 const { Status } = require('./unit');
@@ -16,6 +17,14 @@ const { Status } = require('./unit');
 /** @typedef {import('./unit').Unit} Unit */
 
 const COMMONJS_NAME = /^(require|module|exports|__filename|__dirname) is not defined$/;
+/** @type {Record<string, string>} */
+const REPLACEMENTS = {
+  require: 'replace require() with import',
+  module: 'use export instead of module.exports/exports',
+  exports: 'use export instead of module.exports/exports',
+  __filename: 'use import.meta.filename instead',
+  __dirname: 'use import.meta.dirname instead',
+};
 const MISSING_EXPORT = /^The requested module '(.*)' does not provide an export named '(.*)'$/;
 const DYNAMIC_IMPORT = 'dynamic import() which is available in all CommonJS modules';
 
@@ -112,9 +121,19 @@ function explainLinkError(error, root) {
  * @param {any} error Anything can be thrown.
  * @param {Unit} root
  */
-function explainRunError(error, { file, format }) {
+function explainRunError(error, { file, format, record }) {
+  rememberPlace(error);
   const name = error instanceof ReferenceError && COMMONJS_NAME.exec(error.message)?.[1];
   if (!name || format !== 'module') return error;
+  if (binding.hasTopLevelAwait(record)) {
+    addDetail(error, 'code', 'ERR_AMBIGUOUS_MODULE_SYNTAX');
+    return reword(
+      error,
+      `Cannot determine intended module format because both '${name}' and top-level await are ` +
+        'present. If the code is intended to be CommonJS, wrap await in an async function. If the ' +
+        `code is intended to be an ES module, ${REPLACEMENTS[name]}.`,
+    );
+  }
   let message = `${error.message} in ES module scope`;
   if (name === 'require') message += ', you can use import instead';
   if (file?.endsWith('.js') && asOneLoad(() => binding.packageType(file)) === 'module') {

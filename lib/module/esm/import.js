@@ -34,7 +34,8 @@ async function runUnit(unit) {
 function referrerURL(referrer) {
   if (typeof referrer !== 'string') return workingFolderURL();
   if (referrer.startsWith('/')) return binding.fileUrl(referrer);
-  if (/^[a-z][\w+.-]+:/i.test(referrer)) return referrer;
+  // Code that the library hands to `eval` has no place of its own.
+  if (/^(?!node:)[a-z][\w+.-]+:/i.test(referrer)) return referrer;
   return workingFolderURL() + (referrer.startsWith('[') ? referrer : '');
 }
 

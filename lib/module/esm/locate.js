@@ -4,29 +4,26 @@
 
 const binding = require('native:module');
 
-/** @typedef {import('./unit').Location} Location */
+/**
+ * @typedef {import('./unit').Location} Location
+ * @typedef {Map<string, Map<string, Location>>} Answers By a URL, then by specifier.
+ */
 
 /**
- * By the folder of the importer, then by specifier. The language requires an import that has
- * worked to go on working, even when its file is gone.
- * @type {Map<string, Map<string, Location>>}
+ * By importer. The language requires an import that has worked to go on working, even when its
+ * file is gone.
+ * @type {Answers}
  */
-const answers = new Map();
+const settled = new Map();
 
-/** The imports of a module are located in a row, so the last importer's answers stay at hand. */
-let lastParentURL = '';
-/** @type {Map<string, Location>} */
-let lastAnswers;
-
-/** @param {string} parentURL */
-function answersFor(parentURL) {
-  if (parentURL !== lastParentURL) {
-    const folder = parentURL.slice(0, parentURL.lastIndexOf('/') + 1);
-    lastParentURL = parentURL;
-    lastAnswers = answers.get(folder);
-    if (lastAnswers === undefined) answers.set(folder, (lastAnswers = new Map()));
-  }
-  return lastAnswers;
+/**
+ * @param {Answers} answers
+ * @param {string} url
+ */
+function answersAt(answers, url) {
+  let known = answers.get(url);
+  if (known === undefined) answers.set(url, (known = new Map()));
+  return known;
 }
 
 /**
@@ -45,15 +42,30 @@ function search(specifier, parentURL, isMain) {
 }
 
 /**
+ * A function that locates the imports of one module.
+ * @param {string} parentURL
+ * @param {Answers} [byFolder] Lets the modules of one folder share answers while a graph loads.
+ */
+function locatorFor(parentURL, byFolder) {
+  const own = answersAt(settled, parentURL);
+  const shared = byFolder && answersAt(byFolder, parentURL.slice(0, parentURL.lastIndexOf('/')));
+  return (/** @type {string} */ specifier) => {
+    let location = own.get(specifier) ?? shared?.get(specifier);
+    if (location === undefined) {
+      location = search(specifier, parentURL, false);
+      shared?.set(specifier, location);
+    }
+    own.set(specifier, location);
+    return location;
+  };
+}
+
+/**
  * @param {string} specifier
  * @param {string} parentURL
  */
 function locate(specifier, parentURL) {
-  const known = answersFor(parentURL);
-  let location = known.get(specifier);
-  if (location === undefined)
-    known.set(specifier, (location = search(specifier, parentURL, false)));
-  return location;
+  return locatorFor(parentURL)(specifier);
 }
 
 /**
@@ -64,4 +76,4 @@ function locateMain(specifier, parentURL) {
   return search(specifier, parentURL, true);
 }
 
-module.exports = { locate, locateMain };
+module.exports = { locate, locateMain, locatorFor };

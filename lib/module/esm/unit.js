@@ -19,6 +19,10 @@ const Status = { UNLINKED: 0, LINKING: 1, LINKED: 2, EVALUATING: 3, EVALUATED: 4
 
 /** A node of the module graph. Subclasses create its record, and the engine calls their methods. */
 class Unit {
+  url = '';
+  /** @type {string | undefined} */
+  file = undefined;
+  format = '';
   /** The engine's number for the module record. */
   record = -1;
   /** @type {ModuleRequest[]} */
