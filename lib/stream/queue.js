@@ -52,12 +52,12 @@ class Queue {
     return item;
   }
 
+  /** Into a new array, since V8 has to remember every young item that an old array holds. */
   #compact() {
     const { items, head, size } = this;
-    for (let index = 0; index < size; index++) {
-      items[index] = items[head + index];
-      items[head + index] = undefined;
-    }
+    const fresh = new Array(size + SLACK + 1);
+    for (let index = 0; index < size; index++) fresh[index] = items[head + index];
+    this.items = fresh;
     this.head = 0;
     this.tail = size;
   }

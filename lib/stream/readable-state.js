@@ -40,6 +40,8 @@ const FORKED = OWN_FLAGS << 14;
 const END_UNTOLD = OWN_FLAGS << 15;
 
 const CANNOT_READ = ENDED | READING | DESTROYED | ERRORED | CONSTRUCTING;
+/** The size of a read that takes whatever is next. A small integer keeps the comparisons cheap. */
+const ANY_SIZE = -1;
 const LARGEST_READ = 2 ** 30;
 
 /**
@@ -147,13 +149,13 @@ function hasRoom(state) {
 /**
  * How much a read can have now.
  * @param {State} state
- * @param {number | undefined} size
+ * @param {number} size
  */
 function available(state, size) {
   const { flags, length } = state;
-  if (length === 0 || size <= 0) return 0;
+  if (length === 0 || size === 0) return 0;
   if (flags & OBJECT_MODE) return 1;
-  if (size === undefined) {
+  if (size === ANY_SIZE) {
     return flags & FLOWING || state.decoder === null ? state.queue.first.length : length;
   }
   if (size <= length) return size;
@@ -163,11 +165,11 @@ function available(state, size) {
 /**
  * @param {any} stream
  * @param {State} state
- * @param {number | undefined} size
+ * @param {number} size
  */
 function read(stream, state, size) {
   if (size !== 0) state.flags &= ~NOTIFIED;
-  if (size !== undefined && settleSize(stream, state, size)) return null;
+  if (size !== ANY_SIZE && settleSize(stream, state, size)) return null;
 
   let count = available(state, size);
   if (count === 0 && state.flags & ENDED) {
@@ -460,6 +462,7 @@ side.defineAccessors(ReadableState.prototype, {
 });
 
 module.exports = {
+  ANY_SIZE,
   BLOCKED,
   DATA_EMITTED,
   ENDED,

@@ -10,7 +10,7 @@ const { addLifecycle, begin, destroy, fail } = require('./lifecycle');
 const reader = require('./readable-state');
 const side = require('./side');
 
-const { DATA_EMITTED, ENDED, END_EMITTED, HALTED, PAUSED, PULLED, READING } = reader;
+const { ANY_SIZE, DATA_EMITTED, ENDED, END_EMITTED, HALTED, PAUSED, PULLED, READING } = reader;
 const { ReadableState, accept, acceptEnd, hasRoom, planTopUp, read: readFrom } = reader;
 const { CLOSED, DESTROYED, DISABLED, ERRORED, ERROR_EMITTED, OBJECT_MODE } = side;
 
@@ -141,12 +141,14 @@ methods.setEncoding = function setEncoding(encoding) {
 
 /** @param {any} [size] */
 methods.read = function read(size) {
-  if (size !== undefined && !Number.isInteger(size)) {
-    size = Number.parseInt(size, 10);
-    if (Number.isNaN(size)) size = undefined;
-  }
-  return readFrom(this, this._readableState, size);
+  return readFrom(this, this._readableState, size === undefined ? ANY_SIZE : wholeSize(size));
 };
+
+/** @param {any} size */
+function wholeSize(size) {
+  const whole = Number.isInteger(size) ? size : Number.parseInt(size, 10);
+  return Number.isNaN(whole) ? ANY_SIZE : Math.max(whole, 0);
+}
 
 /** @param {number} _size */
 methods._read = function _read(_size) {

@@ -114,7 +114,8 @@ methods._transform = function _transform(_chunk, _encoding, _callback) {
  */
 methods._write = function _write(chunk, encoding, callback) {
   const relay = (this[kRelay] ??= new Relay(this));
-  relay.callback = callback;
+  // Storing a pointer costs more than comparing it.
+  if (relay.callback !== callback) relay.callback = callback;
   relay.lengthBefore = this._readableState.length;
   this._transform(chunk, encoding, relay.done);
 };

@@ -54,7 +54,7 @@ function WritableState(options, _stream, isDuplex) {
   this.corked = 0;
   /** Callbacks still owed, to the program or by `_final`. */
   this.pendingcb = 0;
-  /** The size and the callback of the write in flight. */
+  /** The size of the write in flight, and its callback if it has one. */
   this.writelen = 0;
   this.writecb = null;
   /** What `_write` calls back; made for the first write. */
@@ -123,7 +123,7 @@ function submit(stream, state, chunk, encoding, callback) {
  */
 function beginWrite(stream, state, size, callback) {
   state.writelen = size;
-  state.writecb = callback;
+  if (callback !== ignore) state.writecb = callback;
   state.flags |= WRITING | SYNC;
   return state.onwrite ?? makeOnwrite(stream, state);
 }
@@ -143,24 +143,34 @@ function makeOnwrite(stream, state) {
  * @param {any} error
  */
 function completeWrite(stream, state, error) {
-  const { flags, writecb: callback } = state;
-  if (callback === null) return fail(stream, ERR_MULTIPLE_CALLBACK());
+  const { flags } = state;
+  if ((flags & WRITING) === 0) return fail(stream, ERR_MULTIPLE_CALLBACK());
   state.flags = flags & ~WRITING;
-  state.writecb = null;
   state.length -= state.writelen;
-  state.writelen = 0;
+  // The usual case: it took no time, and nobody waits for it.
+  const unwatched = (flags & (SYNC | NEED_DRAIN | DESTROYED | ENDING)) === SYNC;
+  if (unwatched && !error && state.writecb === null && state.backlog === null) state.pendingcb--;
+  else concludeWrite(stream, state, error, (flags & SYNC) !== 0);
+}
 
+/**
+ * @param {any} stream
+ * @param {State} state
+ * @param {any} error
+ * @param {boolean} atOnce Whether `_write` called back before it returned.
+ */
+function concludeWrite(stream, state, error, atOnce) {
+  const callback = state.writecb ?? ignore;
+  state.writecb = null;
   if (error) {
     recordError(stream, error);
-    if (flags & SYNC) nextTick(settleFailure, stream, state, error, callback);
+    if (atOnce) nextTick(settleFailure, stream, state, error, callback);
     else settleFailure(stream, state, error, callback);
     return;
   }
   if (state.backlog !== null) flush(stream, state);
-  if ((flags & SYNC) === 0) settle(stream, state, callback, 1);
-  else if (callback === ignore && (state.flags & (NEED_DRAIN | DESTROYED | ENDING)) === 0) {
-    state.pendingcb--;
-  } else settleLater(stream, state, callback);
+  if (atOnce) settleLater(stream, state, callback);
+  else settle(stream, state, callback, 1);
 }
 
 /**

@@ -101,6 +101,11 @@ function refuse(stream, flags, callback) {
  * @param {any} [callback]
  */
 methods.write = function write(chunk, encoding, callback) {
+  const state = this._writableState;
+  const isPlainObject = (state.flags & (OBJECT_MODE | ENDING | DESTROYED)) === OBJECT_MODE;
+  if (isPlainObject && chunk !== null && arguments.length === 1) {
+    return submit(this, state, chunk, undefined, ignore);
+  }
   if (typeof encoding === 'function') return offer(this, chunk, null, encoding) === true;
   return offer(this, chunk, encoding, typeof callback === 'function' ? callback : ignore) === true;
 };
