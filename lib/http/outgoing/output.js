@@ -3,6 +3,7 @@
 // The private state of an outgoing message, and the way its bytes take to the socket. It is an
 // object of its own so that its shape stays the same whatever programs do to the message.
 
+const { getContext } = require('../../async_hooks/scope');
 const { Buffer } = require('../../buffer');
 const { LATIN1, UTF8, checkEncoding } = require('../../buffer/encodings');
 const { nextTick } = require('../../process/ticks');
@@ -65,6 +66,8 @@ class Output {
     this.endCallbacks = null;
     /** @type {any} */
     this.timing = null;
+    /** @type {unknown} The async context that a message ended in while it waited for its turn. */
+    this.context = undefined;
   }
 
   /** The socket, if it is this message's turn on it and it takes writes. */
@@ -154,6 +157,7 @@ class Output {
       this.finishAfter(socket, this.sendDirectly(key, data, encoding, closing));
     } else if (socket === null) {
       this.putFramed(data, encoding, closing, undefined);
+      this.context = getContext();
       return;
     } else {
       socket.cork();

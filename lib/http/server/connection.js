@@ -7,7 +7,7 @@
 // socket's own buffer to `onData`, so back-pressure and the program's listeners work as usual.
 
 const native = require('native:http');
-const { Resource, run } = require('../../async_hooks/scope');
+const { Resource, getContext, kContext, run, setContext } = require('../../async_hooks/scope');
 const { Buffer } = require('../../buffer');
 const { nextTick } = require('../../process/ticks');
 const errors = require('../errors');
@@ -130,6 +130,8 @@ class Connection extends Resource {
   /** @param {string} head */
   onHead(head) {
     const { server, socket } = this;
+    // The request before this one in the same read may have called `enterWith`.
+    setContext(/** @type {any} */ (this)[kContext]);
     const flags = packed.flagsOf(head);
     const request = new server[kIncomingMessage](socket);
     receiveHead(request, head, server.joinDuplicateHeaders);
@@ -324,7 +326,10 @@ class Connection extends Resource {
       if (socket.destroySoon) socket.destroySoon();
       else socket.end();
     } else if (next !== null) {
+      const context = getContext();
+      setContext(next.context);
       attachSocket(next.message, socket);
+      setContext(context);
     } else if (this.receiving === null) {
       this.becomeIdle();
     }
