@@ -101,7 +101,7 @@ class BoundedChannel {
    * Publishes `start` now, and `end` when the result is disposed of.
    * @returns {Disposable}
    */
-  withScope(context = {}) {
+  withScope(context = Object.create(null)) {
     const { start, end } = /** @type {any} */ (this);
     const scope = new DisposableStack();
     if (!this.hasSubscribers) return scope;
@@ -117,7 +117,7 @@ class BoundedChannel {
    * @param {any[]} args
    */
   run(context, fn, thisArg, ...args) {
-    return bounded(this, context ?? {}, () => apply(fn, thisArg, args));
+    return bounded(this, context ?? Object.create(null), () => apply(fn, thisArg, args));
   }
 }
 
@@ -155,7 +155,7 @@ class TracingChannel {
    * @param {any} thisArg
    * @param {any[]} args
    */
-  traceSync(fn, context = {}, thisArg = undefined, ...args) {
+  traceSync(fn, context = Object.create(null), thisArg = undefined, ...args) {
     if (!this.hasSubscribers) return apply(fn, thisArg, args);
     return bounded(this, context, () => (context.result = apply(fn, thisArg, args)));
   }
@@ -166,7 +166,7 @@ class TracingChannel {
    * @param {any} thisArg
    * @param {any[]} args
    */
-  tracePromise(fn, context = {}, thisArg = undefined, ...args) {
+  tracePromise(fn, context = Object.create(null), thisArg = undefined, ...args) {
     if (!this.hasSubscribers) return apply(fn, thisArg, args);
     const { asyncStart, asyncEnd } = /** @type {any} */ (this);
     const settled = () => asyncStart.runStores(context, () => asyncEnd.publish(context));
@@ -177,14 +177,24 @@ class TracingChannel {
       return result;
     };
     /** @param {unknown} error */
-    const rejected = (error) => {
+    const failed = (error) => {
       reportError(this, context, error);
       settled();
+    };
+    /** @param {unknown} error */
+    const rejected = (error) => {
+      failed(error);
       throw error;
     };
     return bounded(this, context, () => {
       const promise = apply(fn, thisArg, args);
-      if (typeof promise?.then === 'function') return promise.then(fulfilled, rejected);
+      // A derived promise keeps an unheard rejection unhandled. Any other thenable may have methods
+      // that its `then` result lacks, so the caller gets it back.
+      if (promise?.constructor === Promise) return promise.then(fulfilled, rejected);
+      if (typeof promise?.then === 'function') {
+        promise.then(fulfilled, failed);
+        return promise;
+      }
       require('../process').emitWarning(
         `tracePromise was called with the function '${fn.name || '<anonymous>'}', ` +
           'which returned a non-thenable.',
@@ -200,7 +210,7 @@ class TracingChannel {
    * @param {any} thisArg
    * @param {any[]} args
    */
-  traceCallback(fn, position = -1, context = {}, thisArg = undefined, ...args) {
+  traceCallback(fn, position = -1, context = Object.create(null), thisArg = undefined, ...args) {
     if (!this.hasSubscribers) return apply(fn, thisArg, args);
     const callback = args.at(position);
     checkFunction(callback, 'callback');

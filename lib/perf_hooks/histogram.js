@@ -77,6 +77,21 @@ class Histogram {
     return Math.sqrt(this.#state.buckets.average((value) => (value - mean) ** 2));
   }
 
+  /** @param {number} order */
+  #standardMoment(order) {
+    const { mean, stddev } = this;
+    return this.#state.buckets.average((value) => ((value - mean) / stddev) ** order) || 0;
+  }
+
+  get skewness() {
+    return this.count < 3 ? 0 : this.#standardMoment(3);
+  }
+
+  /** The excess over that of a normal distribution. */
+  get kurtosis() {
+    return this.count < 4 || this.stddev === 0 ? 0 : this.#standardMoment(4) - 3;
+  }
+
   get exceeds() {
     return this.#state.exceeds;
   }
@@ -113,8 +128,9 @@ class Histogram {
   }
 
   toJSON() {
-    const { count, min, max, mean, exceeds, stddev } = this;
-    return { count, min, max, mean, exceeds, stddev, percentiles: Object.fromEntries(this.percentiles) };
+    const { count, min, max, mean, exceeds, stddev, skewness, kurtosis } = this;
+    const percentiles = Object.fromEntries(this.percentiles);
+    return { count, min, max, mean, exceeds, stddev, skewness, kurtosis, percentiles };
   }
 
   /**
@@ -122,8 +138,8 @@ class Histogram {
    * @param {Record<string, any>} options
    */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    const { min, max, mean, exceeds, stddev, count, percentiles } = this;
-    const fields = { min, max, mean, exceeds, stddev, count, percentiles };
+    const { min, max, mean, exceeds, stddev, skewness, kurtosis, count, percentiles } = this;
+    const fields = { min, max, mean, exceeds, stddev, skewness, kurtosis, count, percentiles };
     return inspectAs(this, 'Histogram', fields, depth, options);
   }
 }

@@ -4,7 +4,8 @@
 
 const native = require('native:util');
 const { BOXES, Kind, dateTime, isError, kindOf } = require('./kinds');
-const { mapEntries, mapSize, setSize, setValues, typedArrayLength } = require('./kinds');
+const { mapEntries, mapGet, mapHas, mapSize } = require('./kinds');
+const { setHas, setSize, setValues, typedArrayLength } = require('./kinds');
 const { enumerableKeys, getPrototypeOf, hasOwn, isEnumerable, keys } = require('./reflect');
 const { isIndex, namedKeys, objectTag, typedArrayName } = require('./reflect');
 
@@ -287,12 +288,12 @@ class Comparison {
   sets(a, b) {
     const wanted = [];
     for (const member of setValues(b)) {
-      if (a.has(member)) continue;
+      if (setHas(a, member)) continue;
       if (!this.loose && !isObject(member)) return false;
       wanted.push(member);
     }
     if (wanted.length === 0) return true;
-    const pool = [...setValues(a)].filter((member) => !b.has(member));
+    const pool = [...setValues(a)].filter((member) => !setHas(b, member));
     return drawAll(pool, wanted, (candidate, member) => this.values(candidate, member));
   }
 
@@ -305,13 +306,13 @@ class Comparison {
     const unmatched = new Set();
     for (const entry of mapEntries(b)) {
       const key = entry[0];
-      if (a.has(key) && this.values(a.get(key), entry[1])) continue;
+      if (mapHas(a, key) && this.values(mapGet(a, key), entry[1])) continue;
       if (!this.loose && !isObject(key)) return false;
       wanted.push(entry);
       unmatched.add(key);
     }
     if (wanted.length === 0) return true;
-    const pool = [...mapEntries(a)].filter(({ 0: key }) => !b.has(key) || unmatched.has(key));
+    const pool = [...mapEntries(a)].filter(({ 0: key }) => !mapHas(b, key) || unmatched.has(key));
     return drawAll(pool, wanted, (x, y) => this.values(x[0], y[0]) && this.values(x[1], y[1]));
   }
 }

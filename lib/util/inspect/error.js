@@ -60,7 +60,8 @@ function stackText(printer, error) {
 function withClassName(stack, stated, name, tag) {
   if (name === null) {
     const guess = /^([A-Z][\w ()[\]-]+)(?::|\n {4}at)/.exec(stack) ?? /^([\w-]*Error)$/.exec(stack);
-    const prefix = label(null, tag, guess?.[1] ?? 'Error');
+    const kind = label(null, tag, guess?.[1] ?? 'Error');
+    const prefix = kind.includes(String(stated)) ? kind : `${kind} [${String(stated)}]`;
     if (guess) return prefix + stack.slice(guess[1].length);
     return stack.startsWith('Error') ? prefix + stack.slice(5) : `${prefix}: ${stack}`;
   }

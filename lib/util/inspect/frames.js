@@ -57,6 +57,8 @@ function longestRepetition(frames, start) {
     const matching = runLength(frames, start + period, frames, start);
     const lines = matching - (matching % period);
     if (lines > best.lines) best = { period, lines };
+    // A frame that follows itself is direct recursion, not the start of a longer cycle.
+    if (period === 1 && lines > 0) break;
   }
   return best;
 }

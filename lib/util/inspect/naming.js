@@ -140,6 +140,8 @@ function label(name, tag, kind, size = '') {
   if (name === null) {
     return `[${kind}${size}: null prototype]${tag === '' || tag === kind ? '' : ` [${tag}]`}`;
   }
+  // The tag of a class in a namespace, such as `Intl.Collator`, is its full name.
+  if (tag !== '' && tag.endsWith(`.${name}`)) return tag + size;
   return tag === '' || mentions(name, tag) ? name + size : `${name}${size} [${tag}]`;
 }
 

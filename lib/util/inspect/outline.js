@@ -224,6 +224,10 @@ function outlineOf(printer, object, name, tag, level) {
     return braces(require('./error').errorHead(printer, object, name, tag, keys), '', keys);
   }
   const container = CONTAINERS.get(kind);
+  if (object === printer.bytesShownOf && keys.length === 0) {
+    const size = `[byteLength]: ${printer.scalar(object.byteLength)}`;
+    return braces(`${label(name, tag, container[0])} { ${size} }`, '', keys);
+  }
   if (container) return braces('', label(name, tag, container[0]), keys, container[1]);
   if (BOXES.has(kind)) return boxedOutline(printer, object, kind, name, tag, keys);
   if (kind === Kind.EXTERNAL) {

@@ -60,7 +60,7 @@ class Highlighter {
   escape() {
     const parts = this.match(BRACED_ESCAPE) ?? (this.inClass ? null : this.match(BACK_REFERENCE));
     if (parts === null) this.emit(this.match(ESCAPE)?.[0] ?? '\\', 2);
-    else if (parts[1] === '\\k<') this.delimited(parts, this.depth === 0 ? 0 : 1);
+    else if (parts[1] === '\\k<') this.delimited(parts, 0);
     else this.delimited(parts, this.inClass ? 2 : 1);
   }
 
