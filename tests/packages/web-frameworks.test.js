@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const { execFileSync, spawn } = require('node:child_process');
 const { hash, randomBytes } = require('node:crypto');
 const { once } = require('node:events');
+const { writeFileSync } = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { scratch } = require('../fs/scratch');
@@ -32,7 +33,8 @@ for (const name of ['express', 'fastify']) {
   test(`${name} serves JSON, files and uploads`, async (t) => {
     const bytes = randomBytes(3 << 20);
     const page = '<p>é</p>'.repeat(9000);
-    const at = scratch(t, { 'big.bin': bytes, 'a page.html': page });
+    const at = scratch(t, { 'a page.html': page });
+    writeFileSync(at('big.bin'), bytes);
     const url = await start(t, path.join(__dirname, 'apps', name), { FILES: at() });
 
     assert.deepEqual(JSON.parse(curl(`${url}/users/7`)), { id: '7', name: 'Zoë' });
