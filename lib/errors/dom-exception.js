@@ -50,8 +50,6 @@ class DOMException {
     // A real error, though the class itself does not inherit from Error.
     const exception = Reflect.construct(Error, isObject ? [undefined, options] : [], new.target);
     details.set(exception, { name: `${isObject ? options.name : options}`, message: `${message}` });
-    // The stack's first line was taken before there was a name.
-    Error.captureStackTrace(exception, new.target);
     return exception;
   }
 

@@ -2,7 +2,7 @@
 
 const { checkBoolean, checkFunction, checkNumber } = require('../errors/check');
 const { emit } = require('./emit');
-const { clearSlot, listenersOf, succeed } = require('./listener-table');
+const { clearSlot, listenersOf, succeed, without } = require('./listener-table');
 const { errorMonitor, kCapture, kMaxListeners, kMaxListenersWarned } = require('./symbols');
 
 /** @import { Listener } from './listener-table' */
@@ -76,7 +76,7 @@ function attach(emitter, name, listener, atFront) {
     slot.push(listener);
   }
 
-  const limit = emitter._maxListeners ?? EventEmitter.defaultMaxListeners;
+  const limit = emitter._maxListeners ?? defaultMaxListeners;
   if (slot.length > limit && limit > 0 && !slot.warned) {
     slot.warned = true;
     require('./trouble').warnOfLeak(emitter, name, slot.length, limit);
@@ -111,7 +111,7 @@ methods.setMaxListeners = function setMaxListeners(limit) {
 };
 
 methods.getMaxListeners = function getMaxListeners() {
-  return this._maxListeners ?? EventEmitter.defaultMaxListeners;
+  return this._maxListeners ?? defaultMaxListeners;
 };
 
 methods.emit = emit;
@@ -170,7 +170,7 @@ methods.removeListener = function removeListener(name, listener) {
     while (index >= 0 && slot[index] !== listener && slot[index].listener !== listener) index--;
     if (index === -1) return this;
     removed = slot[index];
-    if (slot.length > 2) table[name] = succeed(slot, slot.toSpliced(index, 1));
+    if (slot.length > 2) table[name] = succeed(slot, without(slot, index));
     else if (slot.length === 2) table[name] = slot[1 - index];
     else clearSlot(this, name);
   }

@@ -66,4 +66,17 @@ function succeed(previous, next) {
   return next;
 }
 
-module.exports = { StreamListeners, clearSlot, listenersOf, succeed };
+/**
+ * A copy that lacks one item. `toSpliced` takes several times as long on a short list.
+ * @template T
+ * @param {T[]} list
+ * @param {number} index
+ * @returns {T[]}
+ */
+function without(list, index) {
+  const copy = new Array(list.length - 1);
+  for (let at = 0; at < copy.length; at++) copy[at] = list[at < index ? at : at + 1];
+  return copy;
+}
+
+module.exports = { StreamListeners, clearSlot, listenersOf, succeed, without };

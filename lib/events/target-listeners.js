@@ -4,6 +4,7 @@
 
 const { nextTick } = require('../process/ticks');
 const { kEvent } = require('./event');
+const { without } = require('./listener-table');
 const { kMaxListeners, kMaxListenersWarned } = require('./symbols');
 
 const kListeners = Symbol('kListeners');
@@ -82,7 +83,7 @@ function unregister(target, type, registration) {
   registration.removed = true;
   const list = registrationsOf(target, type);
   if (list.length === 1) target[kListeners].delete(type);
-  else target[kListeners].set(type, list.toSpliced(list.indexOf(registration), 1));
+  else target[kListeners].set(type, without(list, list.indexOf(registration)));
   registration.onRemove?.();
   target[kListenersChanged]?.(type, list.length - 1);
 }
