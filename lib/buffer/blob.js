@@ -114,7 +114,9 @@ class Blob {
 
     for (const source of list) {
       if (typeof source === 'string') {
-        this.#append(fromText(endings === 'native' ? source.replace(/\r\n?/g, '\n') : source, UTF8));
+        this.#append(
+          fromText(endings === 'native' ? source.replace(/\r\n?/g, '\n') : source, UTF8),
+        );
       } else if (isBlob(source)) {
         for (const part of source.#parts) this.#append(part);
       } else {

@@ -51,7 +51,11 @@ function checkSize(size) {
 function doesNotFit(value, size, signed) {
   const bits = size * 8 - (signed ? 1 : 0);
   if (size <= 4) {
-    return ERR_OUT_OF_RANGE('value', `>= ${signed ? -(2 ** bits) : 0} and <= ${2 ** bits - 1}`, value);
+    return ERR_OUT_OF_RANGE(
+      'value',
+      `>= ${signed ? -(2 ** bits) : 0} and <= ${2 ** bits - 1}`,
+      value,
+    );
   }
   const n = size === 8 ? 'n' : '';
   const limit = `2${n} ** ${bits}${n}`;

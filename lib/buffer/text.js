@@ -132,6 +132,7 @@ function clamp(position, length) {
 
 /** @type {Record<string, (this: Uint8Array, ...args: any[]) => any>} */
 const methods = {
+  /** @type {(this: Uint8Array, encoding?: any, start?: any, end?: any) => string} */
   toString(encoding, start, end) {
     const { length } = this;
     const from = start === undefined ? 0 : clamp(start, length);

@@ -2,6 +2,7 @@
 
 // The numbers of OpenSSL, by the names that Node gives them.
 
+/** @type {Record<string, number>} */
 const constants = {
   __proto__: null,
   SSL_OP_ALL: 0x80000850,

@@ -104,7 +104,8 @@ function Hmac(name, key, options) {
     throw ERR_INVALID_ARG_TYPE('key', [...binary, 'string', 'KeyObject', 'CryptoKey'], key);
   }
   const algorithm = findAlgorithm(name);
-  if (algorithm === undefined || algorithm.isExtendable) throw errors.ERR_CRYPTO_INVALID_DIGEST(name);
+  if (algorithm === undefined || algorithm.isExtendable)
+    throw errors.ERR_CRYPTO_INVALID_DIGEST(name);
   const encoding = typeof key === 'string' ? options?.encoding : undefined;
   this._options = options;
   this[kDigest] = Digest.hmac(algorithm, key, checkEncoding(encoding === 'buffer' ? '' : encoding));

@@ -33,7 +33,11 @@ function checkBinary(value, name) {
   if (ArrayBuffer.isView(value) || isAnyArrayBuffer(value)) return;
   // The usual wording would show the value, which may be a secret.
   const expected = 'an instance of ArrayBuffer, Buffer, TypedArray, or DataView';
-  throw codedError('ERR_INVALID_ARG_TYPE', TypeError, `The "${name}" argument must be ${expected}.`);
+  throw codedError(
+    'ERR_INVALID_ARG_TYPE',
+    TypeError,
+    `The "${name}" argument must be ${expected}.`,
+  );
 }
 
 /** @type {(left: any, right: any) => boolean} */
@@ -44,7 +48,8 @@ function timingSafeEqual(left, right) {
   return native.timingSafeEqual(left, right);
 }
 
-module.exports = {
+/** @type {Record<string, any>} */
+const crypto = {
   ...unbuiltMembers(NOT_BUILT, 'crypto'),
   ...random,
   Hash,
@@ -66,8 +71,8 @@ module.exports = {
 };
 
 const deprecatedAlias = { value: random.randomBytes, configurable: true, writable: true };
-Object.defineProperties(module.exports, {
-  fips: { get: module.exports.getFips, set: module.exports.setFips },
+module.exports = Object.defineProperties(crypto, {
+  fips: { get: crypto.getFips, set: crypto.setFips },
   prng: deprecatedAlias,
   pseudoRandomBytes: deprecatedAlias,
   rng: deprecatedAlias,

@@ -56,7 +56,9 @@ function pathToFileURL(path, options) {
   const { URL } = require('./url');
   if (options?.windows) return new URL(windowsPathToHref(path));
   const resolved = paths.resolve(path);
-  return new URL(pathToFileHref(path.endsWith('/') && resolved !== '/' ? `${resolved}/` : resolved));
+  return new URL(
+    pathToFileHref(path.endsWith('/') && resolved !== '/' ? `${resolved}/` : resolved),
+  );
 }
 
 /**
@@ -105,7 +107,8 @@ const decodeText = (text) => (text.includes('%') ? decodeURIComponent(text) : te
 function fileURLToPath(input, options = undefined) {
   const windows = Boolean(options?.windows);
   if (typeof input === 'string' && !windows) {
-    if (PLAIN_FILE_URL.test(input) && !DOT_SEGMENT.test(input)) return input.slice('file://'.length);
+    if (PLAIN_FILE_URL.test(input) && !DOT_SEGMENT.test(input))
+      return input.slice('file://'.length);
   }
   const url = toFileURL(input);
   if ((windows ? /%2f|%5c/i : /%2f/i).test(url.pathname)) {

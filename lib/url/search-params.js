@@ -44,7 +44,8 @@ function fromPairs(pairs) {
   for (const pair of pairs) {
     const iterable = Object(pair) === pair && typeof pair[Symbol.iterator] === 'function';
     const items = iterable && !Array.isArray(pair) ? [...pair] : pair;
-    if (!iterable || items.length !== 2) throw ERR_INVALID_TUPLE('Each query pair', '[name, value]');
+    if (!iterable || items.length !== 2)
+      throw ERR_INVALID_TUPLE('Each query pair', '[name, value]');
     list.push(toText(items[0]), toText(items[1]));
   }
   return list;

@@ -73,7 +73,13 @@ const FLATE = {
   readParams: ({ windowBits, level, memLevel, strategy }, mode) => [
     readWindowBits(windowBits, mode),
     readLevel(level, 'options.level', C.Z_DEFAULT_LEVEL),
-    numberIn(memLevel, 'options.memLevel', C.Z_MIN_MEMLEVEL, C.Z_MAX_MEMLEVEL, C.Z_DEFAULT_MEMLEVEL),
+    numberIn(
+      memLevel,
+      'options.memLevel',
+      C.Z_MIN_MEMLEVEL,
+      C.Z_MAX_MEMLEVEL,
+      C.Z_DEFAULT_MEMLEVEL,
+    ),
     readStrategy(strategy, 'options.strategy', C.Z_DEFAULT_STRATEGY),
   ],
 };
@@ -126,10 +132,28 @@ class Settings {
     this.family = family;
     this.params = family.readParams(options, mode);
     this.dictionary = readDictionary(options.dictionary);
-    this.chunkSize = numberIn(chunkSize, 'options.chunkSize', C.Z_MIN_CHUNK, Infinity, C.Z_DEFAULT_CHUNK);
+    this.chunkSize = numberIn(
+      chunkSize,
+      'options.chunkSize',
+      C.Z_MIN_CHUNK,
+      Infinity,
+      C.Z_DEFAULT_CHUNK,
+    );
     this.flush = numberIn(flush, 'options.flush', 0, family.maxFlush, 0);
-    this.finishFlush = numberIn(finishFlush, 'options.finishFlush', 0, family.maxFlush, family.finish);
-    this.maxOutput = numberIn(maxOutputLength, 'options.maxOutputLength', 1, kMaxLength, kMaxLength);
+    this.finishFlush = numberIn(
+      finishFlush,
+      'options.finishFlush',
+      0,
+      family.maxFlush,
+      family.finish,
+    );
+    this.maxOutput = numberIn(
+      maxOutputLength,
+      'options.maxOutputLength',
+      1,
+      kMaxLength,
+      kMaxLength,
+    );
     checkBoolean(rejectGarbageAfterEnd, 'options.rejectGarbageAfterEnd');
     this.rejectsGarbage = rejectGarbageAfterEnd;
     this.pledgedSize = mode === C.ZSTD_COMPRESS ? pledgedSrcSize : undefined;

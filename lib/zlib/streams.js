@@ -18,6 +18,14 @@ const { faultOf } = require('./whole');
 const kSettings = Symbol('settings');
 const kOutBuffer = Symbol('outBuffer');
 
+/** @type {object} */
+const BYTES_ONLY = {
+  encoding: null,
+  decodeStrings: true,
+  objectMode: false,
+  writableObjectMode: false,
+};
+
 /** An empty chunk for each kind of flush, so that a flush waits its turn among the writes. */
 const FLUSHES = Array.from({ length: C.Z_BLOCK + 1 }, () => new Bytes(0));
 
@@ -30,8 +38,7 @@ const FLUSHES = Array.from({ length: C.Z_BLOCK + 1 }, () => new Bytes(0));
 function ZlibBase(options, mode) {
   const settings = new Settings(mode, options);
   const handle = new Handle(this, settings);
-  const bytesOnly = { encoding: null, objectMode: false, writableObjectMode: false };
-  Transform.call(this, options ? { ...options, ...bytesOnly, decodeStrings: true } : undefined);
+  Transform.call(this, options ? { ...options, ...BYTES_ONLY } : undefined);
   this.bytesWritten = 0;
   this._handle = handle;
   this._writeState = [0, 0];
@@ -76,7 +83,13 @@ const methods = {
     const { family } = this[kSettings];
     const isOmitted = typeof kind === 'function';
     const done = isOmitted ? kind : callback;
-    const flush = numberIn(isOmitted ? undefined : kind, 'kind', 0, family.maxFlush, family.fullFlush);
+    const flush = numberIn(
+      isOmitted ? undefined : kind,
+      'kind',
+      0,
+      family.maxFlush,
+      family.fullFlush,
+    );
     if (!this.writableEnded) this.write(FLUSHES[flush], done);
     else if (done && this.writableFinished) nextTick(done);
     else if (done) this.once('end', done);

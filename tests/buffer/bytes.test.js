@@ -9,7 +9,13 @@ test('Buffer.from copies lists and shares array buffers', () => {
   const memory = Uint8Array.of(1, 2, 3);
   const [copy, view] = [Buffer.from(memory), Buffer.from(memory.buffer, 1)];
   memory[1] = 9;
-  assert.deepEqual([[...copy], [...view]], [[1, 2, 3], [9, 3]]);
+  assert.deepEqual(
+    [[...copy], [...view]],
+    [
+      [1, 2, 3],
+      [9, 3],
+    ],
+  );
   assert.deepEqual(Buffer.from(JSON.parse(JSON.stringify(copy))), copy);
   assert.deepEqual([...Buffer.from(Uint16Array.of(257, 2))], [1, 2]);
   assert.deepEqual([...Buffer.copyBytesFrom(Uint16Array.of(257, 2), 1)], [2, 0]);
@@ -73,7 +79,13 @@ test('searches agree with those of strings', () => {
 });
 
 test('compare, swap and inspect', () => {
-  assert.deepEqual(['b', 'ab', 'a'].map((it) => Buffer.from(it)).sort(Buffer.compare).join(), 'a,ab,b');
+  assert.deepEqual(
+    ['b', 'ab', 'a']
+      .map((it) => Buffer.from(it))
+      .sort(Buffer.compare)
+      .join(),
+    'a,ab,b',
+  );
   assert.equal(Buffer.from('abc').compare(Buffer.from('xbc'), 1, 3, 1, 3), 0);
   assert.equal(Buffer.from('abcdefgh').swap16().swap32().swap64().toString(), 'fehgbadc');
   assert.equal(inspect(Object.assign(Buffer.of(1, 255), { a: 1 })), '<Buffer 01 ff, a: 1>');

@@ -26,7 +26,10 @@ test('randomFill stays within its range of elements', async () => {
 
 test('randomInt reaches all of its range and no more', async () => {
   const seen = new Set(Array.from({ length: 500 }, () => crypto.randomInt(-2, 2)));
-  assert.deepEqual([...seen].sort((a, b) => a - b), [-2, -1, 0, 1]);
+  assert.deepEqual(
+    [...seen].sort((a, b) => a - b),
+    [-2, -1, 0, 1],
+  );
   assert.equal(await promisify(crypto.randomInt)(1), 0);
   assert.throws(() => crypto.randomInt(1, 1), { code: 'ERR_OUT_OF_RANGE' });
 });
@@ -42,5 +45,7 @@ test('UUIDs carry their version and variant', () => {
 test('getRandomValues takes integers, up to a quota', () => {
   assert.notEqual(crypto.getRandomValues(new BigInt64Array(1))[0], 0n);
   assert.throws(() => crypto.getRandomValues(new Float32Array(1)), { name: 'TypeMismatchError' });
-  assert.throws(() => crypto.getRandomValues(new Uint8Array(65537)), { name: 'QuotaExceededError' });
+  assert.throws(() => crypto.getRandomValues(new Uint8Array(65537)), {
+    name: 'QuotaExceededError',
+  });
 });

@@ -35,5 +35,8 @@ test('TextEncoder gives plain arrays and counts what fits', () => {
   const encoder = new TextEncoder();
   assert.deepEqual(encoder.encode('é\ud800'), Uint8Array.of(0xc3, 0xa9, 0xef, 0xbf, 0xbd));
   assert.deepEqual(encoder.encodeInto('a😀😀', new Uint8Array(8)), { read: 3, written: 5 });
-  assert.deepEqual(encoder.encodeInto('é'.repeat(99), new Uint8Array(101)), { read: 50, written: 100 });
+  assert.deepEqual(encoder.encodeInto('é'.repeat(99), new Uint8Array(101)), {
+    read: 50,
+    written: 100,
+  });
 });

@@ -21,7 +21,10 @@ test('stringify', () => {
 });
 
 test('a program may bring its own coding', () => {
-  const options = { decodeURIComponent: (text) => `<${text}>`, encodeURIComponent: (text) => `(${text})` };
+  const options = {
+    decodeURIComponent: (text) => `<${text}>`,
+    encodeURIComponent: (text) => `(${text})`,
+  };
   assert.deepEqual(parse('a+b=c', null, null, options), [['<a%20b>', '<c>']]);
   assert.equal(querystring.stringify({ a: 1 }, null, null, options), '(a)=(1)');
 });

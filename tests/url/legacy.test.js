@@ -45,7 +45,8 @@ test('format keeps each field in its place', () => {
 
 test('resolve agrees with URL on ordinary addresses', () => {
   const random = seeded(10);
-  const path = () => random.text(['a/', 'b/', './', '../'], random.below(5)) + random.pick(['', 'c', '.', '..']);
+  const path = () =>
+    random.text(['a/', 'b/', './', '../'], random.below(5)) + random.pick(['', 'c', '.', '..']);
   for (let round = 0; round < 500; round++) {
     const base = new URL(`http://u@h/${path()}?q`).href;
     const reference = random.pick(['', '', '/']) + path() + random.pick(['', '?r', '#f']);

@@ -8,7 +8,10 @@ const PARTS = ['protocol', 'username', 'password', 'host', 'port', 'pathname', '
 const partsOf = (text) => PARTS.map((part) => new URL(text)[part]).join('|');
 
 test('finds each part, present or not', () => {
-  assert.equal(partsOf('HTTP://u:p@Bücher.de:81/a/../é?q#h'), 'http:|u|p|xn--bcher-kva.de:81|81|/%C3%A9|?q|#h');
+  assert.equal(
+    partsOf('HTTP://u:p@Bücher.de:81/a/../é?q#h'),
+    'http:|u|p|xn--bcher-kva.de:81|81|/%C3%A9|?q|#h',
+  );
   assert.equal(partsOf('https://u@[::1]:443?#'), 'https:|u||[::1]||/||');
   assert.equal(partsOf('ws://:p@h'), 'ws:||p|h||/||');
   assert.equal(partsOf('mailto:@a?b'), 'mailto:|||||@a|?b|');
@@ -25,7 +28,13 @@ test('tells of an invalid URL in three ways', () => {
 
 test('setters keep the other parts, and ignore what is invalid', () => {
   const address = new URL('http://h/p?q#f');
-  Object.assign(address, { username: 'é', port: '8080', pathname: 'a b', hostname: 'a b', hash: '' });
+  Object.assign(address, {
+    username: 'é',
+    port: '8080',
+    pathname: 'a b',
+    hostname: 'a b',
+    hash: '',
+  });
   assert.equal(address.href, 'http://%C3%A9@h:8080/a%20b?q');
   assert.throws(() => (address.href = 'nothing'), { code: 'ERR_INVALID_URL' });
   assert.equal(address.host, 'h:8080');
@@ -73,7 +82,10 @@ test('any path survives the trip through a file URL', () => {
 test('domains, formatting and request options', () => {
   const address = new URL('https://u:p%40@bücher.de:1/a?b#c');
   assert.equal(url.domainToUnicode(url.domainToASCII('Bücher.de')), 'bücher.de');
-  assert.equal(url.format(address, { unicode: true, auth: false, search: false }), 'https://bücher.de:1/a#c');
+  assert.equal(
+    url.format(address, { unicode: true, auth: false, search: false }),
+    'https://bücher.de:1/a#c',
+  );
   const { auth, port, path } = url.urlToHttpOptions(address);
   assert.deepEqual([auth, port, path], ['u:p@', 1, '/a?b']);
 });

@@ -16,12 +16,21 @@ for (const { pack, unpack, packSync, unpackSync, packer, unpacker } of FORMATS) 
   test(`${pack} and ${unpack}: however the input is cut`, async () => {
     const random = seeded(16);
     // The last size is a whole number of the batches that a job makes.
-    for (const [size, maxChunk] of [[300, 3], [90_000, 5000], [512 * 1024, 2 ** 20]]) {
+    for (const [size, maxChunk] of [
+      [300, 3],
+      [90_000, 5000],
+      [512 * 1024, 2 ** 20],
+    ]) {
       const input = prose(size);
       const packed = await buffer(Readable.from(random.split(input, maxChunk)).pipe(packer()));
-      const stream = Readable.from(random.split(packed, maxChunk)).pipe(unpacker({ chunkSize: 1024 }));
+      const stream = Readable.from(random.split(packed, maxChunk)).pipe(
+        unpacker({ chunkSize: 1024 }),
+      );
       const pieces = [];
-      await once(stream.on('data', (piece) => pieces.push(piece)), 'end');
+      await once(
+        stream.on('data', (piece) => pieces.push(piece)),
+        'end',
+      );
       assert.ok(pieces.every((piece) => piece.length <= 1024));
       assert.ok(Buffer.concat(pieces).equals(input));
       assert.equal(stream.bytesWritten, packed.length);
@@ -57,7 +66,11 @@ for (const { pack, unpack, packSync, unpackSync, packer, unpacker } of FORMATS) 
   test(`${pack}: _processChunk, with the handle kept open as minizlib keeps it`, () => {
     const stream = packer();
     const handle = Object.assign(stream._handle, { close() {} });
-    const parts = [['a', 0], ['b', 0], ['', stream._finishFlushFlag]].map(([text, flush]) => {
+    const parts = [
+      ['a', 0],
+      ['b', 0],
+      ['', stream._finishFlushFlag],
+    ].map(([text, flush]) => {
       stream._handle = handle;
       return Buffer.from(stream._processChunk(Buffer.from(text), flush));
     });

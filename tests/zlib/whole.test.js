@@ -67,7 +67,10 @@ test('errors carry the name and the number that the library gives', () => {
   const junk = 'abcdefgh'.repeat(3);
   assert.throws(() => zlib.gunzipSync(junk), { code: 'Z_DATA_ERROR', message: /header check/ });
   assert.throws(() => zlib.brotliDecompressSync(junk), { code: 'ERR__ERROR_FORMAT_PADDING_1' });
-  assert.throws(() => zlib.zstdDecompressSync(junk), { code: 'ZSTD_error_prefix_unknown', errno: 10 });
+  assert.throws(() => zlib.zstdDecompressSync(junk), {
+    code: 'ZSTD_error_prefix_unknown',
+    errno: 10,
+  });
   assert.throws(() => zlib.zstdCompressSync('a', { pledgedSrcSize: 2 }), { errno: 72 });
   assert.throws(() => zlib.gzipSync('', { level: 10 }), { code: 'ERR_OUT_OF_RANGE' });
 });

@@ -35,11 +35,7 @@ fn serialize<'s>(
 
 /// Gives the serialised URL, or `true` if that is `input` itself, or `false` if it is invalid.
 #[binding]
-fn parse<'s>(
-    scope: &mut Scope<'s, '_>,
-    input: &str,
-    bounds: &mut [u32],
-) -> Result<Value<'s>> {
+fn parse<'s>(scope: &mut Scope<'s, '_>, input: &str, bounds: &mut [u32]) -> Result<Value<'s>> {
     serialize(scope, Url::parse(input, None).ok(), input, bounds)
 }
 

@@ -53,7 +53,9 @@ impl State {
                 context.digest_final(&mut digest)?;
                 put(&digest);
             }
-            Self::Provided { mut context, .. } if !out.is_empty() => context.digest_final_xof(out)?,
+            Self::Provided { mut context, .. } if !out.is_empty() => {
+                context.digest_final_xof(out)?
+            }
             Self::Provided { .. } => {}
         }
         Ok(())
@@ -68,7 +70,8 @@ impl State {
                 use foreign_types::ForeignType;
                 let copy = MdCtx::new()?;
                 // SAFETY: both are live contexts.
-                if unsafe { openssl_sys::EVP_MD_CTX_copy_ex(copy.as_ptr(), context.as_ptr()) } != 1 {
+                if unsafe { openssl_sys::EVP_MD_CTX_copy_ex(copy.as_ptr(), context.as_ptr()) } != 1
+                {
                     return Err(ErrorStack::get());
                 }
                 Self::Provided { context: copy, is_extendable: *is_extendable }

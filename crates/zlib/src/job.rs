@@ -79,8 +79,10 @@ impl Job {
 
     fn fill(&mut self, session: &mut Session, input: &[u8], room: usize) -> Result {
         self.output.try_reserve_exact(room).map_err(|_| Fault::out_of_memory())?;
-        let mut buffers =
-            Buffers { input: &input[self.read..], room: &mut self.output.spare_capacity_mut()[..room] };
+        let mut buffers = Buffers {
+            input: &input[self.read..],
+            room: &mut self.output.spare_capacity_mut()[..room],
+        };
         let result = session.codec.process(&mut buffers, self.flush);
         let written = room - buffers.room.len();
         self.read = input.len() - buffers.input.len();

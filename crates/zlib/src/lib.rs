@@ -8,7 +8,9 @@ use std::cell::{Cell, RefCell};
 use bindings::Callback;
 use bindings::buffer::{Encoding, Text};
 use codec::{Fault, Mode, Settings};
-use engine::{Bytes, Error, Exception, HeldBytes, Native, Result, Scope, ToJs, Value, binding, key};
+use engine::{
+    Bytes, Error, Exception, HeldBytes, Native, Result, Scope, ToJs, Value, binding, key,
+};
 use job::{Job, Session};
 
 /// How much output a job may make on the loop's thread before it moves to the pool.
@@ -63,7 +65,8 @@ impl Exception for Fault {
 /// The output, the count of bytes read, and the error that came after that output, if any.
 impl<'s> ToJs<'s> for Job {
     fn to_js(self, scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
-        let error = self.fault.map(|fault| fault.to_value(scope).ok_or(Error::Thrown)).transpose()?;
+        let error =
+            self.fault.map(|fault| fault.to_value(scope).ok_or(Error::Thrown)).transpose()?;
         (Bytes(self.output), self.read, error).to_js(scope)
     }
 }

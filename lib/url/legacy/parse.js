@@ -90,7 +90,8 @@ function takeAuthority(url, text, input) {
   splitHost(url);
   const given = url.hostname ?? '';
   const isIPv6 = given.startsWith('[') && given.endsWith(']');
-  if (!isIPv6 && given.includes(':')) throw ERR_INVALID_ARG_VALUE('url', 'Invalid port in url', input);
+  if (!isIPv6 && given.includes(':'))
+    throw ERR_INVALID_ARG_VALUE('url', 'Invalid port in url', input);
   const name = given.length > MAX_HOSTNAME ? '' : toAsciiHost(given.toLowerCase(), isIPv6, input);
   url.host = url.port ? `${name}:${url.port}` : name;
   url.hostname = isIPv6 ? name.slice(1, -1) : name;

@@ -15,7 +15,8 @@ function take(url, source, fields) {
 /** @type {(url: any, pathname: string | null) => void} */
 function setPath(url, pathname) {
   url.pathname = pathname;
-  url.path = pathname === null && url.search === null ? null : (pathname ?? '') + (url.search ?? '');
+  url.path =
+    pathname === null && url.search === null ? null : (pathname ?? '') + (url.search ?? '');
 }
 
 /**

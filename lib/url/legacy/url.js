@@ -2,23 +2,17 @@
 
 // The legacy `Url`. Its parser is lenient in ways of its own, which old programs depend on.
 
+const FIELDS = 'protocol slashes auth host port hostname hash search query pathname path href';
+const BLANK = Object.fromEntries(
+  FIELDS.split(' ').map((field) => /** @type {[string, null]} */ ([field, null])),
+);
+
 /**
  * A plain function, since packages inherit from it.
  * @type {any}
  */
 const Url = /** @this {any} */ function () {
-  this.protocol = null;
-  this.slashes = null;
-  this.auth = null;
-  this.host = null;
-  this.port = null;
-  this.hostname = null;
-  this.hash = null;
-  this.search = null;
-  this.query = null;
-  this.pathname = null;
-  this.path = null;
-  this.href = null;
+  Object.assign(this, BLANK);
 };
 
 /** @type {typeof import('./parse') | undefined} */

@@ -22,7 +22,11 @@ const DIGITS: [u8; 256] = {
 const SHORT: usize = 64;
 
 pub fn text_length(size: usize, alphabet: Base64Options) -> usize {
-    if matches!(alphabet, Base64Options::Url) { (size * 4).div_ceil(3) } else { size.div_ceil(3) * 4 }
+    if matches!(alphabet, Base64Options::Url) {
+        (size * 4).div_ceil(3)
+    } else {
+        size.div_ceil(3) * 4
+    }
 }
 
 /// Fills `out`, which has the size that `text_length` gives.
@@ -38,7 +42,8 @@ pub fn parse_strictly(text: &[u8], alphabet: Base64Options, out: &mut [u8]) -> O
         return None;
     }
     // SAFETY: the size was just checked.
-    let result = unsafe { simdutf::base64_to_binary(text, out, alphabet, LastChunkHandling::Loose) };
+    let result =
+        unsafe { simdutf::base64_to_binary(text, out, alphabet, LastChunkHandling::Loose) };
     result.is_ok().then_some(result.count)
 }
 

@@ -1,8 +1,8 @@
 //! The text encodings of `Buffer`, for every module that turns strings into bytes or back.
 
+use super::text::Units;
 use engine::{Error, FromJs, Result, Scope, Value};
 use v8::NewStringType::Normal;
-use super::text::Units;
 use v8::simdutf::{self, Base64Options};
 
 use super::{Text, base64, hex, utf8};

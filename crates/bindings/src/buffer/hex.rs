@@ -11,7 +11,8 @@ pub fn to_text(bytes: &[u8], out: &mut [u8]) {
 /// Decodes up to the first pair that is not two digits, and returns the number of bytes written.
 pub fn parse(text: &[u8], out: &mut [u8]) -> usize {
     const BLOCK: usize = 32;
-    let is_digit = |byte: &u8| (byte.wrapping_sub(b'0') < 10) | ((byte | 32).wrapping_sub(b'a') < 6);
+    let is_digit =
+        |byte: &u8| (byte.wrapping_sub(b'0') < 10) | ((byte | 32).wrapping_sub(b'a') < 6);
     let value = |digit: u8| (digit & 15) + 9 * (digit >> 6);
 
     let text = &text[..text.len().min(out.len() * 2)];

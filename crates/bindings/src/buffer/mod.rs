@@ -56,7 +56,8 @@ fn allocate_uninitialized<'s>(
     size: usize,
 ) -> Result<v8::Local<'s, v8::ArrayBuffer>> {
     // SAFETY: arbitrary contents are the documented meaning of `Buffer.allocUnsafe`.
-    unsafe { v8::ArrayBuffer::maybe_new_uninitialized(scope, size) }.ok_or_else(Error::out_of_memory)
+    unsafe { v8::ArrayBuffer::maybe_new_uninitialized(scope, size) }
+        .ok_or_else(Error::out_of_memory)
 }
 
 /// Unrelated Buffers share a slab, so none of their owners may transfer it.

@@ -27,7 +27,8 @@ fn find_text(
 ) -> Result<f64> {
     let encoding = Encoding::try_from(encoding)?;
     let wide = encoding == Encoding::Utf16;
-    Ok(encoding.with_bytes(needle, |needle| find_bytes(haystack, needle, wide, from, end, backward)))
+    Ok(encoding
+        .with_bytes(needle, |needle| find_bytes(haystack, needle, wide, from, end, backward)))
 }
 
 /// With `wide`, both sides are 16-bit units, so only even positions count.

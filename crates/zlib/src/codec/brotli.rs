@@ -7,7 +7,8 @@ use brotli_sys as b;
 use super::{Buffers, Codec, Fault, Result, Settings, message};
 
 const FINISH: u32 = b::BrotliEncoderOperation_BROTLI_OPERATION_FINISH as u32;
-const RAW: b::BrotliSharedDictionaryType = b::BrotliSharedDictionaryType_BROTLI_SHARED_DICTIONARY_RAW;
+const RAW: b::BrotliSharedDictionaryType =
+    b::BrotliSharedDictionaryType_BROTLI_SHARED_DICTIONARY_RAW;
 const MAX_QUALITY: i32 = 11;
 
 pub fn version() -> String {
@@ -46,7 +47,8 @@ impl Encoder {
         // SAFETY: no allocator means the library's own.
         let state = unsafe { b::BrotliEncoderCreateInstance(None, None, null_mut()) };
         require(!state.is_null())?;
-        let mut this = Self { state, prepared: null_mut(), dictionary: settings.dictionary.clone() };
+        let mut this =
+            Self { state, prepared: null_mut(), dictionary: settings.dictionary.clone() };
         for [key, value] in settings.pairs() {
             // SAFETY: the state is live. The library refuses keys that it does not know.
             require(unsafe { b::BrotliEncoderSetParameter(state, key as _, value as u32) } != 0)?;
@@ -56,7 +58,13 @@ impl Encoder {
             // SAFETY: the dictionary outlives its prepared form, which outlives the state.
             unsafe {
                 this.prepared = b::BrotliEncoderPrepareDictionary(
-                    RAW, size, start, MAX_QUALITY, None, None, null_mut(),
+                    RAW,
+                    size,
+                    start,
+                    MAX_QUALITY,
+                    None,
+                    None,
+                    null_mut(),
                 );
                 require(!this.prepared.is_null())?;
                 require(b::BrotliEncoderAttachPreparedDictionary(state, this.prepared) != 0)?;
@@ -71,7 +79,15 @@ impl Codec for Encoder {
         // SAFETY: the state is live, and the cursors are those of live buffers.
         let succeeded = call(buffers, |input, next_in, room, next_out| unsafe {
             let (state, operation) = (self.state, flush as _);
-            b::BrotliEncoderCompressStream(state, operation, input, next_in, room, next_out, null_mut())
+            b::BrotliEncoderCompressStream(
+                state,
+                operation,
+                input,
+                next_in,
+                room,
+                next_out,
+                null_mut(),
+            )
         });
         match succeeded {
             0 => Err(Fault::new("ERR_BROTLI_COMPRESSION_FAILED", -1, "Compression failed")),

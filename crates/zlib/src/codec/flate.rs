@@ -96,7 +96,16 @@ impl Encoder {
         let (method, version) = (z::Z_DEFLATED, z::zlibVersion());
         // SAFETY: the stream is new, and has its allocator from `default`.
         let status = unsafe {
-            z::deflateInit2_(&mut *stream.0, level, method, bits, memory, strategy, version, STREAM_SIZE)
+            z::deflateInit2_(
+                &mut *stream.0,
+                level,
+                method,
+                bits,
+                memory,
+                strategy,
+                version,
+                STREAM_SIZE,
+            )
         };
         if status != Z_OK {
             return Err(Fault::initialization("Initialization failed"));
@@ -131,7 +140,8 @@ impl Codec for Encoder {
             self.tuning = None;
         }
         // SAFETY: as above.
-        match self.stream.call(buffers, flush, |stream, flush| unsafe { z::deflate(stream, flush) }) {
+        match self.stream.call(buffers, flush, |stream, flush| unsafe { z::deflate(stream, flush) })
+        {
             Z_OK | Z_STREAM_END | Z_BUF_ERROR => Ok(()),
             status => Err(self.stream.fault(status)),
         }
@@ -176,7 +186,9 @@ impl Decoder {
         let [window_bits, ..] = parameters(settings)?;
         let mut stream = Stream::default();
         // SAFETY: the stream is new, and has its allocator from `default`.
-        if unsafe { z::inflateInit2_(&mut *stream.0, window_bits, z::zlibVersion(), STREAM_SIZE) } != Z_OK {
+        if unsafe { z::inflateInit2_(&mut *stream.0, window_bits, z::zlibVersion(), STREAM_SIZE) }
+            != Z_OK
+        {
             return Err(Fault::initialization("Initialization failed"));
         }
         let Settings { mode, dictionary, concatenated, .. } = settings.clone();

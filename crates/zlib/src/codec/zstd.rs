@@ -88,7 +88,8 @@ impl Encoder {
         for [key, value] in settings.pairs() {
             let key = ENCODER_KEYS.into_iter().find(|&known| known as i32 == key).ok_or(());
             // SAFETY: the context is live.
-            let result = unsafe { z::ZSTD_CCtx_setParameter(context, key.map_err(refused)?, value) };
+            let result =
+                unsafe { z::ZSTD_CCtx_setParameter(context, key.map_err(refused)?, value) };
             check(result).map_err(refused)?;
         }
         let (start, size) = (settings.dictionary.as_ptr(), settings.dictionary.len());
