@@ -16,19 +16,19 @@ let hasWarned = false;
 
 /**
  * The deprecated constructor, which works with and without `new`.
- * @param {any} value
- * @param {any} [encodingOrOffset]
- * @param {any} [length]
+ * Redefining its `name` would make it a dictionary, and `instanceof Buffer` ten times as slow.
+ * @type {any}
  */
-function construct(value, encodingOrOffset, length) {
+const Buffer = function (
+  /** @type {any} */ value,
+  /** @type {any} */ encodingOrOffset,
+  /** @type {any} */ length,
+) {
   hasWarned ||= require('./deprecation').warnOfConstructor();
   if (typeof value !== 'number') return statics.from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === 'string') throw ERR_INVALID_ARG_TYPE('string', 'string', value);
   return statics.alloc(value);
-}
-
-/** @type {any} */
-const Buffer = Object.defineProperty(construct, 'name', { value: 'Buffer' });
+};
 
 /** @param {unknown} value */
 function isBuffer(value) {
