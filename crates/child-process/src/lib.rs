@@ -7,9 +7,9 @@ use std::os::fd::IntoRawFd;
 use bindings::process::environment::Environment;
 use bindings::{Callback, Key, Table, event_loop, with_scope};
 use engine::{Bytes, Error, FromJs, Result, Scope, ToJs, Value, binding, key};
+use evloop::Errno;
 use evloop::process::{Limits, Process, Stdio, Wiring, run_to_end};
 use evloop::sys::process::{Command, Exit};
-use evloop::Errno;
 
 thread_local! {
     static PROCESSES: RefCell<Table<Process>> = const { RefCell::new(Table::new()) };
