@@ -22,12 +22,13 @@ const warned = new Set();
  * @param {string} specifier
  * @param {Record<string, string> | undefined} attributes
  * @param {'source' | 'evaluation'} phase
+ * @param {unknown} referrer The name that the calling code was compiled under.
  * @returns {Promise<object>}
  */
 
 /**
- * Code compiled with one of these tokens has an `import()` of its own. The code keeps its token
- * alive, and the token its handler.
+ * Code compiled with one of these tokens, or running under one of these global objects, has an
+ * `import()` of its own. The code keeps its token alive, and the token its handler.
  * @type {WeakMap<any, ImportHandler>}
  */
 const importHandlers = new WeakMap();
@@ -61,6 +62,12 @@ function warnOnce(message, type, code) {
   process.emitWarning(message, type, code);
 }
 
+/** @param {string} feature */
+function warnExperimental(feature) {
+  const message = `${feature} is an experimental feature and might change at any time`;
+  warnOnce(message, 'ExperimentalWarning');
+}
+
 const host = {
   /** @param {[string, string, string, [string, string][]]} failure */
   createError({ 0: className, 1: code, 2: message, 3: details }) {
@@ -82,16 +89,15 @@ const host = {
   attachSourceLine,
 
   /**
-   * @param {symbol | undefined} token
-   * @param {unknown} referrer The name that the calling code was compiled under.
+   * @param {symbol | object} token For code without one, the global object of its context.
+   * @param {unknown} referrer
    * @param {string} specifier
    * @param {Record<string, string> | undefined} attributes
    * @param {'source' | 'evaluation'} phase
    */
   importModule(token, referrer, specifier, attributes, phase) {
-    const handler = importHandlers.get(token);
-    if (handler !== undefined) return handler(specifier, attributes, phase);
-    return require('./esm/import').importFromCode(referrer, specifier, attributes, phase);
+    const handler = importHandlers.get(token) ?? require('./esm/import').importFromCode;
+    return handler(specifier, attributes, phase, referrer);
   },
 };
 
@@ -143,5 +149,6 @@ module.exports = {
   endLoad,
   importHandlers,
   startHost,
+  warnExperimental,
   warnOnce,
 };

@@ -27,7 +27,7 @@ function collapse(path, sep, rooted) {
     }
   }
   let result = climbs > 0 ? climb(climbs, sep) : '';
-  for (const segment of kept) result = result === '' ? segment : result + sep + segment;
+  for (let i = 0; i < kept.length; i++) result = result === '' ? kept[i] : result + sep + kept[i];
   return result;
 }
 

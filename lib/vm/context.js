@@ -3,8 +3,9 @@
 const binding = require('native:vm');
 const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkBoolean, checkObject, checkOneOf, checkString } = require('../errors/check');
+const { importHandlers } = require('../module/host');
 const { constants } = require('./constants');
-const { importHandlerOf } = require('./dynamic-import');
+const { importTokenOf } = require('./dynamic-import');
 
 /**
  * The global object of each context, by the object that programs know the context as.
@@ -55,7 +56,7 @@ function contextify(sandbox, options, names) {
   checkBoolean(strings, `options.${names.codeGeneration}.strings`);
   checkBoolean(wasm, `options.${names.codeGeneration}.wasm`);
   checkOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
-  importHandlerOf(options);
+  const importToken = importTokenOf(options, () => context);
 
   const ownsMicrotasks = microtaskMode === 'afterEvaluate';
   const global = binding.createContext(
@@ -66,6 +67,7 @@ function contextify(sandbox, options, names) {
   );
   const context = isOrdinary ? global : sandbox;
   globals.set(context, global);
+  importHandlers.set(global, importHandlers.get(importToken));
   return context;
 }
 

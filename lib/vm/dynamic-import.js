@@ -4,7 +4,7 @@
 
 const { checkFunction } = require('../errors/check');
 const { defineErrors } = require('../errors/define');
-const { importHandlers } = require('../module/host');
+const { importHandlers, warnExperimental } = require('../module/host');
 const { option } = require('../process/options');
 const { constants } = require('./constants');
 
@@ -35,23 +35,20 @@ const WITHOUT_FLAG = tokenFor(async () => {
   throw errors.ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG();
 });
 
-/** @param {any} options */
-function importHandlerOf({ importModuleDynamically: handler }) {
-  if (handler !== undefined && handler !== constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) {
-    checkFunction(handler, 'options.importModuleDynamically');
-  }
-  return handler;
-}
+const DEFAULT_LOADER = tokenFor((specifier, attributes, phase, referrer) => {
+  warnExperimental('vm.USE_MAIN_CONTEXT_DEFAULT_LOADER');
+  return require('../module/esm/import').importFromCode(specifier, attributes, phase, referrer);
+});
 
 /**
- * The token to compile with. Code without one uses the program's own loader.
+ * The token to compile with.
  * @param {any} options
- * @param {() => object} referrer The script or function, once it exists.
+ * @param {() => object} referrer The script, function or context, once it exists.
  */
-function importTokenOf(options, referrer) {
-  const handler = importHandlerOf(options);
+function importTokenOf({ importModuleDynamically: handler }, referrer) {
   if (handler === undefined) return WITHOUT_CALLBACK;
-  if (handler === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) return undefined;
+  if (handler === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) return DEFAULT_LOADER;
+  checkFunction(handler, 'options.importModuleDynamically');
   if (!option('--experimental-vm-modules')) return WITHOUT_FLAG;
   return tokenFor(async (specifier, attributes, phase) => {
     const result = await handler(specifier, referrer(), attributes ?? Object.create(null), phase);
@@ -60,4 +57,4 @@ function importTokenOf(options, referrer) {
   });
 }
 
-module.exports = { importHandlerOf, importTokenOf };
+module.exports = { importTokenOf };

@@ -54,13 +54,8 @@ async function importFrom(parentURL, specifier, attributes, phase) {
   return unit.namespace;
 }
 
-/**
- * @param {unknown} referrer
- * @param {string} specifier
- * @param {Record<string, string> | undefined} attributes
- * @param {'source' | 'evaluation'} phase
- */
-function importFromCode(referrer, specifier, attributes, phase) {
+/** @type {import('../host').ImportHandler} */
+function importFromCode(specifier, attributes, phase, referrer) {
   const parentURL = referrerURL(referrer);
   const start = () => importFrom(parentURL, specifier, attributes, phase);
   if (!channels.import?.hasSubscribers) return start();

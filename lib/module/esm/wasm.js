@@ -2,7 +2,7 @@
 
 // WebAssembly in the module graph. A generated JavaScript module carries its imports and exports.
 
-const { warnOnce } = require('../host');
+const { warnExperimental } = require('../host');
 const { TextUnit } = require('./unit');
 
 const { Global, Instance, LinkError, Module: WasmModule } = WebAssembly;
@@ -84,11 +84,7 @@ class WasmUnit extends TextUnit {
   }
 
   instantiate() {
-    const subject = 'Importing WebAssembly module instances';
-    warnOnce(
-      `${subject} is an experimental feature and might change at any time`,
-      'ExperimentalWarning',
-    );
+    warnExperimental('Importing WebAssembly module instances');
     const imports = Object.create(null);
     this.dependencies.forEach((dependency, i) => {
       // Another instance shares its globals themselves, not their values.

@@ -48,13 +48,14 @@ fn import_module<'s>(
 ) -> Option<v8::Local<'s, v8::Promise>> {
     let options = options.try_cast::<v8::FixedArray>().ok();
     let token = options.and_then(|it| it.get(scope, 0)?.try_cast::<v8::Symbol>().ok());
+    let token = token.map_or_else(|| scope.get_current_context().global(scope).into(), Value::from);
     let phase = match phase {
         Phase::kSource => key!(scope, "source"),
         _ => key!(scope, "evaluation"),
     };
     let promise = (|| {
         let attributes = attributes_object(scope, attributes, 2)?;
-        let arguments = [token.to_js(scope)?, referrer, specifier.into(), attributes, phase.into()];
+        let arguments = [token, referrer, specifier.into(), attributes, phase.into()];
         let outcome = call_host(scope, key!(scope, "importModule"), &arguments)?;
         // The promise must belong to the importer's context, whose microtasks may be its own.
         let resolver = v8::PromiseResolver::new(scope).ok_or(Error::Thrown)?;
