@@ -142,7 +142,8 @@ class Channel {
     if (typeof callback !== 'function') callback = undefined;
     if (!this.#target.connected) return this.#fail(ERR_IPC_CHANNEL_CLOSED(), callback);
     if (message === undefined) throw ERR_MISSING_ARGS('message');
-    if (!SENDABLE.includes(typeof message)) throw ERR_INVALID_ARG_TYPE('message', SENDABLE, message);
+    if (!SENDABLE.includes(typeof message))
+      throw ERR_INVALID_ARG_TYPE('message', SENDABLE, message);
     if (handle) require('./handles').checkSendable(handle);
 
     if (this.#inTransit === null) return this.#transmit(message, handle, options, callback);
@@ -333,7 +334,8 @@ function connectToParent(fd, mode = 'json') {
   const control = process.channel;
   control.unrefCounted();
   /** @type {(change: () => void) => (name: any) => void} */
-  const forChannel = (change) => (name) => (name === 'message' || name === 'disconnect') && change();
+  const forChannel = (change) => (name) =>
+    (name === 'message' || name === 'disconnect') && change();
   process.on(
     'newListener',
     forChannel(() => control.refCounted()),

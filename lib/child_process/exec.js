@@ -47,7 +47,11 @@ class Capture {
  * @param {any} [maybeCallback]
  */
 function execFile(file, maybeArgs, maybeOptions, maybeCallback) {
-  const { args, options: given, callback } = sortFileArguments(maybeArgs, maybeOptions, maybeCallback);
+  const {
+    args,
+    options: given,
+    callback,
+  } = sortFileArguments(maybeArgs, maybeOptions, maybeCallback);
   const options = { __proto__: null, encoding: 'utf8', maxBuffer: DEFAULT_MAX_BUFFER, ...given };
   const { timeout } = options;
   if (timeout != null) checkInteger(timeout, 'timeout', 0);

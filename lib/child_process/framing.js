@@ -34,7 +34,7 @@ class JsonFraming {
       text = chunk.utf8Slice(0, end);
     }
     if (end < chunk.length) this.#held.push(chunk.subarray(end));
-    for (let start = 0; start < text.length; ) {
+    for (let start = 0; start < text.length;) {
       const stop = text.indexOf('\n', start);
       deliver(JSON.parse(text.slice(start, stop)));
       start = stop + 1;

@@ -63,7 +63,8 @@ function noteSent(server, target) {
   const key = keys.get(server);
   /** @type {Holder[]} */
   const holders = (server._workers ??= []);
-  if (!holders.some((each) => each.target === target)) holders.push(new Holder(server, target, key));
+  if (!holders.some((each) => each.target === target))
+    holders.push(new Holder(server, target, key));
   return key;
 }
 

@@ -44,8 +44,9 @@ function spawnSync(file, args, given) {
   const asText = encoding && encoding !== 'buffer';
   /** @type {any[] | null} */
   const output =
-    collected?.map((/** @type {any} */ part) => (asText ? part?.toString(encoding) : part) ?? null) ??
-    null;
+    collected?.map(
+      (/** @type {any} */ part) => (asText ? part?.toString(encoding) : part) ?? null,
+    ) ?? null;
   return {
     ...(errno !== 0 && { error: plan.spawnError(errno, 'spawnSync', options.file, options.args) }),
     status: status ?? null,

@@ -75,7 +75,12 @@ function acquireListener(server, endpoint, backlog, done) {
   const { path, address = null, fd } = endpoint;
   // The primary may have another working directory.
   const shared = path?.[0] && path[0] !== '\0' ? { path: require('../path').resolve(path) } : {};
-  const query = { act: 'queryServer', protocol: 'tcp', endpoint: { ...endpoint, ...shared }, backlog };
+  const query = {
+    act: 'queryServer',
+    protocol: 'tcp',
+    endpoint: { ...endpoint, ...shared },
+    backlog,
+  };
   line.send(query, undefined, ({ errno, id, sockname }, socket) => {
     if (errno) return done(errno);
     users.set(id, server);

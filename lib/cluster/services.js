@@ -142,7 +142,10 @@ class Dealer extends Service {
       if (accepted || this.users.size === 0) connection.close();
       else this.#connections.unshift(connection);
       if (accepted) return this.#offer(line);
-      if (!lost) require('../timers').setTimeout(() => this.#offer(line), REST_MILLIS).unref();
+      if (!lost)
+        require('../timers')
+          .setTimeout(() => this.#offer(line), REST_MILLIS)
+          .unref();
       this.#deal();
     });
   }

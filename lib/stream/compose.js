@@ -23,7 +23,8 @@ function compose(given) {
     const lacking =
       (index < last && !isReadable(stage) && 'readable') ||
       (index > 0 && !isWritable(stage) && 'writable');
-    if (lacking) throw ERR_INVALID_ARG_VALUE(`streams[${index}]`, given[index], `must be ${lacking}`);
+    if (lacking)
+      throw ERR_INVALID_ARG_VALUE(`streams[${index}]`, given[index], `must be ${lacking}`);
   });
 
   const [head] = stages;

@@ -38,7 +38,7 @@ function fromIterable(Class, iterable, options) {
   // Runs without a pause for as long as the iterator gives plain values.
   const pull = async () => {
     try {
-      for (let wanted = true; wanted; ) {
+      for (let wanted = true; wanted;) {
         const step = isAsync ? await iterator.next() : iterator.next();
         if (step.done) return void stream.push(null);
         const value = !isAsync && isThenable(step.value) ? await step.value : step.value;

@@ -23,8 +23,14 @@ function finished(stream, options, callback) {
 
 const kPromisified = Symbol.for('nodejs.util.promisify.custom');
 const lazy = { enumerable: true, configurable: true };
-Object.defineProperty(pipeline, kPromisified, { ...lazy, get: () => require('./promises').pipeline });
-Object.defineProperty(finished, kPromisified, { ...lazy, get: () => require('./promises').finished });
+Object.defineProperty(pipeline, kPromisified, {
+  ...lazy,
+  get: () => require('./promises').pipeline,
+});
+Object.defineProperty(finished, kPromisified, {
+  ...lazy,
+  get: () => require('./promises').finished,
+});
 Object.defineProperty(Stream, 'promises', { ...lazy, get: () => require('./promises') });
 
 /** @type {Record<string, any>} */

@@ -19,7 +19,9 @@ function isStream(value) {
 function hasReadableSide(value) {
   if (!hasMethod(value, 'on') || !hasMethod(value, 'pipe')) return false;
   // A Writable has a `pipe` too, which fails.
-  return !value._writableState || (!!value._readableState && value._readableState.readable !== false);
+  return (
+    !value._writableState || (!!value._readableState && value._readableState.readable !== false)
+  );
 }
 
 /** @type {Test} */

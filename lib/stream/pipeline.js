@@ -261,7 +261,8 @@ async function pour(iterable, target, ends, done) {
     else waiter?.resolve();
     waiter = undefined;
   };
-  const sleep = () => (failure ? Promise.reject(failure) : (waiter = Promise.withResolvers()).promise);
+  const sleep = () =>
+    failure ? Promise.reject(failure) : (waiter = Promise.withResolvers()).promise;
 
   target.on('drain', wake);
   const unwatch = finished(target, { readable: false }, wake);

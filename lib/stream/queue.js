@@ -91,7 +91,7 @@ class Queue {
       return text;
     }
     const bytes = Buffer.allocUnsafe(count);
-    for (let filled = 0; filled < count; ) {
+    for (let filled = 0; filled < count;) {
       const part = this.#shiftUpTo(count - filled);
       bytes.set(part, filled);
       filled += part.length;

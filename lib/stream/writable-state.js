@@ -189,7 +189,10 @@ function settleLater(stream, state, callback) {
       state.flags |= SETTLE_DUE;
       nextTick(settleBatch, stream, state, state.batch);
     }
-  } else if (!(flags & SETTLE_DUE) && (flags & DESTROYED || (flags & NEED_DRAIN && !state.length))) {
+  } else if (
+    !(flags & SETTLE_DUE) &&
+    (flags & DESTROYED || (flags & NEED_DRAIN && !state.length))
+  ) {
     state.flags |= SETTLE_DUE;
     nextTick(settle, stream, state, ignore, 1);
   } else {
@@ -316,7 +319,9 @@ function writeTogether(stream, state) {
 /** @param {State} state */
 function canFinish(state) {
   return (
-    (state.flags & (ENDING | CANNOT_FINISH)) === ENDING && !state.length && !(state.backlog?.size > 0)
+    (state.flags & (ENDING | CANNOT_FINISH)) === ENDING &&
+    !state.length &&
+    !(state.backlog?.size > 0)
   );
 }
 

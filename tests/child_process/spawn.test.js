@@ -80,7 +80,9 @@ test('uid and gid apply to the child alone', { skip: process.getuid() !== 0 }, (
 test('a timeout, a signal and too much output each stop the child', async () => {
   const timed = run('sleep', ['60'], { timeout: 1, killSignal: 'SIGKILL' });
   await assert.rejects(timed, { killed: true, signal: 'SIGKILL' });
-  await assert.rejects(run('sleep', ['60'], { signal: AbortSignal.abort() }), { code: 'ABORT_ERR' });
+  await assert.rejects(run('sleep', ['60'], { signal: AbortSignal.abort() }), {
+    code: 'ABORT_ERR',
+  });
   const flood = { code: 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER', stdout: 'y\ny\n' };
   await assert.rejects(run('yes', { maxBuffer: 4 }), flood);
   assert.strictEqual(spawnSync('sleep', ['60'], { timeout: 1 }).error.code, 'ETIMEDOUT');

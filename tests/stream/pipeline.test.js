@@ -20,7 +20,8 @@ function seeded(seed) {
 test('every byte arrives in order, whatever the sizes, marks and delays', async () => {
   for (let seed = 1; seed <= 150; seed++) {
     const random = seeded(seed * 7919);
-    const sometime = (run) => [run, () => process.nextTick(run), () => setImmediate(run)][random(3)]();
+    const sometime = (run) =>
+      [run, () => process.nextTick(run), () => setImmediate(run)][random(3)]();
     const mark = () => ({ highWaterMark: [0, 1, 7, 64][random(4)] });
     const data = Buffer.from(Array.from({ length: random(300) }, () => random(256)));
     const received = [];
