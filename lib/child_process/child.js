@@ -13,6 +13,7 @@ const { signalName, signalNumber } = require('./signals');
 const { planStdio } = require('./stdio');
 
 const creations = diagnostics.channel('child_process');
+/** @type {any} */
 const spawns = diagnostics.tracingChannel('child_process.spawn');
 
 /** Failures that depend on the state of the machine. They are emitted, and the others thrown. */
@@ -175,7 +176,10 @@ function lend(socket) {
 /** @type {Record<string | symbol, any> & ThisType<any>} */
 const methods = ChildProcess.prototype;
 
-/** @param {any} options */
+/**
+ * @this {any}
+ * @param {any} options
+ */
 methods.spawn = function spawn(options) {
   checkObject(options, 'options');
   const { slots, channelSlot, lent } = planStdio(options.stdio || 'pipe', false);
@@ -224,7 +228,10 @@ methods.spawn = function spawn(options) {
   return errno;
 };
 
-/** @param {any} [signal] */
+/**
+ * @this {any}
+ * @param {any} [signal]
+ */
 methods.kill = function kill(signal = 'SIGTERM') {
   const number = signal === 0 ? 0 : signalNumber(signal);
   const errno = this._handle?.kill(number) ?? ERRNO.ESRCH;

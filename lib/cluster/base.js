@@ -108,4 +108,4 @@ class Line {
 const cluster = new EventEmitter();
 Object.assign(cluster, { isWorker: false, isMaster: true, isPrimary: true, Worker });
 
-module.exports = { Line, Worker: /** @type {any} */ (Worker), cluster };
+module.exports = { Line, Worker, cluster };

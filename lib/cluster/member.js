@@ -191,6 +191,7 @@ Worker.prototype.destroy = function () {
 
 /** @param {number} id */
 function joinCluster(id) {
+  /** @type {any} */
   const worker = new Worker({ id, process, state: 'online' });
   Object.assign(cluster, { isWorker: true, isMaster: false, isPrimary: false, worker });
   line = new Line(process, { newconn: onConnection, disconnect: () => closeAll(hangUp) });

@@ -79,6 +79,7 @@ function fork(env) {
     env: { ...process.env, ...env, NODE_UNIQUE_ID: `${id}` },
     ...{ cwd, execArgv, gid, serialization, silent, stdio, uid },
   });
+  /** @type {any} */
   const worker = new Worker({ id, process: child });
   const line = openLine(worker);
   worker.on('message', (/** @type {any[]} */ ...rest) => cluster.emit('message', worker, ...rest));

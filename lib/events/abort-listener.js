@@ -14,7 +14,7 @@ function addAbortListener(signal, listener) {
   checkAbortSignal(signal, 'signal');
   checkFunction(listener, 'listener');
   if (signal.aborted) {
-    queueMicrotask(() => listener());
+    require('../process/ticks').queueMicrotask(() => listener());
     return { [Symbol.dispose]() {} };
   }
   const { kUnstoppable } = require('./event-target');

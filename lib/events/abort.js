@@ -128,10 +128,6 @@ class AbortSignal extends EventTarget {
     if (self[kAborted]) throw self[kReason];
   }
 
-  [kListenersChanged]() {
-    repin(this);
-  }
-
   /**
    * @param {number} depth
    * @param {any} options
@@ -177,6 +173,9 @@ class AbortSignal extends EventTarget {
     return signal;
   }
 }
+/** @type {any} */ (AbortSignal.prototype)[kListenersChanged] = function () {
+  repin(this);
+};
 defineEventHandler(AbortSignal.prototype, 'abort');
 exposeClass(AbortSignal);
 

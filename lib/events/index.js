@@ -181,8 +181,12 @@ methods.removeListener = function removeListener(name, listener) {
 };
 methods.off = methods.removeListener;
 
-/** @param {EventName} [name] */
+/**
+ * @this {any}
+ * @param {EventName} [name]
+ */
 methods.removeAllListeners = function removeAllListeners(name) {
+  /** @type {any} */
   const table = this._events;
   if (table === undefined) return this;
   const observed = table.removeListener !== undefined;

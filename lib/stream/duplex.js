@@ -19,19 +19,20 @@ function Duplex(options) {
   this._readableState = new Readable.ReadableState(options, this, true);
   addWritableSide(this, options, true);
   this.allowHalfOpen = options?.allowHalfOpen !== false;
-  if (options) {
-    if (typeof options.read === 'function') this._read = options.read;
-    if (options.readable === false) disable(this._readableState);
-    if (options.writable === false) disable(this._writableState);
-  }
+  if (typeof options?.read === 'function') this._read = options.read;
+  if (options?.readable === false) disable(this, '_readableState');
+  if (options?.writable === false) disable(this, '_writableState');
   begin(this, options);
 }
 inherit(Duplex, Readable);
 
-/** @param {any} side */
-function disable(side) {
-  side.flags |= DISABLED;
-  side.reopen();
+/**
+ * @param {any} stream
+ * @param {string} side
+ */
+function disable(stream, side) {
+  stream[side].flags |= DISABLED;
+  stream[side].reopen();
 }
 
 for (const name of Object.getOwnPropertyNames(Writable.prototype)) {

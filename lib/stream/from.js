@@ -40,7 +40,10 @@ function fromIterable(Class, iterable, options) {
     try {
       for (let wanted = true; wanted;) {
         const step = isAsync ? await iterator.next() : iterator.next();
-        if (step.done) return void stream.push(null);
+        if (step.done) {
+          stream.push(null);
+          return;
+        }
         const value = !isAsync && isThenable(step.value) ? await step.value : step.value;
         if (value === null) throw ERR_STREAM_NULL_VALUES();
         wanted = stream.push(value);

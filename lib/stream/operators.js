@@ -15,6 +15,7 @@ const SKIP = Symbol('skip');
 const END = Symbol('end');
 
 /** @typedef {(stream: any, fn: any, options?: any) => any} Operator */
+/** @typedef {(stream: any, fn: any, options?: any) => Promise<any>} Consumer */
 
 /**
  * @param {any} options
@@ -228,22 +229,22 @@ async function firstOf(chunks) {
   return step;
 }
 
-/** @type {Operator} */
+/** @type {Consumer} */
 async function find(stream, fn, options) {
   return (await firstOf(matching(stream, fn, options, true))).value;
 }
 
-/** @type {Operator} */
+/** @type {Consumer} */
 async function some(stream, fn, options) {
   return !(await firstOf(matching(stream, fn, options, true))).done;
 }
 
-/** @type {Operator} */
+/** @type {Consumer} */
 async function every(stream, fn, options) {
   return (await firstOf(matching(stream, fn, options, false))).done;
 }
 
-/** @type {Operator} */
+/** @type {Consumer} */
 async function forEach(stream, fn, options) {
   checkFunction(fn, 'fn');
   /** @type {(chunk: any, context: any) => any} */

@@ -70,7 +70,16 @@ function newDecoder(encoding) {
   return new (require('../string_decoder').StringDecoder)(encoding);
 }
 
-/** @typedef {Record<string, any>} State */
+/**
+ * @typedef {object} State
+ * @property {number} flags
+ * @property {number} highWaterMark
+ * @property {number} length In bytes, characters or objects.
+ * @property {InstanceType<typeof Queue> | null} queue
+ * @property {{ target: any, blocked: boolean }[] | null} links The pipes.
+ * @property {any} decoder
+ * @property {boolean | null} flowing
+ */
 
 /**
  * Takes a chunk from the producer: straight to the listeners if nothing is ahead of it.

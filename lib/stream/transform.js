@@ -54,12 +54,14 @@ function complete(stream, relay, error, output) {
 function Transform(options) {
   if (!(this instanceof Transform)) return new Transform(options);
   Duplex.call(this, unbuffered(options));
+  /** @type {any} */
+  const stream = this;
   // Output is the answer to a write, not to `_read`, so it may flow from the start.
-  this._readableState.flags &= ~SYNC;
-  this[kRelay] = null;
-  if (typeof options?.transform === 'function') this._transform = options.transform;
-  if (typeof options?.flush === 'function') this._flush = options.flush;
-  this.on('prefinish', flushAfterCustomFinal);
+  stream._readableState.flags &= ~SYNC;
+  stream[kRelay] = null;
+  if (typeof options?.transform === 'function') stream._transform = options.transform;
+  if (typeof options?.flush === 'function') stream._flush = options.flush;
+  stream.on('prefinish', flushAfterCustomFinal);
 }
 inherit(Transform, Duplex);
 
@@ -73,7 +75,7 @@ function unbuffered(options) {
   return { ...options, highWaterMark: null, readableHighWaterMark: 0, writableHighWaterMark };
 }
 
-/** @type {Record<string, any> & ThisType<any>} */
+/** @type {Record<string | symbol, any> & ThisType<any>} */
 const methods = Transform.prototype;
 
 /**

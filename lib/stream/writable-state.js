@@ -31,7 +31,21 @@ const CANNOT_WRITE = WRITING | CORKED | ERRORED | CONSTRUCTING;
 const CANNOT_FINISH =
   WRITING | FINISHED | CONSTRUCTING | DESTROYED | ERRORED | ERROR_EMITTED | CLOSE_EMITTED;
 
-/** @typedef {Record<string, any>} State */
+/**
+ * @typedef {object} State
+ * @property {number} flags
+ * @property {number} highWaterMark
+ * @property {number} length Of the write in flight and the backlog.
+ * @property {number} pendingcb Callbacks still owed, to the program or by `_final`.
+ * @property {number} writelen The size of the write in flight.
+ * @property {Done | null} writecb Its callback, if it has one.
+ * @property {Done | null} onwrite What `_write` calls back; made for the first write.
+ * @property {InstanceType<typeof Queue> | null} backlog
+ * @property {{ callback: Done, count: number } | null} batch Writes that completed at once and
+ *   share a callback, and so share a tick.
+ * @property {Done[] | null} endCallbacks
+ * @property {any} error
+ */
 /** @typedef {(error?: any) => void} Done */
 /** @typedef {{ chunk: any, encoding: string, callback: Done }} Entry */
 
@@ -52,15 +66,11 @@ function WritableState(options, _stream, isDuplex) {
   this.highWaterMark = side.initialMark(options, flags, ownMark);
   this.length = 0;
   this.corked = 0;
-  /** Callbacks still owed, to the program or by `_final`. */
   this.pendingcb = 0;
-  /** The size of the write in flight, and its callback if it has one. */
   this.writelen = 0;
   this.writecb = null;
-  /** What `_write` calls back; made for the first write. */
   this.onwrite = null;
   this.backlog = null;
-  /** Writes that completed at once and share a callback also share a tick. */
   this.batch = null;
   this.endCallbacks = null;
   this.error = null;

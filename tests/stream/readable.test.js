@@ -120,7 +120,7 @@ test('leaving a loop closes the stream and the generator behind it', async () =>
     }
   }
   const stream = Readable.from(endless());
-  for await (const _ of stream) break;
+  for await (const value of stream) if (value === 1) break;
   await turn();
   assert.deepStrictEqual([stream.destroyed, closed], [true, true]);
 });
