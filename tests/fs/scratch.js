@@ -14,7 +14,7 @@ function scratch(t, layout = {}) {
   const at = (name = '') => path.join(root, name);
   for (const [name, value] of Object.entries(layout)) {
     fs.mkdirSync(name.endsWith('/') ? at(name) : path.dirname(at(name)), { recursive: true });
-    if (typeof value === 'object') fs.symlinkSync(value.link, at(name));
+    if (typeof value.link === 'string') fs.symlinkSync(value.link, at(name));
     else if (!name.endsWith('/')) fs.writeFileSync(at(name), value);
   }
   return at;
