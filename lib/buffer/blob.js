@@ -16,9 +16,20 @@ const { bytesOf, isAnyArrayBuffer } = require('./views');
 
 const kInspect = Symbol.for('nodejs.util.inspect.custom');
 
+/**
+ * Bytes, or a range of a file that is read only on demand.
+ * @typedef {Uint8Array | FilePart} Part
+ * @typedef {object} FilePart
+ * @property {number} length
+ * @property {(from: number, to: number) => FilePart} subarray
+ * @property {(into: Uint8Array) => Promise<void>} readInto
+ */
+
+/** @type {(part: FilePart, type: string) => Blob} */
+let blobOfPart;
 /** @type {(value: unknown) => boolean} */
 let isBlob;
-/** @type {(blob: unknown) => Uint8Array[]} The contents. Blobs share these, so none may change. */
+/** @type {(blob: unknown) => Part[]} The contents. Blobs share these, so none may change. */
 let partsOf;
 
 /** @param {any} value */
@@ -53,14 +64,15 @@ function readSources(sources) {
 
 /**
  * @param {Blob} blob
- * @returns {Uint8Array} A copy of the contents.
+ * @returns {Promise<Uint8Array>} A copy of the contents.
  */
-function gather(blob) {
+async function gather(blob) {
   const parts = partsOf(blob);
   const bytes = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
   let at = 0;
   for (const part of parts) {
-    bytes.set(part, at);
+    if (ArrayBuffer.isView(part)) bytes.set(part, at);
+    else await part.readInto(bytes.subarray(at, at + part.length));
     at += part.length;
   }
   return bytes;
@@ -77,7 +89,7 @@ function describe(name, fields, options) {
 }
 
 class Blob {
-  /** @type {Uint8Array[]} */
+  /** @type {Part[]} */
   #parts = [];
   #size = 0;
   #type = '';
@@ -85,6 +97,12 @@ class Blob {
   static {
     isBlob = (value) => typeof value === 'object' && value !== null && #parts in value;
     partsOf = (blob) => Blob.#check(blob).#parts;
+    blobOfPart = (part, type) => {
+      const blob = new Blob([], { type });
+      blob.#parts = [part];
+      blob.#size = part.length;
+      return blob;
+    };
   }
 
   /**
@@ -125,7 +143,7 @@ class Blob {
     }
   }
 
-  /** @param {Uint8Array} part */
+  /** @param {Part} part */
   #append(part) {
     if (part.length === 0) return;
     this.#parts.push(part);
@@ -161,13 +179,15 @@ class Blob {
   }
 
   async arrayBuffer() {
-    return gather(this).buffer;
+    return (await gather(this)).buffer;
   }
 
   /** @returns {Promise<string>} */
   async text() {
     const parts = partsOf(this);
-    return native.decodeWebUtf8(parts.length === 1 ? parts[0] : gather(this), false, false);
+    const bytes =
+      parts.length === 1 && ArrayBuffer.isView(parts[0]) ? parts[0] : await gather(this);
+    return native.decodeWebUtf8(bytes, false, false);
   }
 
   async bytes() {
@@ -235,4 +255,4 @@ class File extends Blob {
 exposeInterface(Blob);
 exposeInterface(File);
 
-module.exports = { Blob, File, isBlob, partsOf };
+module.exports = { Blob, File, blobOfPart, isBlob, partsOf };

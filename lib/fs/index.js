@@ -1,7 +1,6 @@
 'use strict';
 
 const native = require('native:fs');
-const { notBuilt } = require('../errors');
 const { checkBytes, checkFunction } = require('../errors/check');
 const { toPath, toUnixTimestamp } = require('./arguments');
 const constants = require('./constants');
@@ -123,12 +122,10 @@ Object.assign(fs, {
   mkdtempDisposableSync: (prefix, options) =>
     runSync(disposableFolder(prefix, options, runSync, Symbol.dispose)),
 
-  openAsBlob() {
-    throw notBuilt('fs.openAsBlob');
-  },
-  openAsBlobSync() {
-    throw notBuilt('fs.openAsBlobSync');
-  },
+  /** @type {(path: any, options: any) => Promise<any>} */
+  openAsBlob: (path, options) => Promise.resolve(require('./blob').openAsBlob(path, options)),
+  /** @type {(path: any, options: any) => any} */
+  openAsBlobSync: (path, options) => require('./blob').openAsBlob(path, options),
 
   /** @type {(path: any, options: any, listener: any) => any} */
   watch: (path, options, listener) => require('./watch/watcher').watch(path, options, listener),

@@ -111,3 +111,12 @@ test('a disposable folder removes itself with its contents', async (t) => {
   await folder[Symbol.asyncDispose]();
   assert.deepEqual(fs.readdirSync(at()), []);
 });
+
+test('a Blob of a file can be read until the file changes', async (t) => {
+  const file = scratch(t, { file: '0123456789' })('file');
+  const blob = await fs.openAsBlob(file, { type: 'text/plain' });
+  assert.deepEqual([blob.size, blob.type], [10, 'text/plain']);
+  assert.equal(await new Blob(['<', blob.slice(2).slice(1, 4), '>']).text(), '<345>');
+  fs.appendFileSync(file, '!');
+  await assert.rejects(blob.text(), { name: 'NotReadableError' });
+});
