@@ -49,17 +49,21 @@ function search(haystack, needle, offset, end, encoding, backward) {
   throw ERR_INVALID_ARG_TYPE('value', ['number', 'string', 'Buffer', 'Uint8Array'], needle);
 }
 
-/** @type {Record<string, (this: Uint8Array, ...args: any[]) => any>} */
-const methods = {
-  indexOf(value, offset, end, encoding) {
-    return search(this, value, offset, end, encoding, false);
-  },
-  lastIndexOf(value, offset, end, encoding) {
-    return search(this, value, offset, end, encoding, true);
-  },
-  includes(value, offset, end, encoding) {
-    return search(this, value, offset, end, encoding, false) !== -1;
-  },
-};
+/** @typedef {(this: Uint8Array, value: any, offset?: any, end?: any, encoding?: any) => any} Method */
 
-module.exports = { methods };
+/** @type {Method} */
+function indexOf(value, offset, end, encoding) {
+  return search(this, value, offset, end, encoding, false);
+}
+
+/** @type {Method} */
+function lastIndexOf(value, offset, end, encoding) {
+  return search(this, value, offset, end, encoding, true);
+}
+
+/** @type {Method} */
+function includes(value, offset, end, encoding) {
+  return search(this, value, offset, end, encoding, false) !== -1;
+}
+
+module.exports = { methods: { indexOf, lastIndexOf, includes } };

@@ -4,6 +4,8 @@ const native = require('native:crypto');
 const { unbuiltMembers } = require('../boot/unbuilt');
 const { isAnyArrayBuffer } = require('../buffer/views');
 const { codedError } = require('../errors/define');
+const { option } = require('../process/options');
+const { deprecate } = require('../util/deprecate');
 const { constants } = require('./constants');
 const { ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH } = require('./errors');
 const { Hash, Hmac, getHashes, hash } = require('./hash');
@@ -52,8 +54,8 @@ function timingSafeEqual(left, right) {
 const crypto = {
   ...unbuiltMembers(NOT_BUILT, 'crypto'),
   ...random,
-  Hash,
-  Hmac,
+  Hash: deprecate(Hash, 'crypto.Hash constructor is deprecated.', 'DEP0179'),
+  Hmac: deprecate(Hmac, 'crypto.Hmac constructor is deprecated.', 'DEP0181'),
   constants,
   createHash,
   createHmac,
@@ -70,10 +72,12 @@ const crypto = {
   },
 };
 
-const deprecatedAlias = { value: random.randomBytes, configurable: true, writable: true };
-module.exports = Object.defineProperties(crypto, {
-  fips: { get: crypto.getFips, set: crypto.setFips },
-  prng: deprecatedAlias,
-  pseudoRandomBytes: deprecatedAlias,
-  rng: deprecatedAlias,
-});
+for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
+  const value = option('--pending-deprecation')
+    ? deprecate(random.randomBytes, `crypto.${name} is deprecated.`, 'DEP0115')
+    : random.randomBytes;
+  Object.defineProperty(crypto, name, { value, configurable: true, writable: true });
+}
+Object.defineProperty(crypto, 'fips', { get: crypto.getFips, set: crypto.setFips });
+
+module.exports = crypto;

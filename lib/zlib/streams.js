@@ -179,6 +179,12 @@ const accessors = {
 
 Object.defineProperties(ZlibBase.prototype, accessors);
 
+/** @type {(Engine: any, options: any) => any} */
+function constructWithoutNew(Engine, options) {
+  const message = `Instantiating ${Engine.name} without the 'new' keyword has been deprecated.`;
+  return require('../util/deprecate').deprecate(() => new Engine(options), message, 'DEP0184')();
+}
+
 /**
  * @param {string} name
  * @param {number} mode
@@ -189,7 +195,7 @@ function defineStream(name, mode) {
   const Engine = {
     /** @type {(this: any, options?: any) => any} */
     [name]: function (options) {
-      if (!(this instanceof Engine)) return new Engine(options);
+      if (!(this instanceof Engine)) return constructWithoutNew(Engine, options);
       ZlibBase.call(this, options, mode);
     },
   }[name];

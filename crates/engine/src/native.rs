@@ -15,6 +15,12 @@ thread_local! {
     static TEMPLATE: RefCell<Option<v8::Global<v8::ObjectTemplate>>> = const { RefCell::new(None) };
     /// Bytes freed by the collector, which may not be told so while it sweeps.
     static FREED: Cell<usize> = const { Cell::new(0) };
+    static REPORTED: Cell<usize> = const { Cell::new(0) };
+}
+
+/// The sizes of this thread's native values that are not collected yet.
+pub fn allocated_for_natives() -> usize {
+    REPORTED.get() - FREED.get()
 }
 
 /// A Rust value inside an opaque JavaScript object, dropped once that object is collected.
@@ -82,6 +88,7 @@ impl<'s, T: 'static> ToJs<'s> for Native<T> {
         let object = template.new_instance(scope).ok_or(Error::Thrown)?;
         let growth = self.size as i64 - FREED.take() as i64;
         if growth != 0 {
+            REPORTED.set(REPORTED.get().wrapping_add_signed(growth as isize));
             scope.adjust_amount_of_external_allocated_memory(growth);
         }
         let heap = scope.get_cpp_heap().expect("every isolate has a C++ heap");

@@ -190,5 +190,5 @@ fn called_from_package(scope: &mut Scope, frames: usize) -> bool {
         .filter_map(|index| stack.get_frame(scope, index)?.get_script_name(scope))
         .map(|name| name.to_rust_string_lossy(scope))
         .find(|name| !name.starts_with("node:"));
-    caller.is_some_and(|name| name.contains("/node_modules/"))
+    caller.is_some_and(|name| name.split(['/', '\\']).any(|folder| folder == "node_modules"))
 }

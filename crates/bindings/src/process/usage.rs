@@ -56,7 +56,8 @@ fn resident_memory() -> u64 {
 fn heap_usage(scope: &mut Scope) -> [usize; 4] {
     let heap = scope.get_heap_statistics();
     let buffers = engine::allocated_for_buffers();
-    [heap.total_heap_size(), heap.used_heap_size(), heap.external_memory().max(buffers), buffers]
+    let external = heap.external_memory().max(buffers) + engine::allocated_for_natives();
+    [heap.total_heap_size(), heap.used_heap_size(), external, buffers]
 }
 
 #[binding]
