@@ -1,0 +1,2 @@
+// A new connection for each request.
+require('./http-hello.js');

@@ -1,0 +1,2 @@
+wrk.method = "POST"
+wrk.body = '{"name":"Ada","tags":["a","b"]}'
