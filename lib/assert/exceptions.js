@@ -69,7 +69,8 @@ function propertyDiff({ actual, expected, diff }, keys) {
     if (key in actual) left[key] = actual[key];
     right[key] = matchesPattern(actual[key], expected[key]) ? actual[key] : expected[key];
   }
-  return new AssertionError({ actual: left, expected: right, operator: 'deepStrictEqual', diff }).message;
+  return new AssertionError({ actual: left, expected: right, operator: 'deepStrictEqual', diff })
+    .message;
 }
 
 /**
@@ -92,7 +93,8 @@ function checkProperties(context, message) {
   }
   const keys = Object.keys(expected);
   if (expected instanceof Error) keys.push('name', 'message');
-  if (keys.length === 0) throw ERR_INVALID_ARG_VALUE('error', expected, 'may not be an empty object');
+  if (keys.length === 0)
+    throw ERR_INVALID_ARG_VALUE('error', expected, 'may not be an empty object');
   for (const key of keys) {
     if (matchesPattern(actual[key], expected[key])) continue;
     if (key in actual && deepEqual(actual[key], expected[key], 'strict')) continue;
@@ -107,7 +109,9 @@ function wrongClass({ actual, expected }) {
   if (!isError(actual)) return `${opening} "${inspect(actual, { depth: -1 })}"`;
   const name = actual.constructor?.name || actual.name;
   const received =
-    name === expected.name ? 'an error with identical name but a different prototype.' : `"${name}"`;
+    name === expected.name
+      ? 'an error with identical name but a different prototype.'
+      : `"${name}"`;
   return `${opening} ${received}${actual.message ? `\n\nError message:\n\n${actual.message}` : ''}`;
 }
 
@@ -146,7 +150,10 @@ function mismatch(context) {
 function checkUnambiguous(actual, message) {
   if ((isObject(actual) ? actual.message : actual) !== message) return;
   const subject = isObject(actual) ? 'error message' : 'error';
-  throw ERR_AMBIGUOUS_ARGUMENT('error/message', `The ${subject} "${message}" is identical to the message.`);
+  throw ERR_AMBIGUOUS_ARGUMENT(
+    'error/message',
+    `The ${subject} "${message}" is identical to the message.`,
+  );
 }
 
 /** @param {Context} context */
@@ -204,7 +211,10 @@ function expectNoException(outcome, args) {
   if (expected && !isCovered(actual, expected)) throw actual;
   const context = { ...outcome, expected };
   const heading = `Got unwanted ${noun(context)}${message ? `: ${message}` : '.'}`;
-  throw new AssertionError({ ...context, message: `${heading}\nActual message: "${actual?.message}"` });
+  throw new AssertionError({
+    ...context,
+    message: `${heading}\nActual message: "${actual?.message}"`,
+  });
 }
 
 module.exports = { expectException, expectNoException, rejectionOf, thrownBy };

@@ -3,7 +3,11 @@
 // The assertions. Passing ones cost little: whatever words a failure loads when one happens.
 
 const { isRegExp } = require('native:util');
-const { ERR_CONSTRUCT_CALL_REQUIRED, ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } = require('../errors');
+const {
+  ERR_CONSTRUCT_CALL_REQUIRED,
+  ERR_INVALID_ARG_TYPE,
+  ERR_MISSING_ARGS,
+} = require('../errors');
 const { checkOneOf } = require('../errors/check');
 const { AssertionError } = require('./assertion-error');
 
@@ -68,15 +72,19 @@ function matching(name, wanted) {
     [name](string, regexp, ...message) {
       if (!isRegExp(regexp)) throw ERR_INVALID_ARG_TYPE('regexp', 'RegExp', regexp);
       if (typeof string === 'string' && regexp.test(string) === wanted) return;
-      throw require('./failure').failure(contextOf(this, assertion, string, regexp), message, () => {
-        const { inspect } = require('../util/inspect');
-        if (typeof string !== 'string') {
-          const received = `type ${typeof string} (${inspect(string)})`;
-          return `The "string" argument must be of type string. Received ${received}`;
-        }
-        const verb = wanted ? 'did not match' : 'was expected to not match';
-        return `The input ${verb} the regular expression ${inspect(regexp)}. Input:\n\n${inspect(string)}\n`;
-      });
+      throw require('./failure').failure(
+        contextOf(this, assertion, string, regexp),
+        message,
+        () => {
+          const { inspect } = require('../util/inspect');
+          if (typeof string !== 'string') {
+            const received = `type ${typeof string} (${inspect(string)})`;
+            return `The "string" argument must be of type string. Received ${received}`;
+          }
+          const verb = wanted ? 'did not match' : 'was expected to not match';
+          return `The input ${verb} the regular expression ${inspect(regexp)}. Input:\n\n${inspect(string)}\n`;
+        },
+      );
     },
   };
   return assertion;
@@ -129,7 +137,11 @@ const methods = {
   notDeepStrictEqual: comparing('notDeepStrictEqual', strictlyDeepEqual, false),
   strictEqual: comparing('strictEqual', is, true),
   notStrictEqual: comparing('notStrictEqual', is, false),
-  partialDeepStrictEqual: comparing('partialDeepStrictEqual', (a, b) => deepEqual(a, b, 'partial'), true),
+  partialDeepStrictEqual: comparing(
+    'partialDeepStrictEqual',
+    (a, b) => deepEqual(a, b, 'partial'),
+    true,
+  ),
   match: matching('match', true),
   doesNotMatch: matching('doesNotMatch', false),
 

@@ -71,13 +71,21 @@ function withoutStack(error) {
    * @param {boolean} enumerable
    */
   const define = (key, value, enumerable) =>
-    Object.defineProperty(copy, key, Object.setPrototypeOf({ value, enumerable, configurable: true }, null));
+    Object.defineProperty(
+      copy,
+      key,
+      Object.setPrototypeOf({ value, enumerable, configurable: true }, null),
+    );
   for (const [key, value] of Object.entries({ ...error })) define(key, value, true);
   for (const key of Object.getOwnPropertySymbols({ ...error })) define(key, error[key], true);
   define('message', error.message, Object.hasOwn(copy, 'message'));
   if (Object.hasOwn(error, 'cause')) {
     const { cause } = error;
-    define('cause', isError(cause) && cause !== error ? withoutStack(cause) : cause, Object.hasOwn(copy, 'cause'));
+    define(
+      'cause',
+      isError(cause) && cause !== error ? withoutStack(cause) : cause,
+      Object.hasOwn(copy, 'cause'),
+    );
   }
   return copy;
 }
@@ -101,7 +109,7 @@ function ignoringComma(a, b) {
 function lineDiff(edits, ink, fadeExtra) {
   const lines = [];
   let skipped = false;
-  for (let i = 0; i < edits.length; ) {
+  for (let i = 0; i < edits.length;) {
     const [side, text] = edits[i];
     if (side !== BOTH) {
       if (side !== ONLY_ACTUAL) lines.push(`${ink.removed}-${ink.plain} ${text}`);
@@ -153,7 +161,9 @@ function singleLineDiff({ actual, expected }, left, right, ink, legend) {
   }
   if (quotes === 4 && ink === COLORED) {
     const inkOf = [ink.removed, ink.plain, ink.added];
-    const marked = editScript(left, right).map(([side, char]) => inkOf[side + 1] + char + ink.plain);
+    const marked = editScript(left, right).map(
+      ([side, char]) => inkOf[side + 1] + char + ink.plain,
+    );
     return `\n${ink.added}actual${ink.plain} ${ink.removed}expected${ink.plain}\n\n${marked.join('')}`;
   }
   const pair = `${ink.added}+${ink.plain} ${left}\n${ink.removed}- ${ink.plain}${right}`;
@@ -166,7 +176,9 @@ function describeDifference(failure) {
   const ink = supportsColor(process.stderr) ? COLORED : UNCOLORED;
   const byReference =
     operator === 'strictEqual' &&
-    (isObject(actual) ? isObject(expected) : typeof actual === 'function' && typeof expected === 'function');
+    (isObject(actual)
+      ? isObject(expected)
+      : typeof actual === 'function' && typeof expected === 'function');
   let heading = byReference
     ? 'Expected "actual" to be reference-equal to "expected":'
     : DIFF_HEADINGS[operator];
@@ -228,7 +240,8 @@ function describeOperands({ actual, expected, operator, diff }) {
     return clip(`${heading}\n\n${whole[0]}`, 2 * MAX_OPERAND);
   }
   const [left, right] = whole.map((text) => clip(text, MAX_OPERAND));
-  if (operator !== 'deepEqual' && operator !== 'notDeepEqual') return `${left} ${operator} ${right}`;
+  if (operator !== 'deepEqual' && operator !== 'notDeepEqual')
+    return `${left} ${operator} ${right}`;
   const not = operator === 'deepEqual' ? '' : 'not ';
   const heading = `Expected values ${not}to be loosely deep-equal:`;
   return `${heading}\n\n${left}\n\nshould ${not}loosely deep-equal\n\n${right}`;

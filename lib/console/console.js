@@ -57,7 +57,10 @@ class State {
     let onlyText = true;
     for (let i = 0; i < values.length && onlyText; i++) onlyText = typeof values[i] === 'string';
     if (onlyText && values.length > 1) onlyText = !/%[oO]/.test(values[0]);
-    return formatList(onlyText && !this.inspectOptions ? undefined : this.optionsFor(output), values);
+    return formatList(
+      onlyText && !this.inspectOptions ? undefined : this.optionsFor(output),
+      values,
+    );
   }
 
   /**
@@ -151,7 +154,8 @@ const methods = {
 
   assert(condition, ...values) {
     if (condition) return;
-    if (typeof values[0] === 'string') this.warn(`Assertion failed: ${values[0]}`, ...values.slice(1));
+    if (typeof values[0] === 'string')
+      this.warn(`Assertion failed: ${values[0]}`, ...values.slice(1));
     else this.warn('Assertion failed', ...values);
   },
 

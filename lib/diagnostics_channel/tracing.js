@@ -40,7 +40,9 @@ function attach(group, events, nameOrChannels, className) {
  * @returns {boolean} Whether no channel refused.
  */
 function applyHandlers(group, events, handlers, action) {
-  const results = events.filter((event) => handlers[event]).map((e) => group[e][action](handlers[e]));
+  const results = events
+    .filter((event) => handlers[event])
+    .map((e) => group[e][action](handlers[e]));
   return !results.includes(false);
 }
 

@@ -8,7 +8,13 @@ class PerformanceEntry {
   #startTime;
   #duration;
 
-  constructor(key = /** @type {unknown} */ (undefined), name = '', entryType = '', startTime = 0, duration = 0) {
+  constructor(
+    key = /** @type {unknown} */ (undefined),
+    name = '',
+    entryType = '',
+    startTime = 0,
+    duration = 0,
+  ) {
     checkInternal(key);
     this.#name = name;
     this.#entryType = entryType;

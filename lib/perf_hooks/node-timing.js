@@ -6,7 +6,14 @@ const { PerformanceEntry } = require('./entry');
 const { kInternal } = require('./interface');
 
 /** In the order of `Milestone` in the binding. */
-const MILESTONES = ['nodeStart', 'v8Start', 'environment', 'loopStart', 'loopExit', 'bootstrapComplete'];
+const MILESTONES = [
+  'nodeStart',
+  'v8Start',
+  'environment',
+  'loopStart',
+  'loopExit',
+  'bootstrapComplete',
+];
 
 /** @typedef {{ idle: number, active: number, utilization: number }} Utilization */
 

@@ -113,7 +113,11 @@ class Performance extends EventTarget {
 
   toJSON() {
     const { nodeTiming } = require('./node-timing');
-    return { nodeTiming, timeOrigin: this.timeOrigin, eventLoopUtilization: eventLoopUtilization() };
+    return {
+      nodeTiming,
+      timeOrigin: this.timeOrigin,
+      eventLoopUtilization: eventLoopUtilization(),
+    };
   }
 
   /**
@@ -149,12 +153,20 @@ function timerify(fn, options = undefined) {
 function markResourceTiming(...args) {
   const [timing, url, initiatorType, , cacheMode, body, responseStatus, deliveryType = ''] = args;
   const fetch = { timing, body, initiatorType, cacheMode, responseStatus, deliveryType };
-  return require('./resource-timing').markResourceTiming(/** @type {any} */ (performance), url, fetch);
+  return require('./resource-timing').markResourceTiming(
+    /** @type {any} */ (performance),
+    url,
+    fetch,
+  );
 }
 
 // Node's additions to the interface are not enumerable.
 for (const value of [eventLoopUtilization, markResourceTiming, timerify]) {
-  Object.defineProperty(Performance.prototype, value.name, { value, writable: true, configurable: true });
+  Object.defineProperty(Performance.prototype, value.name, {
+    value,
+    writable: true,
+    configurable: true,
+  });
 }
 Object.defineProperty(Performance.prototype, 'nodeTiming', {
   get: () => require('./node-timing').nodeTiming,

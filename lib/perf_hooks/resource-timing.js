@@ -32,7 +32,8 @@ const ATTRIBUTES = {
   domainLookupEnd: ({ timing }) => timing.finalConnectionTimingInfo?.domainLookupEndTime,
   connectStart: ({ timing }) => timing.finalConnectionTimingInfo?.connectionStartTime,
   connectEnd: ({ timing }) => timing.finalConnectionTimingInfo?.connectionEndTime,
-  secureConnectionStart: ({ timing }) => timing.finalConnectionTimingInfo?.secureConnectionStartTime,
+  secureConnectionStart: ({ timing }) =>
+    timing.finalConnectionTimingInfo?.secureConnectionStartTime,
   requestStart: ({ timing }) => timing.finalNetworkRequestStartTime,
   finalResponseHeadersStart: ({ timing }) => timing.finalNetworkResponseStartTime,
   firstInterimResponseStart: ({ timing }) => timing.firstInterimNetworkResponseStartTime ?? 0,
@@ -85,7 +86,7 @@ let bufferSize = 250;
 /** @type {PerformanceEntry[]} Entries that wait for a listener to make room in the buffer. */
 let overflow = [];
 
-/** @param {EventTarget} performance */
+/** @param {import('../events/event-target').EventTarget} performance */
 function offerOverflow(performance) {
   const { Event } = require('../events/event-target');
   while (overflow.length > 0) {
@@ -100,7 +101,7 @@ function offerOverflow(performance) {
 }
 
 /**
- * @param {EventTarget} performance
+ * @param {import('../events/event-target').EventTarget} performance
  * @param {string} url
  * @param {Fetch} fetch
  */
@@ -109,7 +110,8 @@ function markResourceTiming(performance, url, fetch) {
   const entry = new PerformanceResourceTiming(kInternal, url, fetch);
   announce(entry);
   if (overflow.length === 0 && buffers.resource.length < bufferSize) buffers.resource.push(entry);
-  else if (overflow.push(entry) === 1) require('../timers').setImmediate(offerOverflow, performance);
+  else if (overflow.push(entry) === 1)
+    require('../timers').setImmediate(offerOverflow, performance);
   return entry;
 }
 

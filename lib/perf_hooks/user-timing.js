@@ -16,7 +16,9 @@ const markTimes = new Map();
 
 /** @param {any} detail */
 const copyOf = (detail) =>
-  detail === undefined || detail === null ? null : globalThis.structuredClone(detail);
+  detail === undefined || detail === null
+    ? null
+    : require('../worker_threads/clone').structuredClone(detail);
 
 /** @param {number} time */
 function checkedTime(time) {
@@ -110,7 +112,9 @@ function measure(name, startOrOptions, endMark) {
   checkString(name, 'name');
   const [start, end] = boundsOf(startOrOptions, endMark);
   const detail = copyOf(startOrOptions?.detail);
-  return timeline.record(new PerformanceMeasure(kInternal, name, 'measure', start, end - start, detail));
+  return timeline.record(
+    new PerformanceMeasure(kInternal, name, 'measure', start, end - start, detail),
+  );
 }
 
 /** @param {string} [name] */

@@ -69,7 +69,8 @@ function complete(rl, repeated, ask) {
   rl.pause();
   ask(rl.line.slice(0, rl.cursor), (error, result) => {
     if (!rl.closed) rl.resume();
-    if (error) rl._writeToOutput(`Tab completion error: ${require('../util/inspect').inspect(error)}`);
+    if (error)
+      rl._writeToOutput(`Tab completion error: ${require('../util/inspect').inspect(error)}`);
     else applyCompletion(rl, result, repeated);
   });
 }

@@ -59,10 +59,12 @@ function cursorTo(stream, x, y, callback) {
 }
 
 /** @type {(stream: any, dx: number, dy: number, callback?: any) => boolean} */
-const moveCursor = (stream, dx, dy, callback) => send(stream, sequences.moveCursor(dx, dy), callback);
+const moveCursor = (stream, dx, dy, callback) =>
+  send(stream, sequences.moveCursor(dx, dy), callback);
 
 /** @type {(stream: any, direction: number, callback?: any) => boolean} */
-const clearLine = (stream, direction, callback) => send(stream, sequences.clearLine(direction), callback);
+const clearLine = (stream, direction, callback) =>
+  send(stream, sequences.clearLine(direction), callback);
 
 /** @type {(stream: any, callback?: any) => boolean} */
 const clearScreenDown = (stream, callback) => send(stream, sequences.clearScreenDown(), callback);

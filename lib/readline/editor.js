@@ -96,8 +96,9 @@ class Editor {
       command = 'complete';
     }
     if (command !== 'lineFeed') this.#returnAt = undefined;
-    if (command !== undefined) Reflect.get(this, command).call(this);
-    else if (!key.ctrl && !key.meta && chord !== 'escape' && typeof text === 'string') this.#type(text);
+    if (command !== undefined) /** @type {any} */ (this)[command]();
+    else if (!key.ctrl && !key.meta && chord !== 'escape' && typeof text === 'string')
+      this.#type(text);
     this.#previous = command;
   }
 

@@ -91,7 +91,10 @@ function attachInput(rl) {
     },
   };
   if (!rl.terminal) {
-    listenWhileOpen(rl, input, { ...listeners, data: (/** @type {any} */ chunk) => rl._normalWrite(chunk) });
+    listenWhileOpen(rl, input, {
+      ...listeners,
+      data: (/** @type {any} */ chunk) => rl._normalWrite(chunk),
+    });
     return;
   }
   emitKeypressEvents(input, rl);

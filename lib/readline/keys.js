@@ -87,7 +87,8 @@ function functionKey(introducer, rest) {
  */
 function characterKey(char, meta) {
   if (NAMED_CHARACTERS.has(char)) return { name: NAMED_CHARACTERS.get(char), meta };
-  if (char <= '\x1a') return { name: String.fromCharCode(char.charCodeAt(0) + 0x60), ctrl: true, meta };
+  if (char <= '\x1a')
+    return { name: String.fromCharCode(char.charCodeAt(0) + 0x60), ctrl: true, meta };
   if (!/^[\dA-Za-z]$/.test(char)) return { meta };
   return { name: char.toLowerCase(), meta, shift: char >= 'A' && char <= 'Z' };
 }

@@ -10,14 +10,17 @@ const abandoned = new FinalizationRegistry((/** @type {() => void} */ detach) =>
  * Kept apart from `aborted`, so that no closure can hold the resource itself.
  * @param {any} signal
  * @param {WeakRef<object>} resource
- * @returns {Promise<Event>}
+ * @returns {Promise<object>}
  */
 function whileAlive(signal, resource) {
   return new Promise((resolve) => {
-    const subscription = require('../events').addAbortListener(signal, (/** @type {Event} */ event) => {
-      abandoned.unregister(resource);
-      if (resource.deref() !== undefined) resolve(event);
-    });
+    const subscription = require('../events').addAbortListener(
+      signal,
+      (/** @type {object} */ event) => {
+        abandoned.unregister(resource);
+        if (resource.deref() !== undefined) resolve(event);
+      },
+    );
     abandoned.register(resource.deref(), () => subscription[Symbol.dispose](), resource);
   });
 }

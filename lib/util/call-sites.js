@@ -37,7 +37,7 @@ function getCallSites(frameCount = DEFAULT_FRAMES, options = undefined) {
   /** @type {[string, string, string, number, number][]} */
   const frames = native.callSites(count + OWN_FRAMES).slice(OWN_FRAMES);
   const sites = frames.map(([functionName, scriptId, scriptName, lineNumber, column]) => ({
-    __proto__: null,
+    __proto__: /** @type {null} */ (null),
     functionName,
     scriptId,
     scriptName,

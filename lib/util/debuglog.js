@@ -9,6 +9,7 @@ const warnedSections = new Set();
 /** @param {string} section In upper case. */
 function isWanted(section) {
   if (wantedSections === undefined) {
+    /** @type {string | undefined} */
     const list = process.env.NODE_DEBUG;
     const patterns = list?.split(',').map((glob) => glob.split('*').map(RegExp.escape).join('.*'));
     wantedSections = list ? new RegExp(`^(?:${patterns.join('|')})$`, 'i') : null;

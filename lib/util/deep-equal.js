@@ -158,7 +158,9 @@ class Comparison {
     switch (kind) {
       case Kind.OTHER:
         if (tag === '[object URL]') return a.href === b.href;
-        return !(kComparable in a) || new Comparison(RULES.strict).values(a[kComparable], b[kComparable]);
+        return (
+          !(kComparable in a) || new Comparison(RULES.strict).values(a[kComparable], b[kComparable])
+        );
       case Kind.ERROR:
         return this.errors(a, b);
       case Kind.MAP:
@@ -275,7 +277,8 @@ class Comparison {
       // The comparison of properties covers what is enumerable.
       if (isEnumerable(b, key)) continue;
       const expected = b[key];
-      if (this.partial && (expected === undefined || (key === 'message' && expected === ''))) continue;
+      if (this.partial && (expected === undefined || (key === 'message' && expected === '')))
+        continue;
       if (!this.values(a[key], expected)) return false;
     }
     return this.sizes(Number(hasOwn(a, 'cause')), Number(hasOwn(b, 'cause')));
@@ -323,6 +326,7 @@ class Comparison {
  * @param {keyof RULES} rules
  * @returns {boolean}
  */
-const deepEqual = (actual, expected, rules) => new Comparison(RULES[rules]).values(actual, expected);
+const deepEqual = (actual, expected, rules) =>
+  new Comparison(RULES[rules]).values(actual, expected);
 
 module.exports = { deepEqual };

@@ -41,7 +41,8 @@ function editScript(actual, expected, common = (a, b) => (a === b ? a : undefine
     const reach = (rounds[round] = new Int32Array(round + 1));
     for (let slot = 0; slot <= round; slot++) {
       let x = 0;
-      if (round > 0) x = takesExpected(previous, slot, round) ? previous[slot] : previous[slot - 1] + 1;
+      if (round > 0)
+        x = takesExpected(previous, slot, round) ? previous[slot] : previous[slot - 1] + 1;
       let y = x - (2 * slot - round);
       while (x < actual.length && y < expected.length) {
         if (common(actual[x], expected[y]) === undefined) break;

@@ -37,12 +37,21 @@ const deepEqual = deferred('deepEqual', 3, () => require('./deep-equal'));
  * @param {any} superCtor
  */
 function inherits(ctor, superCtor) {
-  for (const [name, value] of [['ctor', ctor], ['superCtor', superCtor]]) {
+  for (const [name, value] of [
+    ['ctor', ctor],
+    ['superCtor', superCtor],
+  ]) {
     if (value === undefined || value === null) throw ERR_INVALID_ARG_TYPE(name, 'Function', value);
   }
   const { prototype } = superCtor;
-  if (prototype === undefined) throw ERR_INVALID_ARG_TYPE('superCtor.prototype', 'Object', prototype);
-  const link = { __proto__: /** @type {null} */ (null), value: superCtor, writable: true, configurable: true };
+  if (prototype === undefined)
+    throw ERR_INVALID_ARG_TYPE('superCtor.prototype', 'Object', prototype);
+  const link = {
+    __proto__: /** @type {null} */ (null),
+    value: superCtor,
+    writable: true,
+    configurable: true,
+  };
   Object.defineProperty(ctor, 'super_', link);
   Object.setPrototypeOf(ctor.prototype, prototype);
 }

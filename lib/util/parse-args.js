@@ -113,7 +113,12 @@ function tokenize(args, declared) {
     } else if (arg.startsWith('--')) {
       const equals = arg.indexOf('=', 3);
       const rawName = equals === -1 ? arg : arg.slice(0, equals);
-      addOption(rawName.slice(2), rawName, index, equals === -1 ? undefined : arg.slice(equals + 1));
+      addOption(
+        rawName.slice(2),
+        rawName,
+        index,
+        equals === -1 ? undefined : arg.slice(equals + 1),
+      );
     } else {
       addShortOptions(arg, index);
     }
@@ -201,7 +206,8 @@ function parseArgs(config = {}) {
   }
 
   for (const [name, declaration] of declared) {
-    if (declaration.default !== undefined && name !== '__proto__') values[name] ??= declaration.default;
+    if (declaration.default !== undefined && name !== '__proto__')
+      values[name] ??= declaration.default;
   }
   return settings.tokens ? { values, positionals, tokens } : { values, positionals };
 }

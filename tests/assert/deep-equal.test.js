@@ -38,7 +38,17 @@ const CASES = {
   'sets of objects': [new Set([[1], [2], [3]]), new Set([[2], [3], [1]]), 'strict loose partial'],
   'a member used twice': [new Set([[1], [2]]), new Set([[1], [1]]), ''],
   'sets without a prototype': [bare(new Set([1])), bare(new Set([1])), 'strict loose partial'],
-  'maps with object keys': [new Map([[{}, 1], [{}, 2]]), new Map([[{}, 2], [{}, 1]]), 'strict loose partial'],
+  'maps with object keys': [
+    new Map([
+      [{}, 1],
+      [{}, 2],
+    ]),
+    new Map([
+      [{}, 2],
+      [{}, 1],
+    ]),
+    'strict loose partial',
+  ],
   'typed arrays of two kinds': [new Uint8Array(1), new Int8Array(1), ''],
   'different bytes': [Buffer.from('ab'), Buffer.from('ac'), ''],
   dates: [new Date(1), new Date(2), ''],
@@ -51,7 +61,11 @@ const CASES = {
   'unequal cycles': [cycle(1), cycle(2), ''],
 };
 
-const METHODS = { strict: 'deepStrictEqual', loose: 'deepEqual', partial: 'partialDeepStrictEqual' };
+const METHODS = {
+  strict: 'deepStrictEqual',
+  loose: 'deepEqual',
+  partial: 'partialDeepStrictEqual',
+};
 
 for (const [name, [actual, expected, accepted]] of Object.entries(CASES)) {
   test(name, () => {

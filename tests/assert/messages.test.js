@@ -20,7 +20,10 @@ test('short values share a line', () => {
 });
 
 test('a caret marks where strings part', () => {
-  assert.match(messageOf(() => assert.strictEqual('harbour', 'harbors')), /'harbors'\n {8}\^\n$/);
+  assert.match(
+    messageOf(() => assert.strictEqual('harbour', 'harbors')),
+    /'harbors'\n {8}\^\n$/,
+  );
 });
 
 test('a diff skips what is the same', () => {
@@ -44,7 +47,13 @@ test('a diff skips what is the same', () => {
 
 test('ok quotes its call', () => {
   const call = "assert.ok(')'.length === 2)";
-  says(() => assert.ok(')'.length === 2), 'The expression evaluated to a falsy value:', '', `  ${call}`, '');
+  says(
+    () => assert.ok(')'.length === 2),
+    'The expression evaluated to a falsy value:',
+    '',
+    `  ${call}`,
+    '',
+  );
 });
 
 test('a message may be a format, a function or an error', () => {
@@ -58,20 +67,29 @@ test('throws compares classes, patterns and properties', () => {
     throw Object.assign(new TypeError('bad input'), { code: 7 });
   };
   assert.throws(fail, { message: /input/, code: 7 });
-  assert.match(messageOf(() => assert.throws(fail, RangeError)), /instance of "RangeError"/);
-  assert.match(messageOf(() => assert.throws(fail, { code: 8 })), /\+ {3}code: 7\n- {3}code: 8/);
+  assert.match(
+    messageOf(() => assert.throws(fail, RangeError)),
+    /instance of "RangeError"/,
+  );
+  assert.match(
+    messageOf(() => assert.throws(fail, { code: 8 })),
+    /\+ {3}code: 7\n- {3}code: 8/,
+  );
   says(() => assert.throws(() => {}, TypeError), 'Missing expected exception (TypeError).');
   assert.throws(() => assert.doesNotThrow(fail, RangeError), TypeError);
 });
 
 test('rejects', async () => {
-  await assert.rejects(assert.rejects(Promise.resolve()), { message: 'Missing expected rejection.' });
+  await assert.rejects(assert.rejects(Promise.resolve()), {
+    message: 'Missing expected rejection.',
+  });
   await assert.rejects(assert.doesNotReject(Promise.reject(new Error('x'))), /unwanted rejection/);
 });
 
 test('the stack starts at the caller, with the code', () => {
   assert.throws(() => assert.ifError('oops'), {
-    stack: /^AssertionError \[ERR_ASSERTION\]: ifError got unwanted exception: 'oops'\n.*messages\.test/,
+    stack:
+      /^AssertionError \[ERR_ASSERTION\]: ifError got unwanted exception: 'oops'\n.*messages\.test/,
   });
 });
 

@@ -8,7 +8,9 @@ const { Writable } = require('node:stream');
 
 function printed(use, options) {
   let text = '';
-  use(new Console({ stdout: { write: (chunk) => (text += chunk) }, ignoreErrors: false, ...options }));
+  use(
+    new Console({ stdout: { write: (chunk) => (text += chunk) }, ignoreErrors: false, ...options }),
+  );
   return text;
 }
 
@@ -61,13 +63,18 @@ test('a broken stream does not end the program', async () => {
 });
 
 test('the global console keeps its order with process.stdout', () => {
-  const { stdout, stderr } = run("console.log(1); process.stdout.write('2\\n'); console.log('3'); console.error({})");
+  const { stdout, stderr } = run(
+    "console.log(1); process.stdout.write('2\\n'); console.log('3'); console.error({})",
+  );
   assert.deepStrictEqual([stdout, stderr], ['1\n2\n3\n', '{}\n']);
 });
 
 test('the global console honours a patched or replaced process.stdout', () => {
   const toStderr = "(text) => process.stderr.write('>' + text)";
-  assert.strictEqual(run(`console.log('a'); process.stdout.write = ${toStderr}; console.log('b')`).stderr, '>b\n');
+  assert.strictEqual(
+    run(`console.log('a'); process.stdout.write = ${toStderr}; console.log('b')`).stderr,
+    '>b\n',
+  );
   const stream = `Object.assign(new (require('stream'))(), { write: ${toStderr} })`;
   const replace = `Object.defineProperty(process, 'stdout', { value: ${stream} })`;
   assert.strictEqual(run(`${replace}; console.log('c')`).stderr, '>c\n');

@@ -30,7 +30,10 @@ test('bound stores hold the message while the function runs', () => {
   const channel = dc.channel('stores');
   const store = new AsyncLocalStorage();
   channel.bindStore(store, (message) => message.id);
-  assert.strictEqual(channel.runStores({ id: 3 }, () => store.getStore()), 3);
+  assert.strictEqual(
+    channel.runStores({ id: 3 }, () => store.getStore()),
+    3,
+  );
   const scope = channel.withStoreScope({ id: 4 });
   assert.strictEqual(store.getStore(), 4);
   scope[Symbol.dispose]();

@@ -28,11 +28,17 @@ test('unheard error events, intercepted errors and rejections', () => {
     d.run(() => new (require('events'))()).emit('error', new Error('event'));
     d.intercept(fail('never'))(new Error('argument'));
     d.run(() => Promise.reject(new Error('promise')));`;
-  assert.deepStrictEqual(run(body), [0, 'd event false', 'd argument false', 'd promise undefined']);
+  assert.deepStrictEqual(run(body), [
+    0,
+    'd event false',
+    'd argument false',
+    'd promise undefined',
+  ]);
 });
 
 test('what a handler throws goes to the enclosing domain', () => {
-  const body = "named('outer').run(() => domain.create().on('error', fail('second')).run(fail('first')))";
+  const body =
+    "named('outer').run(() => domain.create().on('error', fail('second')).run(fail('first')))";
   assert.deepStrictEqual(run(body), [0, 'outer second true']);
 });
 

@@ -20,7 +20,10 @@ test('marks and measures', async () => {
   assert.strictEqual(performance.measure('span', 'begin', 'end').duration, 7);
   assert.strictEqual(performance.measure('tail', { end: 'end', duration: 4 }).startTime, 5);
   const marks = await nextEntries({ type: 'mark', buffered: true });
-  assert.deepStrictEqual(marks.map(({ detail }) => detail), [{ step: 1 }, null]);
+  assert.deepStrictEqual(
+    marks.map(({ detail }) => detail),
+    [{ step: 1 }, null],
+  );
   performance.clearMarks('end');
   assert.throws(() => performance.measure('gone', 'end'), { name: 'SyntaxError' });
 });
@@ -35,19 +38,28 @@ test('timerify', async () => {
 
 test('a full resource buffer asks for room', async () => {
   performance.setResourceTimingBufferSize(1);
-  const fetched = (url) => performance.markResourceTiming({ startTime: 1, endTime: 3 }, url, 'fetch', globalThis, '');
+  const fetched = (url) =>
+    performance.markResourceTiming({ startTime: 1, endTime: 3 }, url, 'fetch', globalThis, '');
   assert.strictEqual(fetched('first').duration, 2);
   fetched('second');
   await new Promise((resolve) => {
-    performance.onresourcetimingbufferfull = () => resolve(performance.clearResourceTimings());
+    performance.addEventListener('resourcetimingbufferfull', () =>
+      resolve(performance.clearResourceTimings()),
+    );
   });
-  assert.deepStrictEqual(performance.getEntriesByType('resource').map(({ name }) => name), ['second']);
+  assert.deepStrictEqual(
+    performance.getEntriesByType('resource').map(({ name }) => name),
+    ['second'],
+  );
 });
 
 test('a histogram keeps three figures', () => {
   const histogram = createHistogram();
   for (const value of [1, 2, 3, 1_000_000]) histogram.record(value);
-  assert.deepStrictEqual([histogram.min, histogram.percentile(50), histogram.max], [1, 2, 1_000_447]);
+  assert.deepStrictEqual(
+    [histogram.min, histogram.percentile(50), histogram.max],
+    [1, 2, 1_000_447],
+  );
   assert.throws(() => histogram.record(0), { code: 'ERR_OUT_OF_RANGE' });
 });
 

@@ -28,7 +28,9 @@ test('keys are decoded across chunks', () => {
   const input = new PassThrough();
   const keys = [];
   readline.emitKeypressEvents(input);
-  input.on('keypress', (_, { name, ctrl, meta }) => keys.push(`${ctrl ? 'C-' : ''}${meta ? 'M-' : ''}${name}`));
+  input.on('keypress', (_, { name, ctrl, meta }) =>
+    keys.push(`${ctrl ? 'C-' : ''}${meta ? 'M-' : ''}${name}`),
+  );
   for (const chunk of ['a\x01\x1b[1;', '5D\x1bf', '\x1b[15~']) input.emit('data', chunk);
   assert.deepStrictEqual(keys, ['a', 'C-a', 'C-left', 'M-f', 'f5']);
 });

@@ -40,7 +40,10 @@ test('hidden state', () => {
   shows(new Set([1]).entries(), '[Set Entries] { [ 1, 1 ] }');
   shows(new WeakSet(), 'WeakSet { <items unknown> }');
   shows(Uint8Array.of(1, 255).buffer, 'ArrayBuffer { [Uint8Contents]: <01 ff>, [byteLength]: 2 }');
-  assert.match(inspect(new Uint8Array(1), { showHidden: true, depth: 0 }), /ArrayBuffer \{ \[byteL/);
+  assert.match(
+    inspect(new Uint8Array(1), { showHidden: true, depth: 0 }),
+    /ArrayBuffer \{ \[byteL/,
+  );
 });
 
 test('a proxy is printed without running a trap', () => {
@@ -60,7 +63,7 @@ test('a sparse array costs no more than its elements', () => {
 
 test('numbers are aligned in columns', () => {
   const squares = Array.from({ length: 12 }, (_, i) => i * i);
-  shows(squares, '[\n   0,  1,   4,   9,\n  16, 25,  36,  49,\n  64, 81, 100, 121\n]');
+  shows(squares, '[\n    0,   1,  4,  9, 16,\n   25,  36, 49, 64, 81,\n  100, 121\n]');
 });
 
 test('depth, cycles and layout', () => {
@@ -115,5 +118,7 @@ test('recursion in a stack is folded', () => {
 
 test('colours', () => {
   shows([1, 'a'], "[ \x1b[33m1\x1b[39m, \x1b[32m'a'\x1b[39m ]", { colors: true });
-  shows(/a+/, '\x1b[32m/\x1b[39m\x1b[33ma\x1b[39m\x1b[35m+\x1b[39m\x1b[32m/\x1b[39m', { colors: true });
+  shows(/a+/, '\x1b[32m/\x1b[39m\x1b[33ma\x1b[39m\x1b[35m+\x1b[39m\x1b[32m/\x1b[39m', {
+    colors: true,
+  });
 });

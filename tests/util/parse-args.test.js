@@ -18,7 +18,12 @@ test('groups, values, defaults and the terminator', () => {
 });
 
 test('negation', () => {
-  const { values, tokens } = parseArgs({ args: ['--no-color'], options, allowNegative: true, tokens: true });
+  const { values, tokens } = parseArgs({
+    args: ['--no-color'],
+    options,
+    allowNegative: true,
+    tokens: true,
+  });
   assert.strictEqual(values.color, false);
   assert.partialDeepStrictEqual(tokens, [{ name: 'color', rawName: '--no-color', index: 0 }]);
 });

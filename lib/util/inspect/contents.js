@@ -195,7 +195,7 @@ function promise(printer, subject, level) {
 /** @type {Contents} */
 function namespace(printer, exported, level) {
   return ownKeys(exported).flatMap((/** @type {string | symbol} */ key) => {
-    if (typeof key === 'symbol' && !printer.showHidden) return [];
+    if (typeof key === 'symbol' && !printer.showHidden) return /** @type {string[]} */ ([]);
     let descriptor;
     try {
       descriptor = getOwnPropertyDescriptor(exported, key);

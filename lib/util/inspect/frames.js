@@ -71,7 +71,7 @@ function longestRepetition(frames, start) {
 function foldRepeats(printer, frames) {
   if (frames.length <= MAX_UNFOLDED) return frames;
   const kept = [];
-  for (let i = 0; i < frames.length; ) {
+  for (let i = 0; i < frames.length;) {
     const { period, lines } = longestRepetition(frames, i);
     if (lines < MIN_REPEATED) {
       kept.push(frames[i++]);

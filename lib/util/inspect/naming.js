@@ -71,7 +71,7 @@ function declaredName(holder, object) {
  */
 function nearestClass(object) {
   let name = declaredName(object, object);
-  for (let holder = object; name === undefined; ) {
+  for (let holder = object; name === undefined;) {
     holder = getPrototypeOf(holder);
     if (holder === null) break;
     name = FIXED_NAMES.get(holder) ?? declaredName(holder, object);

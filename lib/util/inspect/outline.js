@@ -231,7 +231,11 @@ function outlineOf(printer, object, name, tag, level) {
   if (container) return braces('', label(name, tag, container[0]), keys, container[1]);
   if (BOXES.has(kind)) return boxedOutline(printer, object, kind, name, tag, keys);
   if (kind === Kind.EXTERNAL) {
-    return braces(printer.style(`[External: ${native.externalAddress(object)}]`, 'special'), '', []);
+    return braces(
+      printer.style(`[External: ${native.externalAddress(object)}]`, 'special'),
+      '',
+      [],
+    );
   }
   if (tag === 'URL' && level <= printer.depth && require('../../url/url').isURL(object)) {
     return braces(object.href, '', keys);

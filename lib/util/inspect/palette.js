@@ -1,5 +1,7 @@
 'use strict';
 
+/** By SGR code, from 1. Rapid blinking has no name. */
+const EFFECTS = 'bold,dim,italic,underline,blink,,inverse,hidden,strikethrough'.split(',');
 const HUES = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'];
 
 /** @param {string} hue */
@@ -11,21 +13,11 @@ const bright = (hue) => (hue === 'black' ? 'gray' : `${hue}Bright`);
  * The SGR codes that turn each effect on and off.
  * @type {Record<string, [number, number]>}
  */
-const colors = Object.setPrototypeOf(
-  {
-    reset: [0, 0],
-    bold: [1, 22],
-    dim: [2, 22],
-    italic: [3, 23],
-    underline: [4, 24],
-    blink: [5, 25],
-    inverse: [7, 27],
-    hidden: [8, 28],
-    strikethrough: [9, 29],
-    doubleunderline: [21, 24],
-  },
-  null,
-);
+const colors = Object.create(null);
+colors.reset = [0, 0];
+// An effect ends with its own code plus 20, except that bold ends together with dim.
+EFFECTS.forEach((name, i) => name && (colors[name] = [i + 1, Math.max(i + 21, 22)]));
+colors.doubleunderline = [21, 24];
 HUES.forEach((hue, i) => (colors[hue] = [30 + i, 39]));
 HUES.forEach((hue, i) => (colors[background(hue)] = [40 + i, 49]));
 colors.framed = [51, 54];
@@ -49,7 +41,9 @@ for (const [alias, name] of Object.entries({
 })) {
   Object.defineProperty(colors, alias, {
     get: () => colors[name],
-    set: (codes) => (colors[name] = codes),
+    set(codes) {
+      colors[name] = codes;
+    },
     configurable: true,
   });
 }

@@ -165,9 +165,11 @@ class Printer {
       target = native.proxyDetails(target)[0];
       if (target !== null) layers++;
     }
-    const short = target === null ? undefined : (this.custom(target, proxy, level) ?? this.cycle(target));
+    const short =
+      target === null ? undefined : (this.custom(target, proxy, level) ?? this.cycle(target));
     if (short !== undefined) return short;
-    const text = target === null ? this.style('<Revoked Proxy>', 'special') : this.object(target, level);
+    const text =
+      target === null ? this.style('<Revoked Proxy>', 'special') : this.object(target, level);
     const open = this.style('Proxy(', 'special');
     return open.repeat(layers) + text + this.style(')', 'special').repeat(layers);
   }
@@ -347,7 +349,8 @@ class Printer {
    */
   property(key, descriptor, owner, level, inList) {
     const name = this.keyText(key, descriptor.enumerable);
-    if (this.compact !== true || inList) return `${name}: ${this.slot(descriptor, owner, level, 2)}`;
+    if (this.compact !== true || inList)
+      return `${name}: ${this.slot(descriptor, owner, level, 2)}`;
     const text = this.slot(descriptor, owner, level, 3);
     const wraps = descriptor.value !== undefined && textWidth(text) > this.breakLength;
     return `${name}:${wraps ? `\n${this.spaces(this.indent + 3)}` : ' '}${text}`;
