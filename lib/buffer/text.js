@@ -12,7 +12,7 @@ const { checkInteger, checkString } = require('../errors/check');
 const { codedError } = require('../errors/define');
 const encodings = require('./encodings');
 const { Bytes, allocate, claim, pool, reserve } = require('./memory');
-const { checkBinaryInput, isAnyArrayBuffer } = require('./views');
+const { checkBinaryInput, fillBytes, isAnyArrayBuffer } = require('./views');
 
 const { UTF8, UTF16, LATIN1, ASCII, BASE64, HEX, checkEncoding, findEncoding } = encodings;
 const { isView } = ArrayBuffer;
@@ -56,7 +56,7 @@ function fromText(text, encoding) {
   const written = native.write(buffer, text, encoding, 0, room);
   if (written === room) return buffer;
   // What malformed input left unwritten is still reachable through `buffer.buffer`.
-  buffer.fill(0, written);
+  fillBytes(buffer, 0, written);
   return new Bytes(buffer.buffer, buffer.byteOffset, written);
 }
 
