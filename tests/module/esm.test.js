@@ -72,6 +72,15 @@ test('CommonJS has named exports, also through re-exports', async (t) => {
   await assert.rejects(app.import('wrong.mjs'), /const \{ hidden: h \} = pkg;/);
 });
 
+test('the scan for exports reads nothing but the text, however that ends or nests', async (t) => {
+  const app = project(t, { 'deep.cjs': `exports.a = 1; ${'{'.repeat(3000)}${'}'.repeat(3000)}` });
+  for (let length = 200; length > 100; length--) {
+    app.write(`${length}.cjs`, `exports.a = 1; /*${')'.repeat(length)}*/`);
+    assert.strictEqual((await app.import(`${length}.cjs`)).a, 1);
+  }
+  if (process.versions.gyre) assert.strictEqual((await app.import('deep.cjs')).default.a, 1);
+});
+
 test('require() loads ES modules that do not wait', async (t) => {
   const app = project(t, {
     'named.js': 'export let n = 1; export const bump = () => n++;',

@@ -1,6 +1,7 @@
 //! `native:module`: finding, reading and compiling a program's modules.
 
 mod cache;
+mod exports;
 mod records;
 mod resolution;
 mod source;

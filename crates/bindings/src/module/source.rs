@@ -33,14 +33,6 @@ fn read_source<'s>(scope: &mut Scope<'s, '_>, path: PathBuf) -> Result<v8::Local
     text.ok_or_else(Error::string_too_long)
 }
 
-/// The names that CommonJS text assigns to its exports, and the requests whose exports it passes on.
-#[binding]
-fn scan_exports(text: &str) -> (Vec<String>, Vec<String>) {
-    let names = |found: merve::ExportIter| found.map(|export| export.name.to_owned()).collect();
-    let analysis = merve::parse_commonjs(text.trim_start_matches('\u{feff}'));
-    analysis.map(|it| (names(it.exports()), names(it.reexports()))).unwrap_or_default()
-}
-
 #[binding]
 fn compile_common_js<'s>(
     scope: &mut Scope<'s, '_>,
