@@ -36,14 +36,14 @@ const importHandlers = new WeakMap();
 let openLoads = 0;
 
 /**
- * Gives an error a property, whatever setters its prototypes have.
+ * Gives an object a property, whatever setters its prototypes have.
  * @template {object} T
- * @param {T} error
+ * @param {T} object
  * @param {string} name
  * @param {unknown} value
  */
-function addDetail(error, name, value) {
-  return defineProperty(error, name, {
+function defineOwn(object, name, value) {
+  return defineProperty(object, name, {
     value,
     writable: true,
     enumerable: true,
@@ -73,8 +73,8 @@ const host = {
   createError({ 0: className, 1: code, 2: message, 3: details }) {
     const Kind = ERROR_CLASSES[className];
     const error = code.startsWith('ERR_') ? codedError(code, Kind, message) : new Kind(message);
-    if (code !== '') addDetail(error, 'code', code);
-    details.forEach((detail) => addDetail(error, detail[0], detail[1]));
+    if (code !== '') defineOwn(error, 'code', code);
+    details.forEach((detail) => defineOwn(error, detail[0], detail[1]));
     return error;
   },
 
@@ -142,7 +142,7 @@ function asOneLoad(work) {
 }
 
 module.exports = {
-  addDetail,
+  defineOwn,
   asOneLoad,
   beginLoad,
   canRequireModules,

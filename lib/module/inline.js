@@ -9,7 +9,7 @@ const { resolve } = require('../path');
 const process = require('../process');
 const { option } = require('../process/options');
 const { makeRequire, moduleAt } = require('./commonjs/require');
-const { addDetail } = require('./host');
+const { defineOwn } = require('./host');
 const { isDetectedModule, toJavaScript, withSourceLine } = require('./source');
 const { startFolder } = require('./start');
 
@@ -21,7 +21,7 @@ function exposeBuiltins() {
       configurable: true,
       get: () => requireBuiltin(id),
       set(value) {
-        addDetail(globalThis, id, value);
+        defineOwn(globalThis, id, value);
       },
     });
   }

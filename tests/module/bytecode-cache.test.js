@@ -37,6 +37,28 @@ test(
   },
 );
 
+test('a run that does much more saves its bytecode anew', { skip }, (t) => {
+  const { run, write, packs } = cachedProgram(t);
+  write(
+    'main.js',
+    `${PADDING}function work() { while (process.threadCpuUsage().user < 900_000); }
+    if (process.argv[2]) work();`,
+  );
+  const sizeAfter = (...args) => run(['main.js', ...args]) && fs.statSync(packs()[0]).size;
+  const brief = sizeAfter();
+  assert.ok(sizeAfter('work') > brief);
+});
+
+test('bytecode that V8 has flushed by the end is still good', { skip }, (t) => {
+  const { run, write } = cachedProgram(t);
+  write(
+    'main.mjs',
+    `${PADDING}import './main.js'; process.on('exit', () => { gc(); gc(); gc(); });`,
+  );
+  const args = ['--expose-gc', '--stress-flush-code', 'main.mjs'];
+  assert.deepStrictEqual([run(args), run(args)], [printed('één\n'), printed('één\n')]);
+});
+
 test('bytecode is saved however the program ends', { skip }, (t) => {
   for (const ending of ['process.exit(3)', 'throw new Error()']) {
     const { run, write, packs } = cachedProgram(t);

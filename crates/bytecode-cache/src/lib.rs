@@ -29,6 +29,13 @@ pub struct Key {
     content: u64,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Saved<Bytes> {
+    pub bytecode: Bytes,
+    /// How much work the program had done when it was saved, in the caller's unit.
+    pub effort: u64,
+}
+
 pub struct Cache {
     folder: Folder,
     build: u64,
@@ -63,12 +70,10 @@ impl Cache {
     }
 
     /// The bytecode saved under `key`, if it is intact.
-    pub fn get(&mut self, key: Key) -> Option<&[u8]> {
+    pub fn get(&mut self, key: Key) -> Option<Saved<&[u8]>> {
         self.used_names.insert(key.name);
         let pack = self.open_packs.entry(key.pack).or_insert_with(|| self.folder.read(key.pack));
-        pack.entry(key.name)
-            .filter(|entry| entry.content == key.content)
-            .map(|entry| entry.bytecode)
+        Some(pack.entry(key.name).filter(|entry| entry.content == key.content)?.saved)
     }
 
     /// Frees the packs that were read.
@@ -90,8 +95,8 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Each run of keys with the same [`Key::pack`] is one write, made as soon as the run ends.
-    pub fn save(self, modules: impl IntoIterator<Item = (Key, Vec<u8>)>) {
+    /// Each run of keys of the same pack is one write, made as soon as the run ends.
+    pub fn save(self, modules: impl IntoIterator<Item = (Key, Saved<Vec<u8>>)>) {
         let mut modules = modules.into_iter().peekable();
         let mut written = 0;
         while let Some(first) = modules.next() {
@@ -103,28 +108,28 @@ impl Writer {
         self.folder.account(written);
     }
 
-    fn update(&self, pack: u64, modules: &[(Key, Vec<u8>)]) -> std::io::Result<u64> {
+    fn update(&self, pack: u64, modules: &[(Key, Saved<Vec<u8>>)]) -> std::io::Result<u64> {
         let old = self.folder.read(pack);
         let mut unused = 0;
         let kept = old.entries().filter(|entry| {
             self.used_names.contains(&entry.name) || {
-                unused += entry.bytecode.len();
+                unused += entry.saved.bytecode.len();
                 unused <= UNUSED_LIMIT
             }
         });
-        let fresh = modules.iter().map(|(key, bytecode)| Entry {
+        let fresh = modules.iter().map(|(key, Saved { bytecode, effort })| Entry {
             name: key.name,
             content: key.content,
-            bytecode,
+            saved: Saved { bytecode, effort: *effort },
         });
         self.folder.write(pack, &pack::encode(kept.chain(fresh)))
     }
 }
 
 impl Key {
-    /// Sorting by this before saving writes each pack once.
-    pub fn pack(&self) -> u64 {
-        self.pack
+    /// The same for all versions of a module. Saving in this order writes each pack once.
+    pub fn place(&self) -> (u64, u64) {
+        (self.pack, self.name)
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! MAGIC, count
-//! count × { name, content, offset, length, checksum }     sorted by name
+//! count × { name, content, effort, offset, length, checksum }, sorted by name
 //! bytecode, each piece starting on a word, as V8 wants it
 //! ```
 
@@ -10,22 +10,24 @@ use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const MAGIC: [u8; 8] = *b"gyrepk01";
+use crate::Saved;
+
+const MAGIC: [u8; 8] = *b"gyrepk02";
 const WORD: usize = 8;
 const HEADER: usize = 2 * WORD;
-const ROW: usize = 5 * WORD;
+const ROW: usize = 6 * WORD;
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub name: u64,
     pub content: u64,
-    pub bytecode: &'a [u8],
+    pub saved: Saved<&'a [u8]>,
 }
 
 impl Entry<'_> {
     /// V8 trusts the bytecode it is given, so damage has to be caught here.
     fn checksum(&self) -> u64 {
-        xxh3_64_with_seed(self.bytecode, self.name ^ self.content.rotate_left(32))
+        xxh3_64_with_seed(self.saved.bytecode, self.name ^ self.content.rotate_left(32))
     }
 }
 
@@ -49,9 +51,10 @@ impl Pack {
     }
 
     fn verified(&self, row: &[u8; ROW]) -> Option<Entry<'_>> {
-        let [name, content, offset, length, checksum] = words(row);
+        let [name, content, effort, offset, length, checksum] = words(row);
         let bytecode = self.0.get(offset as usize..)?.get(..length as usize)?;
-        Some(Entry { name, content, bytecode }).filter(|entry| entry.checksum() == checksum)
+        Some(Entry { name, content, saved: Saved { bytecode, effort } })
+            .filter(|entry| entry.checksum() == checksum)
     }
 }
 
@@ -62,20 +65,21 @@ fn words(row: &[u8; ROW]) -> [u64; ROW / WORD] {
 /// Of entries with the same name, the last is kept.
 pub fn encode<'a>(entries: impl Iterator<Item = Entry<'a>>) -> Vec<u8> {
     let entries: BTreeMap<_, _> = entries.map(|entry| (entry.name, entry)).collect();
-    let padded = |entry: &Entry| entry.bytecode.len().next_multiple_of(WORD);
+    let padded = |entry: &Entry| entry.saved.bytecode.len().next_multiple_of(WORD);
     let mut offset = HEADER + ROW * entries.len();
     let mut bytes = Vec::with_capacity(offset + entries.values().map(padded).sum::<usize>());
     bytes.extend(MAGIC);
     bytes.extend((entries.len() as u64).to_le_bytes());
     for entry in entries.values() {
-        let (start, length) = (offset as u64, entry.bytecode.len() as u64);
-        for word in [entry.name, entry.content, start, length, entry.checksum()] {
+        let (start, length) = (offset as u64, entry.saved.bytecode.len() as u64);
+        for word in [entry.name, entry.content, entry.saved.effort, start, length, entry.checksum()]
+        {
             bytes.extend(word.to_le_bytes());
         }
         offset += padded(entry);
     }
     for entry in entries.values() {
-        bytes.extend(entry.bytecode);
+        bytes.extend(entry.saved.bytecode);
         bytes.resize(bytes.len().next_multiple_of(WORD), 0);
     }
     bytes

@@ -2,7 +2,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use gyre_bytecode_cache::Cache;
+use gyre_bytecode_cache::{Cache, Saved};
 use tempfile::TempDir;
 
 const LIMIT: u64 = 1 << 20;
@@ -12,14 +12,14 @@ fn open(home: &TempDir) -> Cache {
 }
 
 fn save(cache: &Cache, modules: &[(&str, &str, &[u8])]) {
-    let keyed = modules
-        .iter()
-        .map(|(file, source, bytecode)| (cache.key(file, 0, source.as_bytes()), bytecode.to_vec()));
+    let keyed = modules.iter().map(|(file, source, bytecode)| {
+        (cache.key(file, 0, source.as_bytes()), Saved { bytecode: bytecode.to_vec(), effort: 7 })
+    });
     cache.writer().unwrap().save(keyed);
 }
 
 fn get(mut cache: Cache, file: &str, source: &str) -> Option<Vec<u8>> {
-    cache.get(cache.key(file, 0, source.as_bytes())).map(<[u8]>::to_vec)
+    cache.get(cache.key(file, 0, source.as_bytes())).map(|saved| saved.bytecode.to_vec())
 }
 
 fn packs(folder: &Path) -> Vec<PathBuf> {
@@ -38,7 +38,8 @@ fn bytecode_is_keyed_by_build_name_variant_and_content() {
     assert_eq!(get(open(&home), "/app/a.js", "two"), None);
     assert_eq!(get(open(&home), "/app/b.js", "one"), None);
     let mut cache = open(&home);
-    assert_eq!(cache.get(cache.key("/app/a.js", 1, b"one")), None);
+    assert_eq!(cache.get(cache.key("/app/a.js", 0, b"one")).unwrap().effort, 7);
+    assert!(cache.get(cache.key("/app/a.js", 1, b"one")).is_none());
     assert_eq!(get(Cache::new(cache.folder().into(), "other", LIMIT), "/app/a.js", "one"), None);
 }
 

@@ -6,7 +6,7 @@ const binding = require('native:module');
 const { dirname } = require('../../path');
 const process = require('../../process');
 const { option } = require('../../process/options');
-const { addDetail, canRequireModules } = require('../host');
+const { defineOwn, canRequireModules } = require('../host');
 const source = require('../source');
 const { Module, stateOf } = require('./module');
 const { makeRequire } = require('./require');
@@ -53,7 +53,7 @@ function compileBody(text, filename, detect) {
         `Failed to load the ES module: ${filename}. Make sure to set "type": "module" in the ` +
         'nearest package.json file or use the .mjs extension.';
       // At once: the error may end the process before the next tick.
-      process.emit('warning', addDetail(new Error(advice), 'name', 'Warning'));
+      process.emit('warning', defineOwn(new Error(advice), 'name', 'Warning'));
     }
     throw source.withSourceLine(error);
   }
@@ -119,7 +119,7 @@ const extensions = {
    * @param {string} filename
    */
   '.json'(module, filename) {
-    addDetail(module, 'exports', source.parseJson(source.readSource(filename), filename));
+    module.exports = source.parseJson(source.readSource(filename), filename);
   },
 
   /**

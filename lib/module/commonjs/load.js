@@ -13,20 +13,6 @@ const { stopWatching, watchUnfinished } = require('./cycles');
 const { Module, stateOf } = require('./module');
 
 /**
- * By the folder of the parent, then by request: the file it led to. An answer holds only while
- * that file is in the module cache.
- * @type {Map<string, Map<string, string>>}
- */
-const answers = new Map();
-
-/** @param {string} folder */
-function answersIn(folder) {
-  let known = answers.get(folder);
-  if (known === undefined) answers.set(folder, (known = new Map()));
-  return known;
-}
-
-/**
  * @param {any} module Found in the cache.
  * @param {any} parent
  */
@@ -71,7 +57,8 @@ function loadPrefixed(specifier) {
  */
 function load(request, parent, isMain) {
   if (request.startsWith('node:')) return loadPrefixed(request);
-  const known = parent ? answersIn(parent.path) : undefined;
+  // An earlier answer holds for as long as its module is in the cache.
+  const known = parent ? (stateOf(parent).answers ??= new Map()) : undefined;
   const answer = known?.get(request);
   if (answer !== undefined && Module._cache[answer] !== undefined) {
     return reuse(Module._cache[answer], parent);

@@ -4,13 +4,14 @@
 
 const { dirname } = require('../../path');
 const { option } = require('../../process/options');
-const { addDetail, warnOnce } = require('../host');
+const { defineOwn, warnOnce } = require('../host');
 
 /**
  * @typedef {object} ModuleState
  * @property {any} parent The module that first required it.
  * @property {'commonjs' | 'module' | undefined} running Set while its body runs.
  * @property {unknown} finalExports Its exports when it had loaded, which is what `import` sees.
+ * @property {Map<string, string> | undefined} answers The file that each of its requests led to.
  */
 
 /** @type {WeakMap<object, ModuleState>} */
@@ -23,7 +24,7 @@ const states = new WeakMap();
 function stateOf(module) {
   let state = states.get(module);
   if (state === undefined) {
-    state = { parent: undefined, running: undefined, finalExports: undefined };
+    state = { parent: undefined, running: undefined, finalExports: undefined, answers: undefined };
     states.set(module, state);
   }
   return state;
@@ -37,7 +38,7 @@ function stateOf(module) {
 const Module = function Module(id = '', /** @type {any} */ parent) {
   this.id = id;
   this.path = dirname(id);
-  addDetail(this, 'exports', {});
+  defineOwn(this, 'exports', {});
   this.filename = null;
   this.loaded = false;
   this.children = [];

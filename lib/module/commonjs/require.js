@@ -6,7 +6,7 @@ const { ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkString } = require('../../errors/check');
 const { dirname } = require('../../path');
 const process = require('../../process');
-const { addDetail } = require('../host');
+const { defineOwn } = require('../host');
 const { Module } = require('./module');
 
 /** @param {any} module */
@@ -31,7 +31,7 @@ function makeRequire(module) {
   };
 
   require.resolve = resolve;
-  addDetail(require, 'main', process.mainModule);
+  defineOwn(require, 'main', process.mainModule);
   require.extensions = Module._extensions;
   require.cache = Module._cache;
   return require;

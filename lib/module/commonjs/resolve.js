@@ -9,7 +9,7 @@ const { checkString } = require('../../errors/check');
 const { dirname, resolve } = require('../../path');
 const process = require('../../process');
 const { option } = require('../../process/options');
-const { addDetail, beginLoad, endLoad } = require('../host');
+const { defineOwn, beginLoad, endLoad } = require('../host');
 const { Module, describeRequireStack, requireStack } = require('./module');
 
 /** @type {string[]} */
@@ -141,8 +141,8 @@ function resolveFilename(request, parent, isMain, options) {
 
   const stack = requireStack(parent);
   const error = new Error(`Cannot find module '${request}'${describeRequireStack(stack)}`);
-  addDetail(error, 'code', 'MODULE_NOT_FOUND');
-  throw addDetail(error, 'requireStack', stack);
+  defineOwn(error, 'code', 'MODULE_NOT_FOUND');
+  throw defineOwn(error, 'requireStack', stack);
 }
 
 module.exports = {

@@ -4,12 +4,12 @@
 
 const { Buffer } = require('../../buffer');
 const { ERR_INVALID_URL, ERR_UNKNOWN_MODULE_FORMAT } = require('../errors');
-const { addDetail } = require('../host');
+const { defineOwn } = require('../host');
 
 /** @param {string} url */
 function split(url) {
   const comma = url.indexOf(',');
-  if (comma === -1) throw addDetail(ERR_INVALID_URL(), 'input', url);
+  if (comma === -1) throw defineOwn(ERR_INVALID_URL(), 'input', url);
   const header = url.slice('data:'.length, comma).split(';');
   const fragment = url.indexOf('#', comma);
   return {

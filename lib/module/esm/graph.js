@@ -53,7 +53,10 @@ function loadGraph(root) {
   const loadDependencies = (/** @type {Unit} */ unit) => {
     if (unit.dependencies !== undefined) return;
     const locate = locatorFor(unit.url, answersByFolder);
-    connect(unit, unit.requests.map((it) => unitAt(locate(it.specifier), it.attributes)));
+    connect(
+      unit,
+      unit.requests.map((it) => unitAt(locate(it.specifier), it.attributes)),
+    );
   };
   asOneLoad(() => walk(root, Status.LINKED, loadDependencies));
 }

@@ -9,7 +9,7 @@ const { option } = require('../../process/options');
 const { Module, describeRequireStack, requireStack } = require('../commonjs/module');
 const { isRelative } = require('../commonjs/resolve');
 const { ERR_REQUIRE_ASYNC_MODULE, ERR_REQUIRE_ESM } = require('../errors');
-const { addDetail, asOneLoad, warnOnce } = require('../host');
+const { defineOwn, asOneLoad, warnOnce } = require('../host');
 const { isDetectedModule, withSourceLine } = require('../source');
 const { walk } = require('./graph');
 const { Status } = require('./unit');
@@ -126,7 +126,7 @@ function explainRunError(error, { file, format, record }) {
   const name = error instanceof ReferenceError && COMMONJS_NAME.exec(error.message)?.[1];
   if (!name || format !== 'module') return error;
   if (binding.hasTopLevelAwait(record)) {
-    addDetail(error, 'code', 'ERR_AMBIGUOUS_MODULE_SYNTAX');
+    defineOwn(error, 'code', 'ERR_AMBIGUOUS_MODULE_SYNTAX');
     return reword(
       error,
       `Cannot determine intended module format because both '${name}' and top-level await are ` +

@@ -2,14 +2,17 @@
 //!
 //! Bytecode is taken from a module only after the program has been running for a while, or has
 //! ended, so that it includes the functions that were called. Another thread writes it.
+//! A run that does much more than the one that saved it, such as a build after `--version`, has
+//! called more functions, and saves it anew.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::env;
 use std::path::{self, PathBuf};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
-use bytecode_cache::{Cache, Key};
+use bytecode_cache::{Cache, Key, Saved};
 use engine::modules::{Code, Compiled};
 use engine::{Result, Scope, binding};
 use evloop::Timer;
@@ -17,6 +20,8 @@ use evloop::Timer;
 /// A program compiles this much text before the cache is worth opening.
 const UNCACHED_TEXT: usize = 8 << 10;
 const SAVE_DELAY_MS: u64 = 2000;
+/// Bytecode saved after this much processor time is never improved on.
+const ENOUGH_EFFORT_MS: u64 = 1000;
 const DISK_LIMIT: u64 = 512 << 20;
 
 thread_local! {
@@ -28,12 +33,20 @@ struct State {
     text_seen: usize,
     /// The inner `None` means that the cache is switched off.
     cache: Option<Option<Cache>>,
-    unsaved: Vec<(Key, Unsaved)>,
+    /// The latest version of each module, in the order of their packs.
+    candidates: BTreeMap<(u64, u64), Candidate>,
     timer: Option<Timer>,
     writer: Option<JoinHandle<()>>,
 }
 
-pub enum Unsaved {
+/// A module whose bytecode is saved if the program has used `effort_due` processor time by then.
+struct Candidate {
+    key: Key,
+    effort_due: u64,
+    code: Held,
+}
+
+pub enum Held {
     Function(v8::Global<v8::Function>),
     Module(v8::Global<v8::UnboundModuleScript>),
 }
@@ -43,27 +56,27 @@ pub trait Cacheable: Copy {
     /// Even, because the lowest bit of a key's variant is the width of the text.
     const VARIANT: u8;
 
-    fn hold(self, scope: &mut Scope) -> Unsaved;
+    fn hold(self, scope: &mut Scope) -> Held;
 }
 
 impl Cacheable for v8::Local<'_, v8::Function> {
     const VARIANT: u8 = 0;
 
-    fn hold(self, scope: &mut Scope) -> Unsaved {
-        Unsaved::Function(v8::Global::new(scope, self))
+    fn hold(self, scope: &mut Scope) -> Held {
+        Held::Function(v8::Global::new(scope, self))
     }
 }
 
 impl Cacheable for v8::Local<'_, v8::Module> {
     const VARIANT: u8 = 2;
 
-    fn hold(self, scope: &mut Scope) -> Unsaved {
+    fn hold(self, scope: &mut Scope) -> Held {
         let script = self.get_unbound_module_script(scope);
-        Unsaved::Module(v8::Global::new(scope, script))
+        Held::Module(v8::Global::new(scope, script))
     }
 }
 
-impl Unsaved {
+impl Held {
     fn bytecode(&self, scope: &mut Scope) -> Option<Vec<u8>> {
         let data = match self {
             Self::Function(function) => v8::Local::new(scope, function).create_code_cache(),
@@ -95,17 +108,16 @@ impl State {
         self.cache.get_or_insert_with(open).as_mut()
     }
 
-    fn save_later(&mut self, key: Key, unsaved: Unsaved) {
-        if self.unsaved.is_empty() {
-            let timer = self.timer.get_or_insert_with(|| {
-                crate::at_exit(|| engine::with_scope(flush_bytecode));
-                let timer = Timer::new(&crate::event_loop(), || engine::with_scope(save));
-                timer.unref();
-                timer
-            });
+    fn settle_later(&mut self) {
+        let timer = self.timer.get_or_insert_with(|| {
+            crate::at_exit(|| engine::with_scope(flush_bytecode));
+            let timer = Timer::new(&crate::event_loop(), || engine::with_scope(settle));
+            timer.unref();
+            timer
+        });
+        if !timer.is_active() {
             timer.start(SAVE_DELAY_MS);
         }
-        self.unsaved.push((key, unsaved));
     }
 
     fn wait_for_writer(&mut self) {
@@ -125,15 +137,30 @@ pub fn compile<'s, T: Cacheable>(
     // Taken out, because making a syntax error can run hooks that load modules in turn.
     let mut state = STATE.take();
     state.text_seen = state.text_seen.saturating_add(code.text.length());
-    let cache = if state.text_seen > UNCACHED_TEXT { state.cache() } else { None };
-    let key = cache.as_ref().map(|cache| key_of(scope, cache, file, T::VARIANT, code.text));
-    let bytecode = cache.zip(key).and_then(|(cache, key)| cache.get(key));
-    let compiled = compile(scope, Code { bytecode, ..code });
-    if let (Some(key), Ok(Compiled { value, used_bytecode: false })) = (key, &compiled) {
-        state.save_later(key, value.hold(scope));
+    let Some(cache) = (state.text_seen > UNCACHED_TEXT).then(|| state.cache()).flatten() else {
+        STATE.set(state);
+        return Ok(compile(scope, code)?.value);
+    };
+    let key = key_of(scope, cache, file, T::VARIANT, code.text);
+    let saved = cache.get(key);
+    let compiled = compile(scope, Code { bytecode: saved.map(|saved| saved.bytecode), ..code });
+    if let Ok(Compiled { value, used_bytecode }) = compiled
+        && let Some(effort_due) = effort_due(saved.filter(|_| used_bytecode))
+    {
+        state
+            .candidates
+            .insert(key.place(), Candidate { key, effort_due, code: value.hold(scope) });
     }
+    state.settle_later();
     STATE.set(state);
-    compiled.map(|compiled| compiled.value)
+    Ok(compiled?.value)
+}
+
+/// The threshold doubles, so a module is saved only a few times.
+fn effort_due(saved: Option<Saved<&[u8]>>) -> Option<u64> {
+    saved.map_or(Some(0), |Saved { effort, .. }| {
+        (effort < ENOUGH_EFFORT_MS).then(|| 2 * effort + 100)
+    })
 }
 
 fn key_of<'s>(
@@ -152,38 +179,32 @@ fn key_of<'s>(
     }
 }
 
-pub fn close_packs() {
+/// Loading is over for now: frees the packs, and saves what is due.
+fn settle(scope: &mut Scope) {
+    let [user_micros, system_micros, ..] = evloop::sys::usage::resources(true);
+    let effort = (user_micros + system_micros).unsigned_abs() / 1000;
     STATE.with_borrow_mut(|state| {
-        if let Some(Some(cache)) = &mut state.cache {
-            cache.close_packs();
-        }
-    });
-}
-
-fn save(scope: &mut Scope) {
-    STATE.with_borrow_mut(|state| {
-        let mut unsaved = std::mem::take(&mut state.unsaved);
-        if unsaved.is_empty() {
-            return;
-        }
-        let Some(writer) = state.cache().and_then(|cache| cache.writer()) else { return };
+        let mut due = std::mem::take(&mut state.candidates);
+        due.retain(|_, candidate| candidate.effort_due <= effort);
+        let Some(cache) = state.cache() else { return };
+        cache.close_packs();
+        let Some(writer) = (!due.is_empty()).then(|| cache.writer()).flatten() else { return };
         state.wait_for_writer();
         let (sender, modules) = mpsc::channel();
         let thread = thread::Builder::new().name("bytecode cache".into());
         state.writer = thread.spawn(move || writer.save(modules)).ok();
-        unsaved.sort_by_key(|(key, _)| key.pack());
-        for (key, unsaved) in unsaved {
-            if let Some(bytecode) = unsaved.bytecode(scope) {
-                drop(sender.send((key, bytecode)));
+        for Candidate { key, code, .. } in due.into_values() {
+            if let Some(bytecode) = code.bytecode(scope) {
+                drop(sender.send((key, Saved { bytecode, effort })));
             }
         }
     });
 }
 
-/// Saves what is unsaved, and returns once it is on disk.
+/// Saves what is due, and returns once it is on disk.
 #[binding]
 fn flush_bytecode(scope: &mut Scope) {
-    save(scope);
+    settle(scope);
     STATE.with_borrow_mut(State::wait_for_writer);
 }
 

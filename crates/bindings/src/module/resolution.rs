@@ -59,7 +59,6 @@ fn start_loader(
 #[binding]
 fn end_load() {
     RESOLVER.with_borrow_mut(Resolver::end_load);
-    super::cache::close_packs();
 }
 
 /// `folders` and `extensions` are separated by NUL.
