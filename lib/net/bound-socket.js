@@ -73,7 +73,8 @@ class BoundSocket {
   }
 
   close() {
-    this[kAdopt]().close();
+    this.#held.close();
+    this.#handle = null;
   }
 
   [Symbol.dispose]() {

@@ -113,8 +113,11 @@ function resolve(dialer, options) {
       nextTick(() => dialer.fail(error));
       return;
     }
-    const answers = route.triesAll ? Array.from(found ?? []) : [{ address: found, family: foundFamily }];
-    for (const answer of answers) socket.emit('lookup', error, answer?.address, answer?.family, host);
+    const answers = route.triesAll
+      ? Array.from(found ?? [])
+      : [{ address: found, family: foundFamily }];
+    for (const answer of answers)
+      socket.emit('lookup', error, answer?.address, answer?.family, host);
     const usable = answers.filter(isUsable);
     if (usable.length > 0) dialer.dial(autoSelect.alternateFamilies(usable));
     else nextTick(() => dialer.fail(whyUnusable(answers[0], route)));

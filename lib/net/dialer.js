@@ -58,6 +58,7 @@ class Dialer {
     this.tryNext();
   }
 
+  /** @returns {void} */
   tryNext() {
     if (!this.isWanted) return;
     const { socket, route, candidates, failures } = this;
@@ -94,7 +95,7 @@ class Dialer {
     const isCurrent = () => failures.length === number && this.isWanted;
     const startTime = observed.net > 0 ? now() : undefined;
     /** @type {any} */
-    let timer;
+    let timer = null;
     const failedAtOnce = handle.connect(address, route.port, (/** @type {number} */ errno) => {
       clearTimeout(timer);
       if (!isCurrent()) return;
@@ -138,7 +139,10 @@ class Dialer {
     return error;
   }
 
-  /** @param {Error} error Of the current address. */
+  /**
+   * @param {Error} error Of the current address.
+   * @returns {void}
+   */
   moveOn(error) {
     const { candidates, failures } = this;
     failures.push(error);

@@ -157,10 +157,12 @@ function closeOnAbort(server, signal) {
  * @returns {Endpoint}
  */
 function pathEndpoint({ path, readableAll, writableAll }) {
-  const mode = (readableAll === true ? READABLE_BY_ALL : 0) | (writableAll === true ? WRITABLE_BY_ALL : 0);
+  const mode =
+    (readableAll === true ? READABLE_BY_ALL : 0) | (writableAll === true ? WRITABLE_BY_ALL : 0);
   if (path.startsWith('\0') && (readableAll || writableAll)) {
     // The spelling is Node's.
-    const reason = 'can not set readableAll or writableAllt to true when path is abstract unix socket';
+    const reason =
+      'can not set readableAll or writableAllt to true when path is abstract unix socket';
     throw ERR_INVALID_ARG_VALUE('options', { path, readableAll, writableAll }, reason);
   }
   return { path, mode };
@@ -188,7 +190,10 @@ function listen(server, args, onConnection) {
   if (callback) server.once('listening', callback);
 
   const options = given._handle || given.handle || given;
-  const positional = args.slice(1, 3).map(Number).find((number) => number > 0);
+  const positional = args
+    .slice(1, 3)
+    .map(Number)
+    .find((number) => number > 0);
   const backlog = Number(options.backlog) || positional;
   const exclusive = Boolean(options.exclusive || options.reusePort === true);
   const opening = new Opening(server, onConnection, backlog, exclusive);

@@ -18,7 +18,8 @@ class SocketAddress {
     checkObject(options, 'options');
     const { family: named = 'ipv4', port = 0, flowlabel = 0 } = options;
     const family = typeof named === 'string' ? named.toLowerCase() : named;
-    if (family !== 'ipv4' && family !== 'ipv6') throw ERR_INVALID_ARG_VALUE('options.family', named);
+    if (family !== 'ipv4' && family !== 'ipv6')
+      throw ERR_INVALID_ARG_VALUE('options.family', named);
     const { address = family === 'ipv4' ? '127.0.0.1' : '::' } = options;
     checkString(address, 'options.address');
     this.#port = checkPort(port, 'options.port');

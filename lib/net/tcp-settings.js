@@ -81,7 +81,11 @@ const settingMembers = {
       interval === undefined ? undefined : toSeconds(interval),
       count === undefined ? undefined : count | 0,
     ];
-    if (this[kKeepAlive]?.every((/** @type {any} */ it, /** @type {number} */ at) => it === setting[at])) {
+    if (
+      this[kKeepAlive]?.every(
+        (/** @type {any} */ it, /** @type {number} */ at) => it === setting[at],
+      )
+    ) {
       return this;
     }
     this[kKeepAlive] = setting;

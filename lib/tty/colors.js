@@ -26,7 +26,10 @@ const TERMINALS = [
   [/truecolor|^(mosh|terminator|xterm-kitty|rxvt-unicode-24bit)$/i, TRUE_COLOR],
   [/^xterm-256/, INDEXED],
   [/ansi|color|direct|linux|^(con\d*x\d|rxvt|screen|xterm|vt100|vt220)/i, BASIC],
-  [/^(cons25|console|cygwin|dtterm|eterm|gnome|hurd|jfbterm|konsole|kterm|mlterm|putty|st)$/i, BASIC],
+  [
+    /^(cons25|console|cygwin|dtterm|eterm|gnome|hurd|jfbterm|konsole|kterm|mlterm|putty|st)$/i,
+    BASIC,
+  ],
 ];
 
 let warnedOfConflict = false;
@@ -79,7 +82,9 @@ function byTerminal({ COLORTERM: claim, TERM: name = '' }) {
  */
 function getColorDepth(env = process.env) {
   const multiplexer = env.TMUX ? TRUE_COLOR : undefined;
-  return byUserChoice(env) ?? multiplexer ?? byBuildService(env) ?? byProgram(env) ?? byTerminal(env);
+  return (
+    byUserChoice(env) ?? multiplexer ?? byBuildService(env) ?? byProgram(env) ?? byTerminal(env)
+  );
 }
 
 /**

@@ -19,7 +19,12 @@ class TerminalHandle extends StreamHandle {
     if (fd !== (fd | 0) || fd < 0) throw ERR_INVALID_FD(fd);
     const key = stdio.openTerminal(fd, forReading);
     if (key >= 0) return new TerminalHandle('TTY').attach(key);
-    const info = { errno: key, code: errnoName(key), message: errnoMessage(key), syscall: 'uv_tty_init' };
+    const info = {
+      errno: key,
+      code: errnoName(key),
+      message: errnoMessage(key),
+      syscall: 'uv_tty_init',
+    };
     throw systemError('ERR_TTY_INIT_FAILED', 'TTY initialization failed', info);
   }
 

@@ -6,15 +6,35 @@ const { test } = require('node:test');
 
 test('isIP tells the families from everything else', () => {
   for (const text of ['0.0.0.0', '255.1.2.3']) assert.strictEqual(isIP(text), 4, text);
-  for (const text of ['::', '::ffff:1.2.3.4', 'FE80::1%eth0']) assert.strictEqual(isIP(text), 6, text);
-  for (const text of ['', '1.2.3', '01.2.3.4', '1.2.3.4\n', '1.2.3.4%x', '::1%', '[::1]', '1::2::3']) {
+  for (const text of ['::', '::ffff:1.2.3.4', 'FE80::1%eth0'])
+    assert.strictEqual(isIP(text), 6, text);
+  for (const text of [
+    '',
+    '1.2.3',
+    '01.2.3.4',
+    '1.2.3.4\n',
+    '1.2.3.4%x',
+    '::1%',
+    '[::1]',
+    '1::2::3',
+  ]) {
     assert.strictEqual(isIP(text), 0, text);
   }
 });
 
 test('SocketAddress normalises and parses', () => {
-  const address = new SocketAddress({ address: '0:0::0A', family: 'IPv6', port: '8', flowlabel: 3 });
-  assert.deepStrictEqual(address.toJSON(), { address: '::a', port: 8, family: 'ipv6', flowlabel: 3 });
+  const address = new SocketAddress({
+    address: '0:0::0A',
+    family: 'IPv6',
+    port: '8',
+    flowlabel: 3,
+  });
+  assert.deepStrictEqual(address.toJSON(), {
+    address: '::a',
+    port: 8,
+    family: 'ipv6',
+    flowlabel: 3,
+  });
   assert.strictEqual(SocketAddress.parse('[1::8]:123').port, 123);
   assert.strictEqual(SocketAddress.parse('name.test:1'), undefined);
   assert.throws(() => new SocketAddress({ address: '::1' }), { code: 'ERR_INVALID_ADDRESS' });

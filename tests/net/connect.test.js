@@ -36,7 +36,8 @@ test('a refused connection names its address', async (t) => {
 test('the addresses of a name are tried in turn, and early writes wait', async (t) => {
   const server = await serve(t, (socket) => socket.pipe(socket));
   const lookup = answering('127.0.0.2', '127.0.0.2', '127.0.0.3', HOST);
-  const client = dial(server, { host: 'name.test', lookup }).end('early');
+  const client = dial(server, { host: 'name.test', lookup });
+  client.write('early', () => client.end());
   const failed = [];
   client.on('connectionAttemptFailed', (address) => failed.push(address));
   assert.strictEqual(`${await readAll(client)}`, 'early');
@@ -46,10 +47,16 @@ test('the addresses of a name are tried in turn, and early writes wait', async (
 
 test('when every address fails, the error has them all', async (t) => {
   const lookup = answering(HOST, '127.0.0.2');
-  const [error] = await once(net.connect({ host: 'name.test', port: refusingPort(t), lookup }), 'error');
+  const [error] = await once(
+    net.connect({ host: 'name.test', port: refusingPort(t), lookup }),
+    'error',
+  );
   assert.ok(error instanceof AggregateError);
   assert.strictEqual(error.code, 'ECONNREFUSED');
-  assert.deepStrictEqual(error.errors.map((each) => each.address), [HOST, '127.0.0.2']);
+  assert.deepStrictEqual(
+    error.errors.map((each) => each.address),
+    [HOST, '127.0.0.2'],
+  );
 });
 
 test('a lookup that answers after destroy connects nowhere', async (t) => {
@@ -87,7 +94,12 @@ test('a block list stops a connection before it is tried', async (t) => {
 });
 
 test('options set before connecting reach the socket', async (t) => {
-  const options = { noDelay: true, keepAlive: true, keepAliveInitialDelay: 5000, typeOfService: 16 };
+  const options = {
+    noDelay: true,
+    keepAlive: true,
+    keepAliveInitialDelay: 5000,
+    typeOfService: 16,
+  };
   const { client } = await connectedPair(t, {}, options);
   assert.strictEqual(client.getTypeOfService(), 16);
 });

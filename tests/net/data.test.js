@@ -59,7 +59,10 @@ test('a reader that pauses holds the writer back', async (t) => {
   assert.strictEqual(client.write(data), false);
   await once(peer, 'readable');
   assert.ok(peer.bytesRead < LARGE / 4);
-  const [received] = await Promise.all([readAll(peer), once(client, 'drain').then(() => client.end())]);
+  const [received] = await Promise.all([
+    readAll(peer),
+    once(client, 'drain').then(() => client.end()),
+  ]);
   assert.ok(received.equals(data));
 });
 
@@ -124,7 +127,8 @@ test('events keep the async context that the socket was made in', async (t) => {
   const server = await serve(t, (socket) => socket.end('x'));
   const seen = [];
   const client = storage.run('mine', () => dial(server));
-  for (const event of ['connect', 'data', 'end']) client.on(event, () => seen.push(storage.getStore()));
+  for (const event of ['connect', 'data', 'end'])
+    client.on(event, () => seen.push(storage.getStore()));
   await once(client, 'close');
   assert.deepStrictEqual(seen, ['mine', 'mine', 'mine']);
 });

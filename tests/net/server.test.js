@@ -81,7 +81,10 @@ test('the file of an unreferenced server goes when the program ends', (t) => {
 
 test('a path too long for the kernel is refused, not cut short', async (t) => {
   const folder = temporaryFolder(t);
-  const [error] = await once(net.createServer().listen(path.join(folder, 'x'.repeat(200))), 'error');
+  const [error] = await once(
+    net.createServer().listen(path.join(folder, 'x'.repeat(200))),
+    'error',
+  );
   assert.deepStrictEqual([error.code, fs.readdirSync(folder)], ['EINVAL', []]);
 });
 

@@ -26,7 +26,7 @@ test('input is read whole from a file, a pipe, a named pipe and a socket', (t) =
 });
 
 test('a paused input lets the program end', async () => {
-  const script = `process.stdin.once('data', () => process.stdin.pause())`;
+  const script = `process.stdin.once('data', () => setImmediate(() => process.stdin.pause()))`;
   const child = spawn(process.execPath, ['-e', script]);
   child.stdin.write('x');
   assert.deepStrictEqual(await once(child, 'exit'), [0, null]);

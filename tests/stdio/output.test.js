@@ -29,7 +29,10 @@ async function readLate(script) {
 }
 
 test('a reader that is not reading does not block the program', async () => {
-  assert.deepStrictEqual(await readLate(`${PRINT} console.error('done')`), { code: 0, complete: true });
+  assert.deepStrictEqual(await readLate(`${PRINT} console.error('done')`), {
+    code: 0,
+    complete: true,
+  });
 });
 
 for (const [ending, code] of [

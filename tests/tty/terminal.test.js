@@ -36,7 +36,10 @@ test('the size is known, and a change is an event', async () => {
     process.stdout.on('resize', () => { show(); process.stdin.pause(); });
     process.stdin.resume();
     require('child_process').execFileSync('stty', ['cols', '50'], { stdio: 'inherit' });`;
-  assert.deepStrictEqual(await onTerminal('stty cols 91 rows 17; run', program), ['91x17', '50x17']);
+  assert.deepStrictEqual(await onTerminal('stty cols 91 rows 17; run', program), [
+    '91x17',
+    '50x17',
+  ]);
 });
 
 test('raw mode delivers keys at once and unechoed', async () => {
@@ -78,6 +81,9 @@ test('colour depth follows the environment', () => {
     [{ TERM: 'xterm', CI: '1' }, 1],
   ]) {
     assert.strictEqual(getColorDepth(env), depth, JSON.stringify(env));
-    assert.deepStrictEqual([hasColors(2 ** depth, env), hasColors(2 ** depth + 1, env)], [true, false]);
+    assert.deepStrictEqual(
+      [hasColors(2 ** depth, env), hasColors(2 ** depth + 1, env)],
+      [true, false],
+    );
   }
 });
