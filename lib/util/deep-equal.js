@@ -180,7 +180,7 @@ class Comparison {
       case Kind.WEAK_SET:
         return false;
       default:
-        return !BOXES.has(kind) || is(BOXES.get(kind).unbox(a), BOXES.get(kind).unbox(b));
+        return !(kind in BOXES) || is(BOXES[kind].unbox(a), BOXES[kind].unbox(b));
     }
   }
 

@@ -33,16 +33,17 @@ const Kind = Object.freeze({
 
 const ErrorPrototype = Error.prototype;
 
-/** The classes that box a primitive, by kind. */
-const BOXES = new Map(
-  /** @type {[number, Function][]} */ ([
-    [Kind.NUMBER, Number],
-    [Kind.STRING, String],
-    [Kind.BOOLEAN, Boolean],
-    [Kind.BIGINT, BigInt],
-    [Kind.SYMBOL, Symbol],
-  ]).map(([kind, box]) => [kind, { name: box.name, unbox: detach(box.prototype.valueOf) }]),
-);
+/** @param {Function} box */
+const boxing = (box) => ({ name: box.name, unbox: detach(box.prototype.valueOf) });
+
+/** @type {Record<number, ReturnType<typeof boxing>>} The classes that box a primitive, by kind. */
+const BOXES = {
+  [Kind.NUMBER]: boxing(Number),
+  [Kind.STRING]: boxing(String),
+  [Kind.BOOLEAN]: boxing(Boolean),
+  [Kind.BIGINT]: boxing(BigInt),
+  [Kind.SYMBOL]: boxing(Symbol),
+};
 
 /**
  * True for the engine's errors of any realm, and for whatever inherits from Error.

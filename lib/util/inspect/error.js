@@ -83,17 +83,17 @@ function withClassName(stack, stated, name, tag) {
  */
 function chooseKeys(printer, error, stack, keys) {
   if (printer.showHidden) return;
-  for (const key of ['name', 'message', 'stack']) {
-    if (!keys.includes(key)) continue;
+  ['name', 'message', 'stack'].forEach((key) => {
+    if (!keys.includes(key)) return;
     const value = key === 'stack' ? '' : read(error, key);
     if (typeof value === 'string' ? stack.includes(value) : value !== UNREADABLE) {
       keys.splice(keys.indexOf(key), 1);
     }
-  }
+  });
   const wanted = ['cause'];
   if (Array.isArray(read(error, 'errors'))) wanted.push('errors');
   if (hasOwn(error, 'suppressed')) wanted.push('error', 'suppressed');
-  for (const key of wanted) if (hasOwn(error, key) && !keys.includes(key)) keys.push(key);
+  wanted.forEach((key) => hasOwn(error, key) && !keys.includes(key) && keys.push(key));
 }
 
 /**

@@ -41,9 +41,9 @@ function fitsIn(printer, entries, room) {
 function columnCount(printer, widths, entryCount) {
   let widest = 0;
   let total = 0;
-  for (const width of widths) {
-    if (width > widest) widest = width;
-    total += width + GAP;
+  for (let i = 0; i < widths.length; i++) {
+    if (widths[i] > widest) widest = widths[i];
+    total += widths[i] + GAP;
   }
   const cell = widest + GAP;
   const room = printer.breakLength - printer.indent;

@@ -8,28 +8,24 @@ const { hasOwn, isEnumerable } = require('../reflect');
 
 /** @typedef {import('./printer').Printer} Printer */
 
-const LANGUAGE_CLASSES = new Set(
+const LANGUAGE_CLASSES =
   `Object Function Array Number Boolean String Symbol BigInt Date Promise RegExp Proxy Iterator
   Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError
   SuppressedError ArrayBuffer SharedArrayBuffer DataView Uint8Array Int8Array Uint16Array Int16Array
   Uint32Array Int32Array BigUint64Array BigInt64Array Uint8ClampedArray Float16Array Float32Array
   Float64Array Map Set WeakMap WeakSet WeakRef FinalizationRegistry DisposableStack
-  AsyncDisposableStack`.split(/\s+/),
-);
+  AsyncDisposableStack`.split(/\s+/);
 
 /** Prototypes that name their instances even if a program changes their `constructor`. */
-const FIXED_NAMES = new Map(
-  /** @type {[object, string][]} */ ([
-    [Object.prototype, 'Object'],
-    [Array.prototype, 'Array'],
-    [Error.prototype, 'Error'],
-    [ArrayBuffer.prototype, 'ArrayBuffer'],
-    [TypedArrayPrototype, 'TypedArray'],
-    [getPrototypeOf(() => {}), 'Function'],
-    [getPrototypeOf(new Map()), 'Map'],
-    [getPrototypeOf(new Set()), 'Set'],
-  ]),
-);
+const FIXED_NAMES = new Map()
+  .set(Object.prototype, 'Object')
+  .set(Array.prototype, 'Array')
+  .set(Error.prototype, 'Error')
+  .set(ArrayBuffer.prototype, 'ArrayBuffer')
+  .set(TypedArrayPrototype, 'TypedArray')
+  .set(Function.prototype, 'Function')
+  .set(Map.prototype, 'Map')
+  .set(Set.prototype, 'Set');
 
 /**
  * The function in `holder`'s own `constructor` property. No getter runs.
@@ -46,7 +42,7 @@ function ownConstructor(holder) {
  * Whether `prototype` belongs to one of the language's own classes, of any realm.
  * @param {object} prototype
  */
-const isLanguagePrototype = (prototype) => LANGUAGE_CLASSES.has(ownConstructor(prototype)?.name);
+const isLanguagePrototype = (prototype) => LANGUAGE_CLASSES.includes(ownConstructor(prototype)?.name);
 
 /**
  * The name of the class that `holder` declares, if `object` is an instance of it.

@@ -98,7 +98,7 @@ function functionHead(printer, fn, name, tag) {
  * @param {(string | symbol)[]} keys
  */
 function boxedOutline(printer, box, kind, name, tag, keys) {
-  const { name: type, unbox } = BOXES.get(kind);
+  const { name: type, unbox } = BOXES[kind];
   const value = unbox(box);
   const shown = kind === Kind.STRING ? keys.slice(value.length) : keys;
   const origin = name === type ? '' : ` (${name ?? 'null prototype'})`;
@@ -171,16 +171,16 @@ const keysOf = (printer, object) => (printer.showHidden ? ownKeys(object) : enum
 
 /**
  * Kinds that show a label and their contents in braces.
- * @type {Map<number, [string, import('./contents').Contents]>}
+ * @type {Record<number, [string, import('./contents').Contents]>}
  */
-const CONTAINERS = new Map([
-  [Kind.PROMISE, ['Promise', contents.promise]],
-  [Kind.ARRAY_BUFFER, ['ArrayBuffer', contents.arrayBuffer]],
-  [Kind.SHARED_ARRAY_BUFFER, ['SharedArrayBuffer', contents.arrayBuffer]],
-  [Kind.DATA_VIEW, ['DataView', contents.dataView]],
-  [Kind.WEAK_MAP, ['WeakMap', contents.weakCollection]],
-  [Kind.WEAK_SET, ['WeakSet', contents.weakCollection]],
-]);
+const CONTAINERS = {
+  [Kind.PROMISE]: ['Promise', contents.promise],
+  [Kind.ARRAY_BUFFER]: ['ArrayBuffer', contents.arrayBuffer],
+  [Kind.SHARED_ARRAY_BUFFER]: ['SharedArrayBuffer', contents.arrayBuffer],
+  [Kind.DATA_VIEW]: ['DataView', contents.dataView],
+  [Kind.WEAK_MAP]: ['WeakMap', contents.weakCollection],
+  [Kind.WEAK_SET]: ['WeakSet', contents.weakCollection],
+};
 
 /**
  * @param {Printer} printer
@@ -223,13 +223,13 @@ function outlineOf(printer, object, name, tag, level) {
   if (isError(object)) {
     return braces(require('./error').errorHead(printer, object, name, tag, keys), '', keys);
   }
-  const container = CONTAINERS.get(kind);
+  const container = CONTAINERS[kind];
   if (object === printer.bytesShownOf && keys.length === 0) {
     const size = `[byteLength]: ${printer.scalar(object.byteLength)}`;
     return braces(`${label(name, tag, container[0])} { ${size} }`, '', keys);
   }
   if (container) return braces('', label(name, tag, container[0]), keys, container[1]);
-  if (BOXES.has(kind)) return boxedOutline(printer, object, kind, name, tag, keys);
+  if (kind in BOXES) return boxedOutline(printer, object, kind, name, tag, keys);
   if (kind === Kind.EXTERNAL) {
     return braces(
       printer.style(`[External: ${native.externalAddress(object)}]`, 'special'),
