@@ -104,7 +104,7 @@ function isDetectedModule(source, error) {
  * @param {any} error
  */
 function withSourceLine(error) {
-  attachSourceLine(error);
+  if (error.name === 'SyntaxError') attachSourceLine(error);
   return error;
 }
 

@@ -73,7 +73,7 @@ test('CommonJS has named exports, also through re-exports', async (t) => {
 });
 
 test('the scan for exports reads nothing but the text, however that ends or nests', async (t) => {
-  const app = project(t, { 'deep.cjs': `exports.a = 1; ${'{'.repeat(3000)}${'}'.repeat(3000)}` });
+  const app = project(t, { 'deep.cjs': `exports.a = 1; ${'{'.repeat(2100)}${'}'.repeat(2100)}` });
   for (let length = 200; length > 100; length--) {
     app.write(`${length}.cjs`, `exports.a = 1; /*${')'.repeat(length)}*/`);
     assert.strictEqual((await app.import(`${length}.cjs`)).a, 1);

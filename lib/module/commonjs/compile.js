@@ -115,11 +115,11 @@ const extensions = {
   },
 
   /**
-   * @param {any} module
+   * @param {any} target
    * @param {string} filename
    */
-  '.json'(module, filename) {
-    module.exports = source.parseJson(source.readSource(filename), filename);
+  '.json'(target, filename) {
+    target.exports = source.parseJson(source.readSource(filename), filename);
   },
 
   /**

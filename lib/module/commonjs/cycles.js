@@ -2,7 +2,6 @@
 
 // Warns when a module in a cycle reads an export that does not exist yet.
 
-const binding = require('native:module');
 const process = require('../../process');
 
 const { getPrototypeOf, setPrototypeOf, hasOwn } = Object;
@@ -29,7 +28,8 @@ const watched = new WeakSet();
 
 /** @param {any} exports Of a module that is still loading. */
 function watchUnfinished(exports) {
-  if (typeof exports !== 'object' || exports === null || binding.isProxy(exports)) return;
+  if (typeof exports !== 'object' || exports === null) return;
+  if (require('native:util').isProxy(exports)) return;
   if (getPrototypeOf(exports) !== plainPrototype || hasOwn(exports, '__esModule')) return;
   if (Reflect.setPrototypeOf(exports, watcher)) watched.add(exports);
 }

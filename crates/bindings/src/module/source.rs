@@ -87,8 +87,3 @@ fn compile_entry_script<'s>(
 fn run_entry_script<'s>(scope: &mut Scope<'s, '_>, script: Script<'s>) -> Result<Value<'s>> {
     script.run(scope)
 }
-
-#[binding]
-fn is_proxy(value: Value) -> bool {
-    value.is_proxy()
-}
