@@ -5,7 +5,7 @@ const { randomBytes } = require('node:crypto');
 const { once } = require('node:events');
 const http = require('node:http');
 const { test } = require('node:test');
-const { dial, exchange, fetchFrom, head, testBothPaths } = require('./support');
+const { dial, exchange, fetchFrom, head, listen, testBothPaths } = require('./support');
 
 const LAST = head('GET /', 'Connection: close');
 const OK = 'HTTP/1.1 200 OK\r\n';
@@ -126,6 +126,19 @@ testBothPaths('a socket whose write is patched sees the response', async (serve)
   });
   await fetchFrom(port);
   assert.match(seen, /^HTTP.*abc$/s);
+});
+
+test('the small writes of one tick leave as one chunk', async (t) => {
+  const server = http.createServer((_req, res) => {
+    res.write('a');
+    res.write('é');
+    setImmediate(() => {
+      res.write('b');
+      res.end('c');
+    });
+  });
+  const chunks = '3\r\na\xc3\xa9\r\n2\r\nbc\r\n0\r\n\r\n';
+  assert.equal(await exchange(await listen(t, server), LAST), `${OK}${CLOSE}${CHUNKED}${chunks}`);
 });
 
 const lone = () => new http.ServerResponse({ httpVersionMajor: 1, httpVersionMinor: 1 });

@@ -97,7 +97,7 @@ const accessors = {
     return false;
   },
   get writableLength() {
-    return outputOf(this).queuedLength + (this.socket?.writableLength ?? 0);
+    return outputOf(this).pendingLength() + (this.socket?.writableLength ?? 0);
   },
   get writableHighWaterMark() {
     const own = outputOf(this).highWaterMark;
@@ -281,8 +281,10 @@ methods.flushHeaders = function flushHeaders() {
  * @param {any} [callback]
  */
 methods._writeRaw = function _writeRaw(data, encoding, callback) {
-  if (typeof encoding === 'function') return outputOf(this).put(data, undefined, encoding);
-  return outputOf(this).put(data, encoding ?? undefined, callback ?? undefined);
+  const output = outputOf(this);
+  output.releaseHeld();
+  if (typeof encoding === 'function') return output.put(data, undefined, encoding);
+  return output.put(data, encoding ?? undefined, callback ?? undefined);
 };
 
 /**

@@ -10,7 +10,7 @@ const { nextTick } = require('../../process/ticks');
 const { getDefaultHighWaterMark } = require('../../stream/side');
 const { ERR_HTTP_CONTENT_LENGTH_MISMATCH } = require('../errors');
 const { KEEP_ALIVE_LINE } = require('./head');
-const { MAX_GATHERED, gather, isClear, send, streamKeyOf } = require('./wire');
+const { MAX_GATHERED, gather, isClear, isPlain, send, streamKeyOf } = require('./wire');
 
 /** @import { FieldList } from './field-list' */
 /** @typedef {(error?: Error | null) => void} Done */
@@ -25,6 +25,9 @@ const { MAX_GATHERED, gather, isClear, send, streamKeyOf } = require('./wire');
  */
 
 const { byteLength } = Buffer;
+
+/** The most characters that small writes are merged into. */
+const MAX_HELD = 16 * 1024;
 
 class Output {
   /** @param {any} message */
@@ -54,6 +57,8 @@ class Output {
     this.statedLength = null;
     this.bodyLength = 0;
 
+    /** @type {string | null} The small writes of this tick, which leave as one chunk. */
+    this.held = null;
     /** @type {Piece[] | null} What was written while the message had no socket. */
     this.queue = null;
     this.queuedLength = 0;
@@ -84,6 +89,7 @@ class Output {
   }
 
   sendHead() {
+    this.releaseHeld();
     this.put(this.takeHead(), 'latin1', undefined);
   }
 
@@ -134,13 +140,59 @@ class Output {
    */
   write(data, encoding, callback) {
     const socket = this.openSocket();
+    if (socket !== null && callback === undefined && this.canHold(socket, data, encoding)) {
+      if (this.held === null) nextTick(releaseHeld, this);
+      this.held = (this.held ?? '') + data;
+      return true;
+    }
     if (socket !== null && !socket.writableCorked) {
       socket.cork();
       nextTick(uncork, socket);
     }
+    this.releaseHeld();
     const hasRoom = this.putFramed(data, encoding, '', callback);
     if (!hasRoom) this.needDrain = true;
     return hasRoom;
+  }
+
+  /**
+   * @param {any} socket
+   * @param {string | Uint8Array} data
+   * @param {string | undefined} encoding
+   */
+  canHold(socket, data, encoding) {
+    if (!isUtf8Text(data, encoding) || !this.message.chunkedEncoding) return false;
+    const length = socket.writableLength + (this.held?.length ?? 0) + data.length;
+    return length < MAX_HELD && length < socket.writableHighWaterMark && isPlain(socket);
+  }
+
+  releaseHeld() {
+    const { held } = this;
+    if (held === null) return;
+    this.held = null;
+    const socket = this.openSocket();
+    const key = this.directKey(socket);
+    if (key === undefined) {
+      this.putFramed(held, undefined, '', undefined);
+      return;
+    }
+    const rest = this.sendDirectly(key, held, undefined, '');
+    if (rest !== undefined) socket.write(rest);
+  }
+
+  /** What has been written but has not reached the socket. */
+  pendingLength() {
+    const { held } = this;
+    return this.queuedLength + (held ? this.sizeLine(held, undefined).length + held.length + 2 : 0);
+  }
+
+  /**
+   * The key of the socket's stream, if bytes can go straight to it now.
+   * @param {any} socket
+   */
+  directKey(socket) {
+    const isNext = socket !== null && this.queue === null && isClear(socket);
+    return isNext ? streamKeyOf(socket) : undefined;
   }
 
   /**
@@ -151,9 +203,14 @@ class Output {
   end(data, encoding) {
     const { message } = this;
     const closing = message.chunkedEncoding && message._hasBody ? this.lastChunk() : '';
+    if (this.held !== null && isUtf8Text(data, encoding) && data.length <= MAX_HELD) {
+      data = this.held + data;
+      this.held = null;
+    }
+    this.releaseHeld();
     const socket = this.openSocket();
-    const key = socket === null ? undefined : streamKeyOf(socket);
-    if (key !== undefined && this.queue === null && data.length <= MAX_GATHERED && isClear(socket)) {
+    const key = data.length <= MAX_GATHERED ? this.directKey(socket) : undefined;
+    if (key !== undefined) {
       this.finishAfter(socket, this.sendDirectly(key, data, encoding, closing));
     } else if (socket === null) {
       this.putFramed(data, encoding, closing, undefined);
@@ -212,7 +269,7 @@ class Output {
     const head = this.takeHead();
     const { socket } = this.message;
     const joinable = this.canJoin(data, encodingId);
-    if (socket && streamKeyOf(socket) === undefined) {
+    if (socket && !isPlain(socket)) {
       // Stand-ins for a socket look for the program's chunks among the writes, so keep them apart.
       const joined = joinable && size === '';
       if (!joined && head !== '') this.put(head, 'latin1', undefined);
@@ -330,6 +387,19 @@ class Output {
     this.needDrain = false;
     this.message.emit('drain');
   }
+}
+
+/**
+ * @param {string | Uint8Array} data
+ * @param {string | undefined} encoding
+ */
+function isUtf8Text(data, encoding) {
+  return typeof data === 'string' && (encoding === undefined || encoding === 'utf8');
+}
+
+/** @param {Output} output */
+function releaseHeld(output) {
+  output.releaseHeld();
 }
 
 /** @param {Piece} piece */

@@ -14,13 +14,20 @@ const MAX_GATHERED = 64 * 1024;
 const { write: plainWrite, _write: plainWriteToHandle } = Socket.prototype;
 
 /**
- * The key of the Rust stream under a socket, unless the program has put itself in between.
+ * Whether it is a `net.Socket` whose writes the program has not put itself in front of.
+ * @param {any} socket
+ */
+function isPlain(socket) {
+  return socket.write === plainWrite && socket._write === plainWriteToHandle;
+}
+
+/**
+ * The key of the Rust stream under a plain socket.
  * @param {any} socket
  * @returns {number | undefined}
  */
 function streamKeyOf(socket) {
-  const isPlain = socket.write === plainWrite && socket._write === plainWriteToHandle;
-  return isPlain ? socket._handle?.key : undefined;
+  return isPlain(socket) ? socket._handle?.key : undefined;
 }
 
 /**
@@ -52,4 +59,4 @@ function send(key, text, encodingId) {
   return native.send(key, text, encodingId) ? undefined : native.takeUnsent();
 }
 
-module.exports = { MAX_GATHERED, gather, isClear, send, streamKeyOf };
+module.exports = { MAX_GATHERED, gather, isClear, isPlain, send, streamKeyOf };
