@@ -8,6 +8,7 @@ const { ERRNO, socketError } = require('../errors/system');
 const { nextTick } = require('../process/ticks');
 const Duplex = require('../stream/duplex');
 const { inherit } = require('../stream/legacy');
+const { READING, accept, hasRoom } = require('../stream/readable-state');
 const { checkBlockList } = require('./arguments');
 const errors = require('./errors');
 const { causedBy } = require('./handle');
@@ -24,6 +25,7 @@ const kOnRead = Symbol('onread');
 const kResetOnClose = Symbol('resetOnClose');
 
 const duplex = Duplex.prototype;
+const { push } = duplex;
 
 /**
  * @constructor
@@ -148,6 +150,24 @@ function startReading(socket) {
 }
 
 /**
+ * `socket.push`, except that the read stays outstanding while there is room. The handle goes on
+ * reading anyway, and this spares each chunk the tick in which the stream would ask for more.
+ * @param {any} socket
+ * @param {Uint8Array} chunk
+ * @returns {boolean} Whether to go on reading.
+ */
+function take(socket, chunk) {
+  const state = socket._readableState;
+  if (!(state.flags & READING) || state.decoder !== null || socket.push !== push) {
+    return socket.push(chunk);
+  }
+  accept(socket, state, chunk, false);
+  if (hasRoom(state)) return true;
+  state.flags &= ~READING;
+  return false;
+}
+
+/**
  * @param {any} socket
  * @param {number} count
  * @returns {boolean} Whether to go on reading.
@@ -233,7 +253,7 @@ const members = {
   /** @param {any} chunk Or a count, with the `onread` option. */
   [kOnData](chunk) {
     this[kIdleTimer]?.restart();
-    const more = typeof chunk === 'number' ? deliverToOnRead(this, chunk) : this.push(chunk);
+    const more = typeof chunk === 'number' ? deliverToOnRead(this, chunk) : take(this, chunk);
     if (!more) this._handle?.readStop();
   },
 

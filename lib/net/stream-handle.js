@@ -6,6 +6,7 @@ const sockets = require('native:net');
 const streams = require('native:stream');
 const { Request } = require('../async_hooks/scope');
 const { encodingId } = require('../buffer/encodings');
+const { Bytes } = require('../buffer/memory');
 const { ERR_INVALID_FD_TYPE } = require('../errors');
 const { socketError } = require('../errors/system');
 const { CLOSING, Handle, NO_KEY, OWN_FLAGS } = require('./handle');
@@ -118,6 +119,11 @@ class StreamHandle extends Handle {
   /** Has `onDescriptor(fd)` called for each descriptor that arrives, before its bytes. */
   receiveDescriptors() {
     streams.receiveDescriptors(this.key);
+  }
+
+  /** @param {ArrayBuffer | number} bytes */
+  onBytes(bytes) {
+    this.onRead(typeof bytes === 'number' ? bytes : new Bytes(bytes));
   }
 
   /** @param {any} chunk */

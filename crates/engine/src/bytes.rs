@@ -135,6 +135,16 @@ impl<'s> ToJs<'s> for Bytes {
 
 /// A new `Buffer` that holds a copy of `bytes`.
 pub fn buffer_from<'s>(scope: &mut Scope<'s, '_>, bytes: &[u8]) -> Result<Value<'s>> {
+    let buffer = array_buffer_from(scope, bytes)?;
+    buffer_over(scope, buffer, 0, bytes.len())
+}
+
+/// A new `ArrayBuffer` that holds a copy of `bytes`. JavaScript makes a `Buffer` over it faster than
+/// V8's API can.
+pub fn array_buffer_from<'s>(
+    scope: &mut Scope<'s, '_>,
+    bytes: &[u8],
+) -> Result<v8::Local<'s, v8::ArrayBuffer>> {
     // SAFETY: every byte is written below, before JavaScript can see it.
     let buffer = unsafe { v8::ArrayBuffer::maybe_new_uninitialized(scope, bytes.len()) }
         .ok_or_else(Error::out_of_memory)?;
@@ -142,7 +152,7 @@ pub fn buffer_from<'s>(scope: &mut Scope<'s, '_>, bytes: &[u8]) -> Result<Value<
         // SAFETY: the new buffer has this length and cannot overlap `bytes`.
         unsafe { data.cast::<u8>().as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     }
-    buffer_over(scope, buffer, 0, bytes.len())
+    Ok(buffer)
 }
 
 /// A `Buffer` over a part of an `ArrayBuffer`.
@@ -153,7 +163,8 @@ pub fn buffer_over<'s>(
     length: usize,
 ) -> Result<Value<'s>> {
     let view = v8::Uint8Array::new(scope, buffer, offset, length).ok_or(Error::Thrown)?;
-    let prototype = BUFFER_PROTOTYPE.with_borrow(|it| it.as_ref().map(|it| v8::Local::new(scope, it)));
+    let prototype =
+        BUFFER_PROTOTYPE.with_borrow(|it| it.as_ref().map(|it| v8::Local::new(scope, it)));
     if let Some(prototype) = prototype {
         view.set_prototype(scope, prototype.into()).ok_or(Error::Thrown)?;
     }

@@ -3,7 +3,7 @@
 use std::os::fd::{IntoRawFd, OwnedFd};
 use std::rc::Rc;
 
-use engine::{FromJs, Result, Scope, ToJs, Value, binding, buffer_from, key};
+use engine::{FromJs, Result, Scope, ToJs, Value, array_buffer_from, binding, key};
 use evloop::{Consumer, Errno};
 
 use super::{find, get, status, with_descriptor};
@@ -17,9 +17,11 @@ struct Reader {
 }
 
 impl Reader {
-    /// A new buffer, or the number of bytes put in the target.
+    /// A new `ArrayBuffer`, or the number of bytes put in the target.
     fn chunk<'s>(&self, scope: &mut Scope<'s, '_>, bytes: &[u8]) -> Result<Value<'s>> {
-        let Some(target) = self.target(scope) else { return buffer_from(scope, bytes) };
+        let Some(target) = self.target(scope) else {
+            return array_buffer_from(scope, bytes).map(Into::into);
+        };
         let count = bytes.len().min(target.len());
         target[..count].copy_from_slice(&bytes[..count]);
         count.to_js(scope)
@@ -34,7 +36,7 @@ impl Reader {
 impl Consumer for Reader {
     fn on_data(&self, bytes: &[u8]) {
         with_scope(|scope| match self.chunk(scope, bytes) {
-            Ok(chunk) => _ = self.handle.call(scope, key!(scope, "onRead"), &[chunk]),
+            Ok(chunk) => _ = self.handle.call(scope, key!(scope, "onBytes"), &[chunk]),
             Err(_) => self.on_end(Errno::ENOMEM),
         });
     }
