@@ -45,6 +45,7 @@ test('a full resource buffer asks for room', async () => {
   await new Promise((resolve) => {
     performance.addEventListener('resourcetimingbufferfull', () =>
       resolve(performance.clearResourceTimings()),
+      { once: true },
     );
   });
   assert.deepStrictEqual(
