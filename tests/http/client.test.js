@@ -15,7 +15,9 @@ const host = '127.0.0.1';
 const replying = (t, reply) =>
   listen(
     t,
-    net.createServer((socket) => socket.on('error', () => {}).once('data', () => socket.end(reply))),
+    net.createServer((socket) =>
+      socket.on('error', () => {}).once('data', () => socket.end(reply)),
+    ),
   );
 const serving = (t, handler) => listen(t, http.createServer(handler));
 const tellPort = (req, res) => res.end(`${req.socket.remotePort}`);
@@ -49,7 +51,10 @@ test('bad options are refused', () => {
 });
 
 test('interim responses come before one that ends with the connection', async (t) => {
-  const port = await replying(t, 'HTTP/1.1 103 Hints\r\nLink: a\r\n\r\nHTTP/1.0 200 Fine\r\n\r\nabc');
+  const port = await replying(
+    t,
+    'HTTP/1.1 103 Hints\r\nLink: a\r\n\r\nHTTP/1.0 200 Fine\r\n\r\nabc',
+  );
   const request = http.get({ host, port, agent: false });
   const links = [];
   request.on('information', ({ headers }) => links.push(headers.link));
@@ -97,7 +102,9 @@ test('maxTotalSockets lets every origin have its turn', async (t) => {
 });
 
 test('a socket that the server is about to close is not kept', async (t) => {
-  const port = await serving(t, (req, res) => tellPort(req, res.setHeader('Keep-Alive', 'timeout=1')));
+  const port = await serving(t, (req, res) =>
+    tellPort(req, res.setHeader('Keep-Alive', 'timeout=1')),
+  );
   const agent = agentFor(t);
   const first = await fetchFrom(port, { agent });
   assert.notEqual((await fetchFrom(port, { agent })).text, first.text);
@@ -109,16 +116,25 @@ test('responses on a shared socket keep their own async context', async (t) => {
   const storage = new AsyncLocalStorage();
   const storeAtEnd = () =>
     new Promise((resolve) => {
-      http.get({ host, port, agent }, (res) => res.resume().on('end', () => resolve(storage.getStore())));
+      http.get({ host, port, agent }, (res) =>
+        res.resume().on('end', () => resolve(storage.getStore())),
+      );
     });
-  assert.deepEqual(await Promise.all([1, 2, 3].map((id) => storage.run(id, storeAtEnd))), [1, 2, 3]);
+  assert.deepEqual(
+    await Promise.all([1, 2, 3].map((id) => storage.run(id, storeAtEnd))),
+    [1, 2, 3],
+  );
 });
 
 test('proxyEnv sends requests to a proxy, except those exempted', async (t) => {
-  const proxy = await serving(t, (req, res) => res.end(`${req.url} ${req.headers['proxy-authorization']}`));
+  const proxy = await serving(t, (req, res) =>
+    res.end(`${req.url} ${req.headers['proxy-authorization']}`),
+  );
   const port = await serving(t, (_req, res) => res.end('direct'));
   const via = async (NO_PROXY) => {
-    const agent = agentFor(t, { proxyEnv: { HTTP_PROXY: `http://u:p@${host}:${proxy}`, NO_PROXY } });
+    const agent = agentFor(t, {
+      proxyEnv: { HTTP_PROXY: `http://u:p@${host}:${proxy}`, NO_PROXY },
+    });
     return (await fetchFrom(port, { agent, path: '/a' })).text;
   };
   assert.equal(await via('other'), `http://${host}:${port}/a Basic dTpw`);

@@ -16,7 +16,8 @@ test('koa runs middleware around JSON, streams and errors', async (t) => {
     ctx.cookies.set('seen', ctx.path.slice(1));
   });
   app.use(async (ctx) => {
-    if (ctx.path === '/sum') ctx.body = { sum: JSON.parse(await bodyOf(ctx.req)).reduce((a, b) => a + b) };
+    if (ctx.path === '/sum')
+      ctx.body = { sum: JSON.parse(await bodyOf(ctx.req)).reduce((a, b) => a + b) };
     else if (ctx.path === '/lines') ctx.body = Readable.from(Array(5000).fill('line\n'));
     else ctx.throw(418, 'no coffee');
   });
@@ -67,7 +68,10 @@ test('socket.io relays a room, by polling and across an upgrade', async (t) => {
   t.after(() => Promise.all([poller.close(), upgrader.close(), hub.close()]));
   await Promise.all([once(poller, 'connect'), once(upgrader.io.engine, 'upgrade')]);
 
-  for (const [speaker, hearer] of [[poller, upgrader], [upgrader, poller]]) {
+  for (const [speaker, hearer] of [
+    [poller, upgrader],
+    [upgrader, poller],
+  ]) {
     const heard = once(hearer, 'said');
     assert.equal(await speaker.emitWithAck('say', 'héllo'), 5);
     assert.deepEqual(await heard, ['héllo']);

@@ -100,7 +100,7 @@ function forEachField(section, lowerCase, visit, target, limit = section.length)
  * @param {number} id An index in `FIELD_NAMES`.
  */
 function findField(section, id) {
-  for (let at = PREFIX + lengthAt(section, 4); at < section.length; ) {
+  for (let at = PREFIX + lengthAt(section, 4); at < section.length;) {
     const valueAt = at + PREFIX + lengthAt(section, at + 1);
     const end = valueAt + lengthAt(section, at + 4);
     if (section.charCodeAt(at) === id) return section.slice(valueAt, end);

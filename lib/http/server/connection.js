@@ -356,7 +356,8 @@ class Connection extends Resource {
     if (this.midRequest || this.receiving !== null) return;
     if (this.first === null) this.socket.destroy();
     // Responses that are whole still get to leave.
-    else if (this.first.message.finished && this.last.message.finished) this.last.message._last = true;
+    else if (this.first.message.finished && this.last.message.finished)
+      this.last.message._last = true;
   }
 
   onInputEnd() {

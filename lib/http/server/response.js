@@ -73,7 +73,11 @@ function overlay(response, headers) {
   if (Array.isArray(headers)) {
     // A list may name a header twice, and both then count.
     forEachGiven(headers, (target, name) => target.removeHeader(name), response);
-    forEachGiven(headers, (target, name, value) => name && target.appendHeader(name, value), response);
+    forEachGiven(
+      headers,
+      (target, name, value) => name && target.appendHeader(name, value),
+      response,
+    );
   } else {
     forEachGiven(headers, (target, name, value) => name && target.setHeader(name, value), response);
   }
