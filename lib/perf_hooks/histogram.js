@@ -27,7 +27,7 @@ function recordValue(histogram, value, count = 1) {
  * @param {string} name
  * @param {number} min
  */
-function positiveInteger(value, name, min) {
+function integerFrom(value, name, min) {
   if (typeof value !== 'bigint') checkInteger(value, name, min);
   else if (value < min || value > INT64_MAX) throw ERR_OUT_OF_RANGE(name, `>= ${min}`, value);
   return Number(value);
@@ -160,7 +160,7 @@ class RecordableHistogram extends Histogram {
 
   /** @param {any} val */
   record(val) {
-    recordValue(this, positiveInteger(val, 'val', 1));
+    recordValue(this, integerFrom(val, 'val', 0));
   }
 
   /** Records the nanoseconds since the previous call. */
@@ -231,8 +231,8 @@ class ELDHistogram extends Histogram {
 function createHistogram(options = {}) {
   checkObject(options, 'options');
   const { lowest = 1, highest = Number.MAX_SAFE_INTEGER, figures = 3 } = options;
-  const low = positiveInteger(lowest, 'options.lowest', 1);
-  const high = positiveInteger(highest, 'options.highest', 2 * low);
+  const low = integerFrom(lowest, 'options.lowest', 1);
+  const high = integerFrom(highest, 'options.highest', 2 * low);
   checkInteger(figures, 'options.figures', 1, 5);
   return new RecordableHistogram(kInternal, low, high, figures);
 }

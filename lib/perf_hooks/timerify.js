@@ -28,7 +28,7 @@ function timerify(fn, options = {}) {
    */
   function finish(start, args) {
     const duration = now() - start;
-    histogram?.record(Math.max(Math.ceil(duration * NS_PER_MS), 1));
+    histogram?.record(Math.ceil(duration * NS_PER_MS));
     announce(Object.assign(nodeEntry(fn.name, 'function', start, duration, args), args));
   }
 

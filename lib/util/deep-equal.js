@@ -3,7 +3,7 @@
 // Structural comparison, for assert and util.
 
 const native = require('native:util');
-const { BOXES, Kind, dateTime, isError, kindOf } = require('./kinds');
+const { BOXES, Kind, dateTime, kindOrError } = require('./kinds');
 const { mapEntries, mapGet, mapHas, mapSize } = require('./kinds');
 const { setHas, setSize, setValues, typedArrayLength } = require('./kinds');
 const { enumerableKeys, getPrototypeOf, hasOwn, isEnumerable, keys } = require('./reflect');
@@ -33,6 +33,9 @@ const RULES = {
 
 /** @param {any} value */
 const isObject = (value) => typeof value === 'object' && value !== null;
+
+/** @param {object} object */
+const isPlain = (object) => getPrototypeOf(object) === ObjectPrototype;
 
 /**
  * @param {any} a
@@ -133,11 +136,11 @@ class Comparison {
     const tag = objectTag(a);
     if (tag !== objectTag(b) || isArray(a) !== isArray(b)) return false;
     if (isArray(a)) return this.elements(a, b) && this.listProperties(a, b, a.length, b.length);
-    if (tag === '[object Object]' && getPrototypeOf(a) === ObjectPrototype && !isError(b)) {
+    if (tag === '[object Object]' && isPlain(a) && isPlain(b)) {
       return this.properties(a, b);
     }
-    const kind = isError(a) ? Kind.ERROR : kindOf(a);
-    if (kind !== (isError(b) ? Kind.ERROR : kindOf(b))) return false;
+    const kind = kindOrError(a);
+    if (kind !== kindOrError(b)) return false;
     if (kind !== Kind.TYPED_ARRAY) return this.internals(a, b, kind, tag) && this.properties(a, b);
     return (
       typedArrayName(a) === typedArrayName(b) &&

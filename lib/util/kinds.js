@@ -46,11 +46,14 @@ const BOXES = {
 };
 
 /**
- * True for the engine's errors of any realm, and for whatever inherits from Error.
+ * A value's kind, where whatever inherits from Error counts as an error too.
  * @param {any} value
- * @returns {boolean}
+ * @returns {number}
  */
-const isError = (value) => kindOf(value) === Kind.ERROR || inheritsFrom(ErrorPrototype, value);
+const kindOrError = (value) => (inheritsFrom(ErrorPrototype, value) ? Kind.ERROR : kindOf(value));
+
+/** @param {any} value */
+const isError = (value) => kindOrError(value) === Kind.ERROR;
 
 module.exports = {
   BOXES,
@@ -58,6 +61,7 @@ module.exports = {
   dateTime: detach(Date.prototype.getTime),
   isError,
   kindOf,
+  kindOrError,
   mapEntries: detach(Map.prototype.entries),
   mapGet: detach(Map.prototype.get),
   mapHas: detach(Map.prototype.has),

@@ -14,7 +14,6 @@ const ESCAPE_SEQUENCE = new RegExp(
   ].join('|'),
   'g',
 );
-const NOT_PLAIN_ASCII = /[^ -~]/;
 
 /** @param {string} text */
 function stripEscapes(text) {
@@ -27,8 +26,11 @@ function stripEscapes(text) {
  * @returns {number}
  */
 function textWidth(text) {
-  if (!NOT_PLAIN_ASCII.test(text)) return text.length;
-  return native.cellCount(stripEscapes(text).normalize('NFC'));
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code < 0x20 || code > 0x7e) return native.cellCount(stripEscapes(text).normalize('NFC'));
+  }
+  return text.length;
 }
 
 module.exports = { stripEscapes, textWidth };

@@ -61,7 +61,7 @@ test('a histogram keeps three figures', () => {
     [histogram.min, histogram.percentile(50), histogram.max],
     [1, 2, 1_000_447],
   );
-  assert.throws(() => histogram.record(0), { code: 'ERR_OUT_OF_RANGE' });
+  assert.throws(() => histogram.record(-1), { code: 'ERR_OUT_OF_RANGE' });
 });
 
 test('the loop reports its delay and its use', async () => {

@@ -3,7 +3,7 @@
 // Decides, for each kind of object, what surrounds its entries and where they come from.
 
 const native = require('native:util');
-const { BOXES, Kind, dateTime, isError, kindOf } = require('../kinds');
+const { BOXES, Kind, dateTime, kindOf, kindOrError } = require('../kinds');
 const { mapSize, setSize, typedArrayLength } = require('../kinds');
 const { detach, enumerableKeys, getPrototypeOf, namedKeys } = require('../reflect');
 const { ownKeys, typedArrayName } = require('../reflect');
@@ -206,7 +206,7 @@ function outlineOf(printer, object, name, tag, level) {
     return braces('', prefix, keysOf(printer, object));
   }
 
-  const kind = kindOf(object);
+  const kind = kindOrError(object);
   if (kind === Kind.NAMESPACE) {
     return braces('', label(name, tag, 'Module'), [], contents.namespace);
   }
@@ -220,7 +220,7 @@ function outlineOf(printer, object, name, tag, level) {
     const head = labelled(time, name, tag, 'Date');
     return braces(keys.length === 0 ? printer.style(head, 'date') : head, '', keys);
   }
-  if (isError(object)) {
+  if (kind === Kind.ERROR) {
     return braces(require('./error').errorHead(printer, object, name, tag, keys), '', keys);
   }
   const container = CONTAINERS[kind];
