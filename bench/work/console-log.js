@@ -10,7 +10,9 @@ if (process.argv[2] === 'child') {
   }
 } else {
   require('./_time')(LINES, async () => {
-    const child = spawn(process.execPath, [__filename, 'child'], { stdio: ['ignore', 'pipe', 'inherit'] });
+    const child = spawn(process.execPath, [__filename, 'child'], {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
     let lines = 0;
     for await (const chunk of child.stdout) lines += chunk.latin1Slice().split('\n').length - 1;
     return lines;
