@@ -234,6 +234,7 @@ methods.setTimeout = function setTimeout(ms, listener) {
   return this;
 };
 
+/** @this {any} */
 methods._read = function _read() {
   if (!this._consuming) {
     this._consuming = true;
@@ -243,6 +244,7 @@ methods._read = function _read() {
 };
 
 /**
+ * @this {any}
  * @param {any} error
  * @param {(error?: any) => void} done
  */
@@ -268,7 +270,10 @@ methods._destroy = function _destroy(error, done) {
   });
 };
 
-/** Throws away the body, so that the connection can go on to the next message. */
+/**
+ * Throws away the body, so that the connection can go on to the next message.
+ * @this {any}
+ */
 methods._dump = function _dump() {
   if (this._dumped) return;
   this._dumped = true;

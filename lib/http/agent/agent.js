@@ -25,6 +25,8 @@ const kWaitingWith = Symbol('kWaitingWith');
 function Agent(given) {
   if (!(this instanceof Agent)) return new Agent(given);
   EventEmitter.call(this);
+  /** @type {any} */
+  const agent = this;
   const options = mergeOptions(given);
   if (options.noDelay === undefined) options.noDelay = true;
   // Laid over a request's options, this keeps `net` from taking its path for a Unix socket's.
@@ -46,8 +48,9 @@ function Agent(given) {
   this.maxTotalSockets = maxTotalSockets;
   this.totalSocketCount = 0;
   this.agentKeepAliveTimeoutBuffer = Number.isFinite(buffer) && buffer >= 0 ? buffer : 1000;
-  if (options.proxyEnv) this[kProxy] = require('./proxy').proxyFor(this.protocol, options.proxyEnv);
-  this.on('free', onFree);
+  if (options.proxyEnv)
+    agent[kProxy] = require('./proxy').proxyFor(this.protocol, options.proxyEnv);
+  agent.on('free', onFree);
 }
 Object.setPrototypeOf(Agent.prototype, EventEmitter.prototype);
 Object.setPrototypeOf(Agent, EventEmitter);

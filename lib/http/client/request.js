@@ -184,13 +184,17 @@ function emitAbort(request) {
   request.emit('abort');
 }
 
+/** @this {any} */
 methods.abort = function abort() {
   if (!this.aborted) nextTick(emitAbort, this);
   this.aborted = true;
   this.destroy();
 };
 
-/** @param {Error} [error] */
+/**
+ * @this {any}
+ * @param {Error} [error]
+ */
 methods.destroy = function destroy(error) {
   if (this.destroyed) return this;
   this.destroyed = true;

@@ -229,7 +229,10 @@ methods.getHeaders = function getHeaders() {
   return headers;
 };
 
-/** @param {any} name */
+/**
+ * @this {any}
+ * @param {any} name
+ */
 methods.removeHeader = function removeHeader(name) {
   checkString(name, 'name');
   if (this._header) throw ERR_HTTP_HEADERS_SENT('remove');
@@ -349,6 +352,7 @@ methods.write = function write(chunk, encoding, callback) {
 };
 
 /**
+ * @this {any}
  * @param {any} [chunk]
  * @param {any} [encoding]
  * @param {any} [callback]
@@ -420,7 +424,10 @@ methods.setTimeout = function setTimeout(ms, listener) {
   return this;
 };
 
-/** @param {Error} [error] */
+/**
+ * @this {any}
+ * @param {Error} [error]
+ */
 methods.destroy = function destroy(error) {
   if (this.destroyed) return this;
   this.destroyed = true;

@@ -309,6 +309,7 @@ class Output {
   }
 
   takeQueue() {
+    /** @type {Piece[]} */
     const queue = this.queue ?? [];
     const length = this.queuedLength;
     this.queue = null;

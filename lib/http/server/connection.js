@@ -86,7 +86,7 @@ class Connection extends Resource {
     socket.parser = this.reader;
     socket._httpMessage ??= null;
     socket._paused = false;
-    socket.setEncoding = refuseEncoding;
+    socket.setEncoding = setEncodingAfterHttp;
     socket[kConnection] = this;
     if (server.timeout) socket.setTimeout?.(server.timeout);
     for (const [name, listener] of SOCKET_LISTENERS) socket.on(name, listener);
@@ -411,8 +411,13 @@ class Connection extends Resource {
   }
 }
 
-function refuseEncoding() {
-  throw errors.ERR_HTTP_SOCKET_ENCODING();
+/**
+ * @this {any}
+ * @param {string} encoding
+ */
+function setEncodingAfterHttp(encoding) {
+  if (this[kConnection] !== undefined) throw errors.ERR_HTTP_SOCKET_ENCODING();
+  return Object.getPrototypeOf(this).setEncoding.call(this, encoding);
 }
 
 /**

@@ -84,6 +84,7 @@ function overlay(response, headers) {
 }
 
 /**
+ * @this {any}
  * @param {any} statusCode
  * @param {any} [reason]
  * @param {any} [headers]
@@ -137,7 +138,10 @@ methods.writeInformation = function writeInformation(statusCode, headers, callba
   return this._writeRaw(`${lines.join('')}\r\n`, 'latin1', callback);
 };
 
-/** @param {Function} [callback] */
+/**
+ * @this {any}
+ * @param {Function} [callback]
+ */
 methods.writeContinue = function writeContinue(callback) {
   this.writeInformation(100, null, callback);
   this._sent100 = true;

@@ -130,9 +130,10 @@ function Server(options, requestListener) {
   this.timeout = 0;
   this.maxHeadersCount = null;
   this.maxRequestsPerSocket = 0;
-  if (requestListener) this.on('request', requestListener);
-  this.on('connection', connectionListener);
-  this.on('listening', startChecking);
+  /** @type {any} */
+  const server = this;
+  if (requestListener) server.on('request', requestListener);
+  server.on('connection', connectionListener).on('listening', startChecking);
 }
 Object.setPrototypeOf(Server.prototype, net.Server.prototype);
 Object.setPrototypeOf(Server, net.Server);
@@ -162,6 +163,7 @@ methods.closeIdleConnections = function closeIdleConnections() {
 };
 
 /**
+ * @this {any}
  * @param {number} ms
  * @param {Function} [listener]
  */
