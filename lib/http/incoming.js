@@ -250,7 +250,7 @@ methods._read = function _read() {
  */
 methods._destroy = function _destroy(error, done) {
   // Few programs listen for a message's errors, and a peer that leaves must not crash the others.
-  const report = () => nextTick(done, this.listenerCount('error') > 0 ? error : null);
+  const report = () => done(this.listenerCount('error') > 0 ? error : null);
   if (this.complete && this.readableEnded) {
     report();
     return;
@@ -260,13 +260,13 @@ methods._destroy = function _destroy(error, done) {
   abortSignal(this);
   const { socket } = this;
   if (!socket || socket.destroyed) {
-    report();
+    nextTick(report);
     return;
   }
   socket.destroy(error);
   const unwatch = require('../stream/finished').finished(socket, () => {
     unwatch();
-    report();
+    nextTick(report);
   });
 };
 
@@ -279,6 +279,7 @@ methods._dump = function _dump() {
   this._dumped = true;
   this.removeAllListeners('data');
   this.resume();
+  if (this.complete && this.readableLength === 0) this.read();
 };
 
 /**

@@ -302,7 +302,6 @@ class Exchange extends Resource {
       response.destroy(connectionReset('aborted'));
     }
     this.stopReading();
-    req[kOutput].takeQueue();
     this.close();
   }
 

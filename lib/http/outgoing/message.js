@@ -453,6 +453,7 @@ function closeMessage(message) {
   if (message._closed) return;
   message.destroyed = true;
   message._closed = true;
+  if (message[kOutput]?.queue) message[kOutput].abandon();
   message.emit('close');
 }
 

@@ -7,6 +7,7 @@ const { getContext } = require('../../async_hooks/scope');
 const { Buffer } = require('../../buffer');
 const { LATIN1, UTF8, checkEncoding } = require('../../buffer/encodings');
 const { nextTick } = require('../../process/ticks');
+const { ERR_STREAM_DESTROYED } = require('../../stream/errors');
 const { getDefaultHighWaterMark } = require('../../stream/side');
 const { ERR_HTTP_CONTENT_LENGTH_MISMATCH } = require('../errors');
 const { KEEP_ALIVE_LINE } = require('./head');
@@ -301,11 +302,19 @@ class Output {
       if (this.queue !== null) this.writeQueue(socket);
       return socket.write(data, encoding, callback);
     }
-    if (this.message.socket?.destroyed) return false;
+    if (this.message.socket?.destroyed) {
+      refuse(callback);
+      return false;
+    }
     (this.queue ??= []).push({ data, encoding, callback });
     this.queuedLength += data.length;
     this.owner?.onQueued(data.length);
     return this.queuedLength < (this.highWaterMark ?? getDefaultHighWaterMark(false));
+  }
+
+  /** No socket will come for what is queued. */
+  abandon() {
+    for (const { callback } of this.takeQueue()) refuse(callback);
   }
 
   takeQueue() {
@@ -401,6 +410,11 @@ function isUtf8Text(data, encoding) {
 /** @param {Output} output */
 function releaseHeld(output) {
   output.releaseHeld();
+}
+
+/** @param {Done | undefined} callback */
+function refuse(callback) {
+  if (callback) nextTick(callback, ERR_STREAM_DESTROYED('write'));
 }
 
 /** @param {Piece} piece */
