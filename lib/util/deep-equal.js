@@ -11,7 +11,8 @@ const { isIndex, namedKeys, objectTag, typedArrayName } = require('./reflect');
 
 const { isArray } = Array;
 const { is } = Object;
-const ObjectPrototype = Object.prototype;
+const PlainObject = Object;
+const PlainArray = Array;
 
 /** Classes with private state give it under this key, as a value that is compared in their place. */
 const kComparable = Symbol.for('gyre.comparable');
@@ -35,15 +36,19 @@ const RULES = {
 const isObject = (value) => typeof value === 'object' && value !== null;
 
 /** @param {object} object */
-const isPlain = (object) => getPrototypeOf(object) === ObjectPrototype;
+const isPlain = (object) => object.constructor === PlainObject;
 
 /**
  * @param {any} a
  * @param {any} b
  */
 function sameClass(a, b) {
-  if (getPrototypeOf(a) === getPrototypeOf(b)) return true;
   const { constructor } = a;
+  // Reading a prototype is a call into the engine, which the commonest classes are spared.
+  if (constructor === PlainObject || constructor === PlainArray) {
+    if (constructor === b.constructor) return true;
+  }
+  if (getPrototypeOf(a) === getPrototypeOf(b)) return true;
   return constructor !== undefined && constructor === b.constructor && !hasOwn(a, 'constructor');
 }
 

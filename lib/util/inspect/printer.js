@@ -266,7 +266,7 @@ class Printer {
       const reason = 'Inspection interrupted prematurely. Maximum call stack size exceeded.';
       return this.style(`[${name}: ${reason}]`, 'special');
     } finally {
-      ancestors.length = count - 1;
+      while (ancestors.length >= count) ancestors.pop();
     }
 
     if (this.referenced?.includes(object)) {
