@@ -105,6 +105,12 @@ impl Stream {
         self.kind().queue.take()
     }
 
+    fn drop_empty_queue(&self) {
+        if self.with_queue(|queue| queue.is_empty()) {
+            self.take_queue();
+        }
+    }
+
     fn want(&self, read: bool, write: bool) -> Result<()> {
         let poller = &self.event_loop().0.poller;
         self.kind().watch.want(poller, self.fd()?, self.slot(), Ready::new(read, write))
@@ -117,7 +123,11 @@ impl Stream {
 
     fn finish_connecting(&self, done: Done) {
         match net::take_error(self.kind().channel.fd()) {
-            Ok(()) => done(Ok(())),
+            Ok(()) => {
+                // First, so that a read started by `done` does not register for writing again.
+                self.drop_empty_queue();
+                done(Ok(()));
+            }
             Err(errno) => {
                 self.stop_reading();
                 let rest = self.take_queue();

@@ -72,10 +72,9 @@ impl Stream {
             let (done, result) = self.perform(step);
             done(result);
         }
-        if let Err(errno) = result {
-            fail(self.take_queue(), errno);
-        } else if self.with_queue(|queue| queue.is_empty()) {
-            self.take_queue();
+        match result {
+            Ok(()) => self.drop_empty_queue(),
+            Err(errno) => fail(self.take_queue(), errno),
         }
     }
 
