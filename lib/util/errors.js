@@ -12,6 +12,7 @@ module.exports = defineErrors({
     (part, text, at) =>
       `The MIME syntax for a ${part} in "${text}" is invalid${at === -1 ? '' : ` at ${at}`}`,
   ],
+  ERR_THROTTLED: [Error, 'The call was dropped by the throttled function'],
   ERR_PARSE_ARGS_INVALID_OPTION_VALUE: [TypeError, asIs],
   ERR_PARSE_ARGS_UNEXPECTED_POSITIONAL: [
     TypeError,

@@ -141,8 +141,8 @@ module.exports = {
   },
   parseArgs: deferred('parseArgs', 0, () => require('./parse-args')),
   diff: deferred('diff', 2, () => require('./diff')),
-  debounce: missing('util.debounce'),
-  throttle: missing('util.throttle'),
+  debounce: deferred('debounce', 2, () => require('./pacing')),
+  throttle: deferred('throttle', 3, () => require('./pacing')),
   setTraceSigInt: missing('util.setTraceSigInt'),
 };
 
