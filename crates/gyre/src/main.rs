@@ -9,8 +9,10 @@ use bindings::options::{self, Options};
 use bindings::process::environment::{self, Environment};
 use bindings::process::{GYRE_VERSION, NODE_VERSION};
 use gyre_child_process as _;
-use gyre_http as _;
 use gyre_crypto as _;
+use gyre_dgram as _;
+use gyre_dns_bindings as _;
+use gyre_http as _;
 use gyre_net as _;
 use gyre_zlib as _;
 

@@ -4,12 +4,14 @@ pub mod descriptor;
 pub mod fs;
 pub mod identity;
 pub mod machine;
+pub mod names;
 pub mod net;
 pub(crate) mod poll;
 pub mod process;
 pub mod signal;
 pub mod stream;
 pub mod terminal;
+pub mod udp;
 pub mod usage;
 
 use std::os::fd::{FromRawFd, OwnedFd};

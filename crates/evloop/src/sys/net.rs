@@ -10,8 +10,8 @@ use crate::errno::{Errno, Result};
 /// An IP or Unix socket address, as the kernel takes it.
 #[derive(Clone, Copy)]
 pub struct Address {
-    storage: libc::sockaddr_storage,
-    length: libc::socklen_t,
+    pub(super) storage: libc::sockaddr_storage,
+    pub(super) length: libc::socklen_t,
 }
 
 impl Address {
@@ -45,7 +45,7 @@ impl Address {
         }
     }
 
-    fn new<T>(address: T, length: usize) -> Self {
+    pub(super) fn new<T>(address: T, length: usize) -> Self {
         const { assert!(size_of::<T>() <= size_of::<libc::sockaddr_storage>()) };
         // SAFETY: all zeros is a valid storage, which is large and aligned enough for any address.
         unsafe {
@@ -59,7 +59,7 @@ impl Address {
         self.storage.ss_family.into()
     }
 
-    fn as_ptr(&self) -> *const libc::sockaddr {
+    pub(super) fn as_ptr(&self) -> *const libc::sockaddr {
         ptr::from_ref(&self.storage).cast()
     }
 }

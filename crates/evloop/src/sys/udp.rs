@@ -1,0 +1,229 @@
+//! Datagram sockets: binding, sending, receiving and options.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::os::fd::{OwnedFd, RawFd};
+use std::{array, mem, ptr};
+
+use super::net::{self, Address, option, set_option};
+use super::{check, own, retry};
+use crate::errno::{Errno, Result};
+
+/// The most datagrams that one call receives.
+pub(crate) const BATCH: usize = 32;
+/// No datagram is larger.
+const SLOT_BYTES: usize = 1 << 16;
+
+/// A non-blocking UDP socket.
+pub fn socket(ipv6: bool) -> Result<OwnedFd> {
+    let family = if ipv6 { libc::AF_INET6 } else { libc::AF_INET };
+    let kind = libc::SOCK_DGRAM | libc::SOCK_NONBLOCK | libc::SOCK_CLOEXEC;
+    // SAFETY: the call takes no pointer and returns a new descriptor.
+    unsafe { own(libc::socket(family, kind, 0)) }
+}
+
+pub fn is_ipv6(fd: RawFd) -> Result<bool> {
+    Ok(option(fd, libc::SOL_SOCKET, libc::SO_DOMAIN)? == libc::AF_INET6)
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct BindOptions {
+    pub ipv6_only: bool,
+    pub reuse_address: bool,
+    pub reuse_port: bool,
+}
+
+pub fn bind(fd: RawFd, address: SocketAddr, options: BindOptions) -> Result<()> {
+    let wanted = [
+        (options.ipv6_only, libc::IPPROTO_IPV6, libc::IPV6_V6ONLY),
+        (options.reuse_address, libc::SOL_SOCKET, libc::SO_REUSEADDR),
+        (options.reuse_port, libc::SOL_SOCKET, libc::SO_REUSEPORT),
+    ];
+    for (_, level, name) in wanted.into_iter().filter(|(is_wanted, ..)| *is_wanted) {
+        set_option(fd, level, name, 1)?;
+    }
+    let address = Address::from(address);
+    // SAFETY: `address` is valid for its length.
+    check(unsafe { libc::bind(fd, address.as_ptr(), address.length) }).map(drop)
+}
+
+/// Sets the one peer of a socket, or with `None` takes it away.
+pub fn connect(fd: RawFd, peer: Option<SocketAddr>) -> Result<()> {
+    let unspecified = || Address::new((), size_of::<libc::sockaddr>());
+    net::connect(fd, &peer.map_or_else(unspecified, Address::from))
+}
+
+pub(crate) fn send(fd: RawFd, bytes: &[u8], to: Option<SocketAddr>) -> Result<()> {
+    let to = to.map(Address::from);
+    let (address, length) = to.as_ref().map_or((ptr::null(), 0), |to| (to.as_ptr(), to.length));
+    // SAFETY: both `bytes` and the address are valid for their lengths.
+    retry(|| unsafe { libc::sendto(fd, bytes.as_ptr().cast(), bytes.len(), 0, address, length) })
+        .map(drop)
+}
+
+/// Room for a batch of datagrams. Only the pages that datagrams reach become resident.
+pub(crate) struct Inbox {
+    bytes: Box<[u8]>,
+    senders: [Address; BATCH],
+    lengths: [usize; BATCH],
+}
+
+impl Inbox {
+    pub fn new() -> Box<Self> {
+        let senders = [Address::new((), size_of::<libc::sockaddr_storage>()); BATCH];
+        Box::new(Self { bytes: vec![0; BATCH * SLOT_BYTES].into(), senders, lengths: [0; BATCH] })
+    }
+
+    /// Takes up to `limit` waiting datagrams, and returns each with its sender.
+    pub fn receive(
+        &mut self,
+        fd: RawFd,
+        limit: usize,
+    ) -> Result<impl Iterator<Item = (&[u8], SocketAddr)>> {
+        let mut slots = self.bytes.chunks_exact_mut(SLOT_BYTES);
+        let mut parts: [libc::iovec; BATCH] = array::from_fn(|_| {
+            let slot = slots.next().expect("there is a slot for each");
+            libc::iovec { iov_base: slot.as_mut_ptr().cast(), iov_len: SLOT_BYTES }
+        });
+        // SAFETY: all zeros is a valid header.
+        let mut headers: [libc::mmsghdr; BATCH] = unsafe { mem::zeroed() };
+        for ((header, part), sender) in headers.iter_mut().zip(&mut parts).zip(&mut self.senders) {
+            header.msg_hdr.msg_iov = part;
+            header.msg_hdr.msg_iovlen = 1;
+            header.msg_hdr.msg_name = ptr::from_mut(&mut sender.storage).cast();
+            header.msg_hdr.msg_namelen = sender.length;
+        }
+        let limit = limit.min(BATCH) as u32;
+        // SAFETY: each header points to its own slot and address, which outlive the call.
+        let count = retry(|| unsafe {
+            libc::recvmmsg(fd, headers.as_mut_ptr(), limit, libc::MSG_DONTWAIT, ptr::null_mut())
+        })?;
+        self.lengths = headers.map(|header| header.msg_len as usize);
+        let all = self.bytes.chunks_exact(SLOT_BYTES).zip(&self.lengths).zip(&self.senders);
+        Ok(all
+            .take(count as usize)
+            .filter_map(|((slot, &length), sender)| Some((&slot[..length], sender.to_ip()?))))
+    }
+}
+
+/// A socket option whose value is a number.
+#[derive(Clone, Copy)]
+pub enum Setting {
+    Broadcast,
+    TimeToLive,
+    MulticastTimeToLive,
+    MulticastLoopback,
+    ReceiveBuffer,
+    SendBuffer,
+}
+
+impl Setting {
+    pub fn get(self, fd: RawFd) -> Result<i32> {
+        let (level, name) = self.name(fd)?;
+        option(fd, level, name)
+    }
+
+    pub fn set(self, fd: RawFd, value: i32) -> Result<()> {
+        let (level, name) = self.name(fd)?;
+        let allowed = match self {
+            Self::TimeToLive => 1..=255,
+            Self::MulticastTimeToLive => -1..=255,
+            _ => 0..=i32::MAX,
+        };
+        if allowed.contains(&value) {
+            set_option(fd, level, name, value)
+        } else {
+            Err(Errno::EINVAL)
+        }
+    }
+
+    fn name(self, fd: RawFd) -> Result<(i32, i32)> {
+        let (v4, v6) = match self {
+            Self::Broadcast => return Ok((libc::SOL_SOCKET, libc::SO_BROADCAST)),
+            Self::ReceiveBuffer => return Ok((libc::SOL_SOCKET, libc::SO_RCVBUF)),
+            Self::SendBuffer => return Ok((libc::SOL_SOCKET, libc::SO_SNDBUF)),
+            Self::TimeToLive => (libc::IP_TTL, libc::IPV6_UNICAST_HOPS),
+            Self::MulticastTimeToLive => (libc::IP_MULTICAST_TTL, libc::IPV6_MULTICAST_HOPS),
+            Self::MulticastLoopback => (libc::IP_MULTICAST_LOOP, libc::IPV6_MULTICAST_LOOP),
+        };
+        Ok(if is_ipv6(fd)? { (libc::IPPROTO_IPV6, v6) } else { (libc::IPPROTO_IP, v4) })
+    }
+}
+
+/// An IPv4 interface is named by its address, an IPv6 one by the scope of any address.
+pub fn set_multicast_interface(fd: RawFd, interface: SocketAddr) -> Result<()> {
+    match interface {
+        SocketAddr::V4(v4) => {
+            set_option(fd, libc::IPPROTO_IP, libc::IP_MULTICAST_IF, in_addr(*v4.ip()))
+        }
+        SocketAddr::V6(v6) => {
+            set_option(fd, libc::IPPROTO_IPV6, libc::IPV6_MULTICAST_IF, v6.scope_id())
+        }
+    }
+}
+
+pub struct Membership {
+    pub group: SocketAddr,
+    /// The one sender to hear, if not all.
+    pub source: Option<SocketAddr>,
+    /// Named as for [`set_multicast_interface`]. Without one, the system chooses.
+    pub interface: Option<SocketAddr>,
+}
+
+impl Membership {
+    pub fn set(&self, fd: RawFd, joined: bool) -> Result<()> {
+        if [self.source, self.interface]
+            .iter()
+            .flatten()
+            .any(|it| it.is_ipv6() != self.group.is_ipv6())
+        {
+            return Err(Errno::EINVAL);
+        }
+        let pick = |join, leave| if joined { join } else { leave };
+        let (imr_interface, index) = match self.interface {
+            Some(SocketAddr::V4(v4)) => (in_addr(*v4.ip()), 0),
+            Some(SocketAddr::V6(v6)) => (in_addr(Ipv4Addr::UNSPECIFIED), v6.scope_id()),
+            None => (in_addr(Ipv4Addr::UNSPECIFIED), 0),
+        };
+        match (self.group.ip(), self.source) {
+            (IpAddr::V4(group), Some(SocketAddr::V4(source))) => {
+                let name = pick(libc::IP_ADD_SOURCE_MEMBERSHIP, libc::IP_DROP_SOURCE_MEMBERSHIP);
+                let (imr_multiaddr, imr_sourceaddr) = (in_addr(group), in_addr(*source.ip()));
+                let request = libc::ip_mreq_source { imr_multiaddr, imr_interface, imr_sourceaddr };
+                set_option(fd, libc::IPPROTO_IP, name, request)
+            }
+            (IpAddr::V4(group), _) => {
+                let name = pick(libc::IP_ADD_MEMBERSHIP, libc::IP_DROP_MEMBERSHIP);
+                let request = libc::ip_mreq { imr_multiaddr: in_addr(group), imr_interface };
+                set_option(fd, libc::IPPROTO_IP, name, request)
+            }
+            (IpAddr::V6(_), Some(source)) => {
+                let name = pick(libc::MCAST_JOIN_SOURCE_GROUP, libc::MCAST_LEAVE_SOURCE_GROUP);
+                let [group, source] = [self.group, source].map(|it| Address::from(it).storage);
+                set_option(
+                    fd,
+                    libc::IPPROTO_IPV6,
+                    name,
+                    GroupSourceRequest { index, group, source },
+                )
+            }
+            (IpAddr::V6(group), None) => {
+                let name = pick(libc::IPV6_ADD_MEMBERSHIP, libc::IPV6_DROP_MEMBERSHIP);
+                let ipv6mr_multiaddr = libc::in6_addr { s6_addr: group.octets() };
+                let request = libc::ipv6_mreq { ipv6mr_multiaddr, ipv6mr_interface: index };
+                set_option(fd, libc::IPPROTO_IPV6, name, request)
+            }
+        }
+    }
+}
+
+/// `struct group_source_req` of RFC 3678.
+#[repr(C)]
+struct GroupSourceRequest {
+    index: u32,
+    group: libc::sockaddr_storage,
+    source: libc::sockaddr_storage,
+}
+
+fn in_addr(address: Ipv4Addr) -> libc::in_addr {
+    libc::in_addr { s_addr: u32::from_ne_bytes(address.octets()) }
+}
