@@ -22,15 +22,15 @@ test('long strings break after their newlines', () => {
 });
 
 test('labels name the class, the size and the tag', () => {
-  class Registry extends Map {}
+  class RouteMap extends Map {}
   class Point {
     x = 1;
   }
-  shows(new Registry([['k', 1]]), "Registry(1) [Map] { 'k' => 1 }");
+  shows(new RouteMap([['k', 1]]), "RouteMap(1) [Map] { 'k' => 1 }");
   shows(new Point(), 'Point { x: 1 }');
   shows(Object.create(null), '[Object: null prototype] {}');
   shows(new Intl.Collator(), 'Intl.Collator {}');
-  shows(Registry, '[class Registry extends Map]');
+  shows(RouteMap, '[class RouteMap extends Map]');
   shows(async function* stream() {}, '[AsyncGeneratorFunction: stream]');
   shows(Object(7), '[Number: 7]');
 });

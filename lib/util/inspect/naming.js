@@ -114,18 +114,6 @@ function tagOf(object, showHidden) {
 }
 
 /**
- * Whether a class name already says what the tag would: `FooSet` does, `Settings` does not.
- * @param {string} name
- * @param {string} tag
- */
-function mentions(name, tag) {
-  const at = name.indexOf(tag);
-  if (at === -1) return false;
-  const next = name.charAt(at + tag.length);
-  return next === '' || next !== next.toLowerCase();
-}
-
-/**
  * `Foo(2) [Map]`, or `[Map(2): null prototype]`.
  * @param {string | null} name
  * @param {string} tag
@@ -138,7 +126,7 @@ function label(name, tag, kind, size = '') {
   }
   // The tag of a class in a namespace, such as `Intl.Collator`, is its full name.
   if (tag !== '' && tag.endsWith(`.${name}`)) return tag + size;
-  return tag === '' || mentions(name, tag) ? name + size : `${name}${size} [${tag}]`;
+  return tag === '' || tag === name ? name + size : `${name}${size} [${tag}]`;
 }
 
 /**
