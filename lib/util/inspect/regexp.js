@@ -35,7 +35,7 @@ class Highlighter {
   emit(text, offset) {
     if (!text) return;
     const { palette } = this;
-    const { 0: on, 1: off } = palette[(this.depth + offset) % palette.length];
+    const { 0: on, 1: off } = palette[Math.max(this.depth + offset, 0) % palette.length];
     this.output += `\x1b[${on}m${text}\x1b[${off}m`;
     this.at += text.length;
   }
@@ -69,6 +69,8 @@ class Highlighter {
     this.emit('(', 1);
     this.emit(assertion, 1);
     if (name !== undefined) this.delimited(/** @type {any} */ (['', '?<', name, '>']), 1);
+    // What remains is a group with modifiers, such as `(?i:`.
+    else if (assertion === undefined && this.source[this.at] === '?') this.emit('?', 2);
     this.depth++;
   }
 
@@ -95,12 +97,10 @@ class Highlighter {
     if (repeat !== null) return this.repeat(repeat);
     if (char === '(') return this.group();
     if (char === '[') this.inClass = true;
-    else if (char === ')' && this.depth > 0) this.depth--;
+    else if (char === ')') this.depth--;
     if (char === '[' || char === ')') return this.emit(char, 1);
     if (char === '.') return this.emit(char, 3);
-    // After an opening parenthesis, a question mark starts a group's modifiers.
-    const modifies = char === '?' && this.source[this.at - 1] === '(';
-    return this.emit(char, modifies ? 1 : '|^$*+?'.includes(char) ? 4 : 2);
+    return this.emit(char, '|^$*+?,'.includes(char) ? 4 : 2);
   }
 
   run() {
