@@ -1,5 +1,6 @@
 //! The executable: reads the command line, starts V8 and hands over to the runtime.
 
+mod cycle_clock;
 mod library;
 
 use std::io::{ErrorKind, Write};
