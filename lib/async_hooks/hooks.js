@@ -2,12 +2,12 @@
 
 // `createHook`. While no hook is enabled, nothing here is connected to anything.
 
-const { setPromiseHooks } = require('native:async_hooks');
 const { checkBoolean } = require('../errors/check');
 const { defineErrors } = require('../errors/define');
 const { ERR_INVALID_ARG_VALUE } = require('../errors');
 const { die } = require('../process/errors');
 const { soon } = require('../timers/immediate');
+const { promiseHooks } = require('./promise-hooks');
 const scope = require('./scope');
 
 const { kAsyncId, kTriggerId, listeners } = scope;
@@ -92,14 +92,16 @@ function leavePromise(promise) {
   if (scope.isCurrent(promise)) scope.leave();
 }
 
+/** @type {(() => void) | undefined} */
+let disconnectPromises;
+
 function connectPromises() {
   const entries = enabled.filter((entry) => entry.tracksPromises);
-  if (entries.length === 0) {
-    // A reaction that is running now has still to leave its scope.
-    setPromiseHooks(undefined, undefined, leavePromise);
-    soon(() => enabled.some((entry) => entry.tracksPromises) || setPromiseHooks());
-    return;
-  }
+  // A reaction that is running now has still to leave its scope.
+  if (entries.length === 0 && disconnectPromises) soon(promiseHooks.onAfter(leavePromise));
+  disconnectPromises?.();
+  disconnectPromises = undefined;
+  if (entries.length === 0) return;
   const init = broadcaster(entries, 'init');
   const resolve = broadcaster(entries, 'promiseResolve');
   const wantsDestroy = entries.some((entry) => entry.destroy !== undefined);
@@ -110,7 +112,8 @@ function connectPromises() {
     if (wantsDestroy) collected.register(promise, id);
   };
   const onSettle = resolve && ((/** @type {any} */ promise) => resolve(identify(promise)));
-  setPromiseHooks(onInit, enterPromise, leavePromise, onSettle);
+  const hooks = { init: onInit, before: enterPromise, after: leavePromise, settled: onSettle };
+  disconnectPromises = promiseHooks.createHook(hooks);
 }
 
 /** @param {Entry[]} entries */
@@ -158,4 +161,4 @@ class AsyncHook {
   }
 }
 
-module.exports = { AsyncHook, collected, hasEnabledHooks: () => enabled.length > 0 };
+module.exports = { AsyncHook, collected };

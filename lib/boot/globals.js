@@ -20,12 +20,15 @@ const CLASSES = {
   '../perf_hooks': `Performance PerformanceEntry PerformanceMark PerformanceMeasure
     PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming`,
   '../url/url': 'URL URLSearchParams',
+  '../worker_threads/broadcast': 'BroadcastChannel',
+  '../worker_threads/message-event': 'MessageEvent',
+  '../worker_threads/port': 'MessageChannel MessagePort',
 };
 
 const UNBUILT_CLASSES = `
-  BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy
-  DecompressionStream ErrorEvent FormData Headers MessageChannel MessageEvent
-  MessagePort ReadableByteStreamController
+  ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy
+  DecompressionStream ErrorEvent FormData Headers
+  ReadableByteStreamController
   ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
   ReadableStreamDefaultController ReadableStreamDefaultReader Request Response Storage
   TextDecoderStream TextEncoderStream TransformStream

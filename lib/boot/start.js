@@ -2,7 +2,7 @@
 
 // Loading this file builds what the snapshot holds. `connect` and `start` run in each process.
 
-const { setBufferPrototype } = require('native:runtime');
+const { inWorker, setBufferPrototype } = require('native:runtime');
 const { dispatch, dispatchNested, leave, enterTopLevel } = require('../async_hooks/scope');
 const { Buffer } = require('../buffer');
 const { formatStack } = require('../errors/stack');
@@ -22,8 +22,12 @@ function start() {
   if (option('--disable-proto')) require('./harden').disableProto(option('--disable-proto'));
   if (option('--frozen-intrinsics')) require('./harden').freezeIntrinsics();
   enterTopLevel();
-  if (process.env.NODE_CHANNEL_FD) require('../child_process/parent').joinParent();
-  runEntry();
+  if (inWorker()) {
+    require('../worker_threads/child').runWorker();
+  } else {
+    if (process.env.NODE_CHANNEL_FD) require('../child_process/parent').joinParent();
+    runEntry();
+  }
   leave();
   drain();
   if (option('--trace-sync-io')) require('../fs/trace').startTracing();

@@ -30,6 +30,14 @@ let capture = null;
 /** @type {Function[]} Asked, newest first, when there is no `capture`. True means handled. */
 const sharedCaptures = [];
 
+/** @type {(error: unknown, place?: Place) => void} */
+let report = print;
+
+/** @param {typeof report} reporter Takes fatal errors in place of the standard error. */
+function reportFatalErrorsTo(reporter) {
+  report = reporter;
+}
+
 /** @param {Function | null} callback */
 function setUncaughtExceptionCaptureCallback(callback) {
   if (callback !== null) {
@@ -88,8 +96,16 @@ function inspectFatal(error) {
   }
 }
 
+/** @type {typeof report} */
+function print(error, place) {
+  const text = describeFatal(error, place);
+  require('./stdio').flushOutput();
+  native.writeError(text);
+  if (option('--abort-on-uncaught-exception')) native.abort();
+}
+
 /**
- * Prints an error and ends the program, without asking its handlers.
+ * Reports an error and ends the program, without asking its handlers.
  * @param {unknown} error
  * @param {Place} [place]
  * @param {number} [code] If given, `exit` listeners are not run.
@@ -103,10 +119,7 @@ function die(error, place, code) {
       // The first error is the one to report.
     }
   }
-  const text = describeFatal(error, place);
-  require('./stdio').flushOutput();
-  native.writeError(text);
-  if (option('--abort-on-uncaught-exception')) native.abort();
+  report(error, place);
   reallyExit(code ?? process.exitCode ?? UNCAUGHT_EXCEPTION);
 }
 
@@ -136,5 +149,6 @@ module.exports = {
   hasUncaughtExceptionCaptureCallback,
   offer,
   raiseUncaught,
+  reportFatalErrorsTo,
   setUncaughtExceptionCaptureCallback,
 };

@@ -46,6 +46,8 @@ function emitExit(code) {
 function reallyExit(code) {
   require('./stdio').flushOutput();
   native.exit(code | 0);
+  // A worker is stopped at the next loop or call, which must not be one of the program's.
+  for (;;);
 }
 
 /** @param {number | string} [code] */

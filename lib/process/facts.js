@@ -4,6 +4,7 @@
 
 const { commandLine } = require('native:options');
 const native = require('native:process');
+const { inWorker } = require('native:runtime');
 const process = require('./index');
 const { option } = require('./options');
 const { printWarning } = require('./warnings');
@@ -45,7 +46,7 @@ function describeProcess() {
   process.pid = native.pid();
   process._preload_modules = option('--require') ?? [];
   if (option('--eval') !== undefined) process._eval = option('--eval');
-  if (option('--title') !== undefined) process.title = option('--title');
+  if (option('--title') !== undefined && !inWorker()) process.title = option('--title');
   if (option('--enable-source-maps')) process.setSourceMapsEnabled(true);
 
   for (const property in FLAG_PROPERTIES) {

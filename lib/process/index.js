@@ -3,6 +3,7 @@
 // Puts `process` together. `facts.js` adds what differs from run to run.
 
 const native = require('native:process');
+const { inWorker } = require('native:runtime');
 const { isBuiltin, requireBuiltin } = require('../boot/builtins');
 const { defineLazy } = require('../boot/lazy');
 const { unbuiltMembers } = require('../boot/unbuilt');
@@ -61,6 +62,7 @@ Object.assign(process, require('./system'), unbuiltMembers('_debugProcess', 'pro
   dlopen(/** @type {object} */ _module, /** @type {string} */ filename) {
     throw require('../errors').notBuilt(`Loading a native addon (${filename})`);
   },
+  report: unbuiltMembers('getReport writeReport', 'process.report'),
   domain: null,
   debugPort: 9229,
   hrtime,
@@ -125,7 +127,7 @@ defineAccessor(
 /** @param {unknown} event */
 const isSignal = (event) => typeof event === 'string' && event.startsWith('SIG');
 process.on('newListener', (/** @type {string} */ event) => {
-  if (isSignal(event)) require('./signals').startWatching(event);
+  if (isSignal(event) && !inWorker()) require('./signals').startWatching(event);
 });
 process.on('removeListener', (/** @type {string} */ event) => {
   if (isSignal(event)) require('./signals').stopWatching(event);

@@ -17,6 +17,8 @@ pub struct Limits {
     pub old_generation: Option<usize>,
     pub young_generation: Option<usize>,
     pub code_range: Option<usize>,
+    /// How much of the thread's stack JavaScript may use.
+    pub stack: Option<usize>,
 }
 
 pub struct Engine {
@@ -35,6 +37,11 @@ impl Engine {
         }
         if let Some(bytes) = limits.code_range {
             params = params.set_code_range_size_in_bytes(bytes);
+        }
+        if let Some(bytes) = limits.stack {
+            let limit = (&raw const limits).addr().saturating_sub(bytes);
+            // SAFETY: V8 only compares with the address. The caller's thread has that much stack.
+            params = unsafe { params.set_stack_limit(limit as *mut u32) };
         }
         if let Some(blob) = snapshot {
             let references = registry::external_references();

@@ -40,6 +40,21 @@ impl Options {
         Ok(options)
     }
 
+    /// The options of a worker: these, less those that say what to run, or else its own.
+    pub fn for_worker(&self, own: Option<Vec<String>>, node_options: &str) -> Result<Self, String> {
+        let inherited = own.is_none();
+        let mut options = Self::parse(own.as_ref().unwrap_or(&self.exec_argv), node_options)?;
+        let is_process_wide = |word: &&String| {
+            word.starts_with("--title") || options.v8_flags.contains(word) && !self.v8_flags.contains(word)
+        };
+        if let Some(word) = options.exec_argv.iter().find(is_process_wide).filter(|_| !inherited) {
+            return Err(word.clone());
+        }
+        options.values.retain(|name, _| !lists(table::COMMAND_LINE_ONLY, name));
+        options.arguments.clear();
+        Ok(options)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.values.contains_key(name)
     }

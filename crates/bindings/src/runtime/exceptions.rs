@@ -14,7 +14,7 @@ pub(super) fn install(isolate: &mut v8::Isolate) {
 
 extern "C" fn on_uncaught(message: v8::Local<v8::Message>, error: Value) {
     engine::with_scope(|scope| {
-        if scope.is_execution_terminating() {
+        if super::has_stopped() {
             return;
         }
         let (message, error) = (v8::Local::new(scope, message), v8::Local::new(scope, error));
@@ -25,7 +25,7 @@ extern "C" fn on_uncaught(message: v8::Local<v8::Message>, error: Value) {
             for message in [Some(message), second].into_iter().flatten() {
                 report_plainly(scope, message);
             }
-            super::exit_process(HANDLER_FAILURE);
+            super::exit(HANDLER_FAILURE);
         }
     });
 }

@@ -1,5 +1,6 @@
 //! One isolate on one loop, from start to exit. Each thread that runs JavaScript has its own.
 
+mod control;
 mod door;
 mod exceptions;
 mod hooks;
@@ -7,9 +8,11 @@ pub mod library;
 mod rejections;
 mod tasks;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
+pub use control::{Control, TERMINATED, has_stopped, is_worker};
 pub use door::{Callback, enter};
 use engine::{Engine, Limits, Scope, binding, with_scope};
 use evloop::{Loop, RunMode};
@@ -26,7 +29,6 @@ thread_local! {
     static LOOP: Loop = Loop::new();
     static OPTIONS: RefCell<Rc<Options>> = RefCell::default();
     static AT_EXIT: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) };
-    static EXIT_CODE: Cell<Option<i32>> = const { Cell::new(None) };
 }
 
 /// This thread's loop.
@@ -56,12 +58,23 @@ pub fn run_main(options: Options) -> ! {
     Milestone::V8Start.reach();
     let limits = Limits { memory: evloop::sys::usage::usable_memory(), ..Limits::default() };
     let mut engine = Engine::new(library::snapshot(), limits);
-    // Tearing down is left to the kernel, which is faster.
-    run(&mut engine, options, |code| exit_process(code))
+    // The program's own end calls `exit`, which leaves tearing down to the kernel.
+    run(&mut engine, options, || exit_process(BOOTSTRAP_FAILURE))
 }
 
-/// Runs a program until its loop is empty, then calls `finish` with the exit code.
-pub(crate) fn run<R>(engine: &mut Engine, options: Options, finish: impl FnOnce(i32) -> R) -> R {
+/// Runs a worker's program on this thread, and frees all that it held. `control` has the outcome.
+pub fn run_worker(options: Options, limits: Limits, control: &Arc<Control>) {
+    let mut engine = Engine::new(library::snapshot(), limits);
+    control.attach(engine.isolate());
+    run(&mut engine, options, || {
+        control.stop(BOOTSTRAP_FAILURE);
+        run_exit_tasks();
+        event_loop().close_all();
+    });
+}
+
+/// Runs a program until it ends, then calls `finish` while the context is still there.
+fn run<R>(engine: &mut Engine, options: Options, finish: impl FnOnce() -> R) -> R {
     OPTIONS.set(Rc::new(options));
     configure(engine.isolate());
     Milestone::Environment.reach();
@@ -81,7 +94,7 @@ pub(crate) fn run<R>(engine: &mut Engine, options: Options, finish: impl FnOnce(
                 break;
             }
         }
-        finish(EXIT_CODE.get().unwrap_or(BOOTSTRAP_FAILURE))
+        finish()
     })
 }
 
@@ -102,24 +115,26 @@ fn start<'s>(scope: &mut Scope<'s, '_>, kept: Option<v8::Local<'s, v8::Function>
     true
 }
 
-/// Whether the runtime was told to end. No more JavaScript runs after that.
-pub(crate) fn has_stopped() -> bool {
-    EXIT_CODE.get().is_some()
-}
-
 /// Puts things in order before the process ends or is replaced.
 pub(crate) fn leave_process() {
     run_exit_tasks();
     evloop::sys::terminal::restore();
 }
 
-pub(crate) fn exit_process(code: i32) -> ! {
+fn exit_process(code: i32) -> ! {
     leave_process();
     evloop::sys::identity::exit_now(code)
 }
 
-/// Ends the program without returning to it.
+/// Ends the process, or the worker. In a worker it returns, and V8 stops at the next call or loop.
 #[binding]
 fn exit(code: i32) {
-    exit_process(code)
+    if !control::stop_current(code) {
+        exit_process(code)
+    }
+}
+
+#[binding]
+fn in_worker() -> bool {
+    is_worker()
 }

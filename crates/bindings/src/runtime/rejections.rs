@@ -45,6 +45,10 @@ extern "C" fn record(message: v8::PromiseRejectMessage) {
 #[binding]
 fn run_microtasks(scope: &mut Scope) -> bool {
     scope.perform_microtask_checkpoint();
+    // V8 ends a termination at the microtask that it cut short.
+    if super::has_stopped() {
+        scope.terminate_execution();
+    }
     CHANGES.with_borrow(|changes| !changes.is_empty())
 }
 

@@ -33,10 +33,13 @@ impl Runner {
         Self { waker }
     }
 
-    /// Waits a turn if V8 is compiling WebAssembly on another thread. Returns whether it was.
+    /// Runs a turn if a task is due, or WebAssembly is being compiled. Returns whether it did.
     pub fn await_background_work(&self, scope: &Scope) -> bool {
-        let is_busy = scope.has_pending_background_tasks();
-        if is_busy {
+        let is_due = Tasks::of(scope).time_to_next().is_some_and(|time| time.is_zero());
+        let is_busy = is_due || scope.has_pending_background_tasks();
+        if is_due {
+            run_due(Tasks::of(scope));
+        } else if is_busy {
             self.waker.set_ref(true);
             event_loop().run(RunMode::Once);
             self.waker.unref();

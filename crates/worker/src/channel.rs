@@ -1,0 +1,132 @@
+//! Queues of messages between threads. Nothing here knows of JavaScript.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex, Weak};
+
+use evloop::RemoteWaker;
+
+use crate::lock;
+use crate::message::Message;
+
+/// The receivers of each broadcast channel, by its name.
+static GROUPS: Mutex<BTreeMap<String, Vec<Arc<Inbox>>>> = Mutex::new(BTreeMap::new());
+
+#[derive(Default)]
+pub struct Inbox(Mutex<Mail>);
+
+#[derive(Default)]
+struct Mail {
+    messages: VecDeque<Message>,
+    /// The other end has closed, after the messages above.
+    has_ended: bool,
+    waker: Option<RemoteWaker>,
+}
+
+impl Inbox {
+    pub fn deliver(&self, message: Message) {
+        self.change(|mail| mail.messages.push_back(message));
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Mail)) {
+        let mut mail = lock(&self.0);
+        change(&mut mail);
+        if let Some(waker) = &mail.waker {
+            waker.wake();
+        }
+    }
+}
+
+/// One end of a channel. Dropping it closes the channel.
+pub struct Endpoint {
+    inbox: Arc<Inbox>,
+    peer: Peer,
+}
+
+enum Peer {
+    One(Weak<Inbox>),
+    Group(String),
+}
+
+impl Endpoint {
+    pub fn pair() -> (Self, Self) {
+        let (first, second) = (Arc::<Inbox>::default(), Arc::<Inbox>::default());
+        let to = |inbox| Peer::One(Arc::downgrade(inbox));
+        let (to_first, to_second) = (to(&first), to(&second));
+        (Self { inbox: first, peer: to_second }, Self { inbox: second, peer: to_first })
+    }
+
+    pub fn join(name: String) -> Self {
+        let inbox = Arc::<Inbox>::default();
+        lock(&GROUPS).entry(name.clone()).or_default().push(inbox.clone());
+        Self { inbox, peer: Peer::Group(name) }
+    }
+
+    /// Lets others deliver to this end.
+    pub fn address(&self) -> Weak<Inbox> {
+        Arc::downgrade(&self.inbox)
+    }
+
+    /// Returns false if the message holds its own receiver, so that nobody could ever read it.
+    pub fn send(&self, message: Message) -> bool {
+        match &self.peer {
+            Peer::One(peer) => {
+                if message.ports.iter().any(|port| port.address().ptr_eq(peer)) {
+                    return false;
+                }
+                if let Some(peer) = peer.upgrade() {
+                    peer.deliver(message);
+                }
+            }
+            Peer::Group(name) => {
+                let groups = lock(&GROUPS);
+                let members = groups.get(name).into_iter().flatten();
+                for member in members.filter(|member| !Arc::ptr_eq(member, &self.inbox)) {
+                    member.deliver(message.share());
+                }
+            }
+        }
+        true
+    }
+
+    pub fn receive(&self) -> Option<Message> {
+        lock(&self.inbox.0).messages.pop_front()
+    }
+
+    /// How many messages wait, and whether no more will come.
+    pub fn status(&self) -> (usize, bool) {
+        let mail = lock(&self.inbox.0);
+        (mail.messages.len(), mail.has_ended)
+    }
+
+    /// Sets who is told of mail, and tells them of what is there already.
+    pub fn notify(&self, waker: Option<RemoteWaker>) {
+        self.inbox.change(|mail| mail.waker = waker);
+    }
+}
+
+impl Drop for Endpoint {
+    fn drop(&mut self) {
+        // Unread messages may hold ports with unread messages, to any depth: no recursion here.
+        let mut unread = std::mem::take(&mut lock(&self.inbox.0).messages);
+        while let Some(message) = unread.pop_front() {
+            for port in &message.ports {
+                unread.append(&mut lock(&port.inbox.0).messages);
+            }
+        }
+        match &self.peer {
+            Peer::One(peer) => {
+                if let Some(peer) = peer.upgrade() {
+                    peer.change(|mail| mail.has_ended = true);
+                }
+            }
+            Peer::Group(name) => {
+                let mut groups = lock(&GROUPS);
+                let Some(members) = groups.get_mut(name) else { return };
+                members.retain(|member| !Arc::ptr_eq(member, &self.inbox));
+                if members.is_empty() {
+                    groups.remove(name);
+                }
+            }
+        }
+    }
+}

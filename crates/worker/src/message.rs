@@ -1,0 +1,218 @@
+//! A JavaScript value outside any isolate: the structured clone algorithm's two halves.
+
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
+
+use bindings::Key;
+use engine::{Error, Result, Scope, ToJs, Value, binding};
+use v8::{ValueDeserializerHelper, ValueSerializerHelper};
+
+use crate::channel::Endpoint;
+use crate::port;
+
+/// What `lib/worker_threads/clone.js` does for the objects that V8 does not know.
+struct Host {
+    /// The property by which such objects are known.
+    brand: v8::Global<v8::Symbol>,
+    describe: v8::Global<v8::Function>,
+    revive: v8::Global<v8::Function>,
+    adopt_ports: v8::Global<v8::Function>,
+    clone_error: v8::Global<v8::Function>,
+}
+
+thread_local! {
+    static HOST: OnceCell<Host> = const { OnceCell::new() };
+}
+
+#[binding]
+fn connect_cloning(
+    brand: v8::Global<v8::Symbol>,
+    describe: v8::Global<v8::Function>,
+    revive: v8::Global<v8::Function>,
+    adopt_ports: v8::Global<v8::Function>,
+    clone_error: v8::Global<v8::Function>,
+) {
+    HOST.with(|host| _ = host.set(Host { brand, describe, revive, adopt_ports, clone_error }));
+}
+
+fn of_host<'s, T>(
+    scope: &Scope<'s, '_>,
+    pick: fn(&Host) -> &v8::Global<T>,
+) -> Option<v8::Local<'s, T>> {
+    HOST.with(|host| Some(v8::Local::new(scope, pick(host.get()?))))
+}
+
+fn call_host<'s>(
+    scope: &Scope<'s, '_>,
+    pick: fn(&Host) -> &v8::Global<v8::Function>,
+    argument: Value,
+) -> Option<Value<'s>> {
+    of_host(scope, pick)?.call(scope, v8::undefined(scope).into(), &[argument])
+}
+
+fn throw_clone_error(scope: &Scope, message: v8::Local<v8::String>) -> Error {
+    if let Some(error) = call_host(scope, |host| &host.clone_error, message.into()) {
+        scope.throw_exception(error);
+    }
+    Error::Thrown
+}
+
+#[derive(Clone)]
+struct Memory(v8::SharedRef<v8::BackingStore>);
+
+// SAFETY: a backing store's count is atomic, and V8 frees stores on any thread.
+unsafe impl Send for Memory {}
+
+/// What a message refers to and does not own alone.
+#[derive(Clone, Default)]
+struct Shared {
+    memory: Vec<Memory>,
+    modules: Vec<Arc<v8::CompiledWasmModule>>,
+}
+
+pub struct Message {
+    bytes: Vec<u8>,
+    shared: Shared,
+    buffers: Vec<Memory>,
+    pub ports: Vec<Endpoint>,
+}
+
+/// What is to move with a message: array buffers, and ports by their keys.
+pub type Buffers<'s> = Option<Vec<v8::Local<'s, v8::ArrayBuffer>>>;
+pub type Ports = Option<Vec<Key>>;
+
+impl Message {
+    /// Detaches the buffers and ports only once the value has been cloned.
+    pub fn of<'s>(scope: &mut Scope<'s, '_>, value: Value, buffers: Buffers<'s>, ports: Ports) -> Result<Self> {
+        let (buffers, ports) = (buffers.unwrap_or_default(), ports.unwrap_or_default());
+        let shared = RefCell::default();
+        let bytes = {
+            let serializer = v8::ValueSerializer::new(scope, Box::new(Writer(&shared)));
+            for (id, buffer) in (0..).zip(&buffers) {
+                serializer.transfer_array_buffer(id, *buffer);
+            }
+            serializer.write_header();
+            serializer.write_value(scope.get_current_context(), value).ok_or(Error::Thrown)?;
+            serializer.release()
+        };
+        let buffers = buffers.into_iter().map(|buffer| detach(scope, buffer)).collect::<Result<_>>()?;
+        // A getter may have closed a port meanwhile. It arrives closed.
+        let take = |key| port::take(key).unwrap_or_else(|| Endpoint::pair().0);
+        Ok(Self { bytes, shared: shared.into_inner(), buffers, ports: ports.into_iter().map(take).collect() })
+    }
+
+    /// A copy for one more receiver. What was transferred stays with the original.
+    pub fn share(&self) -> Self {
+        let (bytes, shared) = (self.bytes.clone(), self.shared.clone());
+        Self { bytes, shared, buffers: Vec::new(), ports: Vec::new() }
+    }
+
+    pub fn into_value<'s>(self, scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
+        if !self.ports.is_empty() {
+            let keys: Vec<_> = self.ports.into_iter().map(port::insert).collect();
+            let keys = keys.to_js(scope)?;
+            call_host(scope, |host| &host.adopt_ports, keys).ok_or(Error::Thrown)?;
+        }
+        let deserializer = v8::ValueDeserializer::new(scope, Box::new(Reader(&self.shared)), &self.bytes);
+        for (id, memory) in (0..).zip(&self.buffers) {
+            deserializer.transfer_array_buffer(id, v8::ArrayBuffer::with_backing_store(scope, &memory.0));
+        }
+        let context = scope.get_current_context();
+        deserializer.read_header(context).ok_or(Error::Thrown)?;
+        deserializer.read_value(context).ok_or(Error::Thrown)
+    }
+}
+
+fn detach(scope: &mut Scope, buffer: v8::Local<v8::ArrayBuffer>) -> Result<Memory> {
+    let memory = Memory(buffer.get_backing_store());
+    let is_detached = buffer.is_detachable() && !buffer.was_detached() && {
+        // A buffer with a detach key, such as Buffer's pool, throws a TypeError.
+        v8::tc_scope!(let _scope, scope);
+        buffer.detach(None).is_some()
+    };
+    let refusal = engine::key!(scope, "Cannot transfer object of unsupported type.");
+    if is_detached { Ok(memory) } else { Err(throw_clone_error(scope, refusal)) }
+}
+
+/// `structuredClone`.
+#[binding]
+fn clone_value<'s>(
+    scope: &mut Scope<'s, '_>,
+    value: Value<'s>,
+    buffers: Buffers<'s>,
+    ports: Ports,
+) -> Result<Value<'s>> {
+    Message::of(scope, value, buffers, ports)?.into_value(scope)
+}
+
+struct Writer<'a>(&'a RefCell<Shared>);
+
+fn append<T>(list: &mut Vec<T>, item: T) -> Option<u32> {
+    list.push(item);
+    u32::try_from(list.len() - 1).ok()
+}
+
+impl v8::ValueSerializerImpl for Writer<'_> {
+    fn throw_data_clone_error<'s>(&self, scope: &mut Scope<'s, '_>, message: v8::Local<'s, v8::String>) {
+        throw_clone_error(scope, message);
+    }
+
+    fn has_custom_host_object(&self, _: &v8::Isolate) -> bool {
+        true
+    }
+
+    fn is_host_object<'s>(&self, scope: &mut Scope<'s, '_>, object: v8::Local<'s, v8::Object>) -> Option<bool> {
+        let Some(brand) = of_host(scope, |host| &host.brand) else { return Some(false) };
+        object.has(scope, brand.into())
+    }
+
+    fn write_host_object<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        object: v8::Local<'s, v8::Object>,
+        serializer: &dyn ValueSerializerHelper,
+    ) -> Option<bool> {
+        let description = call_host(scope, |host| &host.describe, object.into())?;
+        serializer.write_value(scope.get_current_context(), description)
+    }
+
+    fn get_shared_array_buffer_id<'s>(
+        &self,
+        _: &mut Scope<'s, '_>,
+        buffer: v8::Local<'s, v8::SharedArrayBuffer>,
+    ) -> Option<u32> {
+        append(&mut self.0.borrow_mut().memory, Memory(buffer.get_backing_store()))
+    }
+
+    fn get_wasm_module_transfer_id(&self, _: &mut Scope, module: v8::Local<v8::WasmModuleObject>) -> Option<u32> {
+        append(&mut self.0.borrow_mut().modules, Arc::new(module.get_compiled_module()))
+    }
+}
+
+struct Reader<'a>(&'a Shared);
+
+impl v8::ValueDeserializerImpl for Reader<'_> {
+    fn read_host_object<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        deserializer: &dyn ValueDeserializerHelper,
+    ) -> Option<v8::Local<'s, v8::Object>> {
+        let description = deserializer.read_value(scope.get_current_context())?;
+        // V8 forbids JavaScript while it reads. The library's touches nothing half read.
+        let storage = std::pin::pin!(v8::AllowJavascriptExecutionScope::new(scope));
+        let scope = &mut storage.init();
+        call_host(scope, |host| &host.revive, description)?.try_cast().ok()
+    }
+
+    fn get_shared_array_buffer_from_id<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        id: u32,
+    ) -> Option<v8::Local<'s, v8::SharedArrayBuffer>> {
+        Some(v8::SharedArrayBuffer::with_backing_store(scope, &self.0.memory.get(id as usize)?.0))
+    }
+
+    fn get_wasm_module_from_id<'s>(&self, scope: &mut Scope<'s, '_>, id: u32) -> Option<v8::Local<'s, v8::WasmModuleObject>> {
+        v8::WasmModuleObject::from_compiled_module(scope, self.0.modules.get(id as usize)?)
+    }
+}

@@ -1,0 +1,179 @@
+//! Starting, watching and stopping workers.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Weak};
+use std::thread::{Builder, JoinHandle};
+
+use bindings::process::environment::Environment;
+use bindings::runtime::{self, Control, TERMINATED};
+use bindings::{Callback, Key, at_exit, event_loop, with_scope};
+use engine::{Error, Limits, Result, Scope, ToJs, Value, binding, key};
+use evloop::{RemoteWaker, Waker};
+
+use crate::channel::{Endpoint, Inbox};
+use crate::message::{Buffers, Message, Ports};
+use crate::{lock, port};
+
+const MEGABYTE: f64 = (1 << 20) as f64;
+/// Stack for native code, past the limit at which JavaScript throws.
+const STACK_RESERVE: usize = 1 << 20;
+
+/// Where `postMessageToThread` reaches each thread.
+static ADDRESSES: Mutex<BTreeMap<u32, Weak<Inbox>>> = Mutex::new(BTreeMap::new());
+
+struct Child {
+    thread: JoinHandle<()>,
+    control: Arc<Control>,
+    /// Woken when the thread ends.
+    waker: Waker,
+}
+
+thread_local! {
+    static CHILDREN: RefCell<BTreeMap<u32, Child>> = const { RefCell::new(BTreeMap::new()) };
+    static HAS_SPAWNED: Cell<bool> = const { Cell::new(false) };
+    /// A worker's id, and the key of its port to its parent.
+    static IDENTITY: Cell<Option<(u32, Key)>> = const { Cell::new(None) };
+}
+
+/// Tells the parent that the thread has ended, even if it panicked.
+struct Farewell(u32, RemoteWaker);
+
+impl Drop for Farewell {
+    fn drop(&mut self) {
+        lock(&ADDRESSES).remove(&self.0);
+        self.1.wake();
+    }
+}
+
+fn environment_from(variables: Option<Vec<String>>, shares: bool) -> Environment {
+    let current = Environment::current();
+    let private = match variables {
+        _ if shares => return current,
+        Some(flat) => flat.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect(),
+        None => current.names().into_iter().filter_map(|name| Some((name.clone(), current.get(&name)?))).collect(),
+    };
+    Environment::Private(Arc::new(Mutex::new(private)))
+}
+
+/// From megabytes of the young generation, the old one, code and the stack. Zero is the default.
+fn limits_from(megabytes: &[f64]) -> Limits {
+    let bytes = |index: usize| megabytes.get(index).filter(|it| **it > 0.0).map(|it| (it * MEGABYTE) as usize);
+    Limits {
+        memory: evloop::sys::usage::usable_memory(),
+        young_generation: bytes(0),
+        old_generation: bytes(1),
+        code_range: bytes(2),
+        stack: bytes(3),
+    }
+}
+
+/// Starts a worker, which takes over the port `to_parent`. Returns its id.
+///
+/// `variables` holds names and values in turn. `handle.onExit(code, ranOutOfMemory)` tells the end.
+#[binding]
+fn spawn(
+    to_parent: Key,
+    exec_argv: Option<Vec<String>>,
+    variables: Option<Vec<String>>,
+    shares_environment: bool,
+    megabytes: &[f64],
+    handle: Callback,
+) -> Result<u32> {
+    static LAST_ID: AtomicU32 = AtomicU32::new(0);
+    let endpoint = port::take(to_parent).ok_or_else(|| Error::expected("an open port"))?;
+    let environment = environment_from(variables, shares_environment);
+    let node_options = environment.get("NODE_OPTIONS").unwrap_or_default();
+    let options = runtime::options().for_worker(exec_argv, &node_options).map_err(|problem| {
+        let message = format!("Initiated Worker with invalid execArgv flags: {problem}");
+        Error::plain("ERR_WORKER_INVALID_EXEC_ARGV", message)
+    })?;
+    let limits = limits_from(megabytes);
+
+    let id = LAST_ID.fetch_add(1, Relaxed) + 1;
+    let control = Arc::<Control>::default();
+    let waker = Waker::new(&event_loop(), move || report_exit(id, &handle));
+    lock(&ADDRESSES).insert(id, endpoint.address());
+    let (farewell, its_control) = (Farewell(id, waker.remote()), control.clone());
+    let run = move || {
+        let _farewell = farewell;
+        environment.make_current();
+        IDENTITY.set(Some((id, port::insert(endpoint))));
+        runtime::run_worker(options, limits, &its_control);
+    };
+    let stack = limits.stack.unwrap_or(1 << 20).saturating_add(STACK_RESERVE);
+    let thread = Builder::new().name("worker".into()).stack_size(stack).spawn(run).map_err(|error| {
+        waker.close();
+        Error::plain("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}"))
+    })?;
+    CHILDREN.with_borrow_mut(|children| children.insert(id, Child { thread, control, waker }));
+    if runtime::is_worker() && !HAS_SPAWNED.replace(true) {
+        at_exit(stop_children);
+    }
+    Ok(id)
+}
+
+/// A worker's own workers end with it. Those of the main thread end with the process.
+fn stop_children() {
+    let children = CHILDREN.take();
+    children.values().for_each(|child| child.control.stop(TERMINATED));
+    children.into_values().for_each(|child| _ = child.thread.join());
+}
+
+fn report_exit(id: u32, handle: &Callback) {
+    let Some(Child { thread, control, waker }) = CHILDREN.with_borrow_mut(|it| it.remove(&id)) else {
+        return;
+    };
+    // All that is left is the freeing of its thread-locals, which closes its ports.
+    _ = thread.join();
+    waker.close();
+    with_scope(|scope| {
+        let code = control.exit_code().unwrap_or(TERMINATED).to_js(scope).ok()?;
+        let ran_out_of_memory = control.ran_out_of_memory().to_js(scope).ok()?;
+        handle.call(scope, key!(scope, "onExit"), &[code, ran_out_of_memory]).map(drop)
+    });
+}
+
+fn with_child<R>(id: u32, action: impl FnOnce(&Child) -> R) -> Option<R> {
+    CHILDREN.with_borrow(|children| children.get(&id).map(action))
+}
+
+#[binding]
+fn terminate(id: u32) {
+    with_child(id, |child| child.control.stop(TERMINATED));
+}
+
+#[binding]
+fn ref_worker(id: u32, referenced: bool) {
+    with_child(id, |child| child.waker.set_ref(referenced));
+}
+
+/// The milliseconds that a worker's loop has slept.
+#[binding]
+fn idle_time(id: u32) -> f64 {
+    let idle = with_child(id, |child| child.control.idle_clock().map(|clock| clock.elapsed()));
+    idle.flatten().unwrap_or_default().as_secs_f64() * 1e3
+}
+
+/// Undefined on the main thread.
+#[binding]
+fn identity() -> Option<(u32, Key)> {
+    IDENTITY.get()
+}
+
+/// Makes a port the one at which the main thread is reached.
+#[binding]
+fn set_main_address(key: Key) {
+    if let Some(address) = port::with_endpoint(key, Endpoint::address) {
+        lock(&ADDRESSES).insert(0, address);
+    }
+}
+
+/// Returns whether there is such a thread.
+#[binding]
+fn post_to_thread<'s>(scope: &mut Scope<'s, '_>, id: u64, value: Value<'s>, buffers: Buffers<'s>, ports: Ports) -> Result<bool> {
+    let message = Message::of(scope, value, buffers, ports)?;
+    let inbox = u32::try_from(id).ok().and_then(|id| lock(&ADDRESSES).get(&id)?.upgrade());
+    Ok(inbox.map(|inbox| inbox.deliver(message)).is_some())
+}

@@ -1,0 +1,113 @@
+'use strict';
+
+// The start of a worker, on its own thread.
+
+const { cwd, umask } = require('native:process');
+const native = require('native:worker');
+const { startLoader } = require('../module/main');
+const process = require('../process');
+const { reportFatalErrorsTo } = require('../process/errors');
+const { ERR_WORKER_UNSUPPORTED_OPERATION } = require('./errors');
+const { PortHandle } = require('./port-handle');
+const { thread } = require('./thread');
+
+/** These would change the whole process under the other threads' feet. */
+const MAIN_THREAD_ONLY = 'abort chdir execve initgroups setegid seteuid setgid setgroups setuid';
+
+/** @type {Record<string, () => unknown>} What a parent may ask. */
+const ANSWERS = {
+  cpuUsage: () => process.threadCpuUsage(),
+  heapStatistics: () => require('../v8/heap').getHeapStatistics(),
+  heapSnapshot: () => require('native:v8').heapSnapshot(),
+};
+
+/** @type {PortHandle} */
+let control;
+/** @type {any[]} By descriptor, each built on first use. */
+const streams = [];
+let holds = 0;
+
+/** @param {number} change */
+const hold = (change) => control.setRef((holds += change) > 0);
+
+/** @param {number} fd */
+function streamOf(fd) {
+  if (streams[fd] !== undefined) return streams[fd];
+  const { Receiver, Sender } = require('./stdio');
+  streams[fd] = new (fd === 0 ? Receiver : Sender)(control, fd, hold);
+  if (fd > 0) process.prependListener('exit', () => streams[fd].confirm());
+  return streams[fd];
+}
+
+/** @param {any} message */
+function onControl(message) {
+  switch (message.kind) {
+    case 'data':
+      return streamOf(0).accept(message);
+    case 'receipt':
+      return streams[message.fd].confirm();
+    case 'question':
+      return control.post({ kind: 'answer', value: ANSWERS[message.topic]() });
+    case 'direct':
+      return require('./direct').receiveDirect(message);
+  }
+}
+
+/** @param {string} what */
+function refusing(what) {
+  const refuse = () => {
+    throw ERR_WORKER_UNSUPPORTED_OPERATION(what);
+  };
+  return Object.assign(refuse, { disabled: true });
+}
+
+/** @type {(name: string, get: () => unknown) => void} */
+function defineGetter(name, get) {
+  Object.defineProperty(process, name, { get, enumerable: true, configurable: true });
+}
+
+/** @param {boolean} hasInput */
+function confineProcess(hasInput) {
+  for (const name of MAIN_THREAD_ONLY.split(' ')) process[name] = refusing(`process.${name}()`);
+  if (process.env.NODE_CHANNEL_FD) {
+    for (const name of ['send', 'disconnect']) process[name] = refusing(`process.${name}()`);
+    for (const name of ['channel', 'connected']) {
+      Object.defineProperty(process, name, { get: refusing(`process.${name}`), configurable: true });
+    }
+  }
+  process.umask = (/** @type {unknown} */ mask) => (mask === undefined ? umask() : refusing('Setting process.umask()')());
+  // Not remembered, since the main thread may change it.
+  process.cwd = () => cwd();
+  Object.defineProperty(process, 'title', { value: process.title, writable: true });
+  delete process._debugProcess;
+
+  defineGetter('stdin', () => {
+    if (!hasInput) streamOf(0).accept({ chunk: null });
+    return streamOf(0);
+  });
+  defineGetter('stdout', () => streamOf(1));
+  defineGetter('stderr', () => streamOf(2));
+}
+
+/** @param {import('./options').Entry} entry */
+function run(entry) {
+  if ('code' in entry) require('../module/inline').runInline(entry.code, '[worker eval]');
+  else if ('url' in entry) require('../module/esm/entry').runMainURL(entry.url);
+  else require('../module').runMain(entry.path);
+}
+
+function runWorker() {
+  const [id, key] = native.identity();
+  control = new PortHandle(key, { message: onControl });
+  reportFatalErrorsTo((error) => control.post({ kind: 'error', thrown: require('./thrown').pack(error) }));
+  const { entry, argv, hasInput, ...facts } = control.receive();
+  Object.assign(thread, facts, { id });
+  control.start(true);
+  confineProcess(hasInput);
+  process.argv.push(entry.path ?? entry.url ?? '[worker eval]', ...argv);
+  control.post({ kind: 'online' });
+  startLoader();
+  run(entry);
+}
+
+module.exports = { runWorker };

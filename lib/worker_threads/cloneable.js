@@ -1,0 +1,20 @@
+'use strict';
+
+// How a class of the library takes part in structured cloning.
+
+/**
+ * The method `[kClone](isTransfer)`, which returns a `Plan`, or undefined to refuse. Null in its
+ * place marks an object that cannot be cloned.
+ */
+const kClone = Symbol('kClone');
+
+/**
+ * @typedef {object} Plan
+ * @property {[string, string]} revive The file, from `lib/`, and its function that turns `data`
+ *   into the new object.
+ * @property {unknown} data
+ * @property {object[]} [transfer] Ports and buffers in `data` that move with it.
+ * @property {() => void} [commit] Gives up the original, once the whole message has been cloned.
+ */
+
+module.exports = { kClone };

@@ -1,0 +1,21 @@
+'use strict';
+
+// What this thread knows of itself. `child.js` fills it in before a worker's program runs.
+
+const SHARE_ENV = Symbol.for('nodejs.worker_threads.SHARE_ENV');
+
+const thread = {
+  id: 0,
+  name: '',
+  /** @type {any} */
+  parentPort: null,
+  /** @type {unknown} */
+  workerData: null,
+  resourceLimits: {},
+  /** Whether files that the program leaves open are closed when the thread ends. */
+  tracksFiles: false,
+  /** @type {Map<unknown, unknown>} */
+  environmentData: new Map(),
+};
+
+module.exports = { SHARE_ENV, thread };
