@@ -66,3 +66,10 @@ test('matchesGlob', () => {
   }
   assert.ok(win32.matchesGlob('a\\b', 'a/*'));
 });
+
+test('patterns that would take for ever are matched quickly or refused', () => {
+  assert.equal(posix.matchesGlob('a'.repeat(200), `${'*a'.repeat(40)}b`), false);
+  for (const pattern of ['!(a)'.repeat(60), '{1..9999999}', '['.repeat(5000)]) {
+    assert.throws(() => posix.matchesGlob('a', pattern), { code: 'ERR_INVALID_ARG_VALUE' });
+  }
+});

@@ -2,6 +2,8 @@
 
 // Turns the pattern of one file name into a regular expression.
 
+const { ERR_INVALID_ARG_VALUE } = require('../../errors');
+
 /** @type {Record<string, string>} */
 const NAMED_CLASSES = {
   __proto__: null,
@@ -21,6 +23,8 @@ const NAMED_CLASSES = {
   xdigit: 'A-Fa-f0-9',
 };
 
+const LONGEST_SEGMENT = 4096;
+const LONGEST_SOURCE = 2 ** 16;
 const TOKEN = /[?*+@!]\(|\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*\]|[^]/gu;
 const CLASS_MEMBER = /\[:([a-z]+):\]|([^])(?:-([^]))?/gu;
 
@@ -81,14 +85,25 @@ function tokenSource(token) {
  * @returns {string}
  */
 function sequenceSource(pieces, rest) {
-  /** @type {(source: string, piece: Piece) => string} */
-  const prepend = (source, piece) => {
-    if (typeof piece === 'string') return tokenSource(piece) + source;
-    const choices = piece.choices.map((choice) => sequenceSource(choice, source + rest)).join('|');
-    if (piece.operator === '!') return `(?!(?:${choices})${source}${rest}$).*${source}`;
-    return `(?:${choices})${piece.operator.replace('@', '')}${source}`;
-  };
-  return pieces.reduceRight(prepend, '');
+  let source = '';
+  for (const piece of pieces.toReversed()) {
+    source =
+      (typeof piece === 'string' ? tokenSource(piece) : groupSource(piece, source + rest)) + source;
+  }
+  return source;
+}
+
+/**
+ * @param {Exclude<Piece, string>} group
+ * @param {string} rest
+ */
+function groupSource({ operator, choices }, rest) {
+  const either = `(?:${choices.map((choice) => sequenceSource(choice, rest)).join('|')})`;
+  if (operator !== '!') return either + operator.replace('@', '');
+  // Each negation repeats all that follows it, so a chain of them doubles at every link.
+  if (rest.length > LONGEST_SOURCE)
+    throw ERR_INVALID_ARG_VALUE('pattern', '!(…)', 'has too many negations');
+  return `(?!${either}${rest}$).*`;
 }
 
 /**
@@ -124,6 +139,13 @@ function spellsDot([first, ...rest]) {
  * @returns {string | RegExp} The pattern itself, if it has no wildcard.
  */
 function compileSegment(pattern) {
+  if (pattern.length > LONGEST_SEGMENT) {
+    throw ERR_INVALID_ARG_VALUE(
+      'pattern',
+      pattern,
+      `has a segment of over ${LONGEST_SEGMENT} characters`,
+    );
+  }
   const pieces = parse(pattern);
   const tokens = pieces.filter((piece) => typeof piece === 'string');
   const hasGroups = tokens.length < pieces.length;
