@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::net::SocketAddr;
-use std::os::fd::{OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 
+use bindings::stream::{self, OrErrno};
 use bindings::{Callback, Key, Table, event_loop, with_scope};
 use engine::{Result, Scope, ToJs, Value, binding, buffer_from, key, object};
 use evloop::sys::descriptor::{self, Class};
@@ -48,19 +49,18 @@ fn with_socket<T>(key: Key, act: impl FnOnce(&Socket) -> evloop::Result<T>) -> e
 }
 
 fn status(key: Key, act: impl FnOnce(&Socket, RawFd) -> evloop::Result<()>) -> i32 {
-    with_socket(key, |socket| act(socket, socket.udp.fd()?)).map_or_else(Errno::code, |()| 0)
+    stream::status(with_socket(key, |socket| act(socket, socket.udp.fd()?)))
 }
 
-/// Makes a socket, and returns its key.
 #[binding]
-fn open<'s>(scope: &mut Scope<'s, '_>, ipv6: bool, owner: Callback) -> Result<Value<'s>> {
-    register(scope, udp::socket(ipv6), owner)
+fn open(ipv6: bool, owner: Callback) -> OrErrno<Key> {
+    OrErrno(udp::socket(ipv6).and_then(|socket| register(socket, owner)))
 }
 
-/// Takes over a socket's descriptor, and returns its key.
+/// Takes over a socket's descriptor.
 #[binding]
-fn adopt<'s>(scope: &mut Scope<'s, '_>, fd: i32, owner: Callback) -> Result<Value<'s>> {
-    register(scope, descriptor::set_nonblocking(fd).and_then(|()| descriptor::take(fd)), owner)
+fn adopt(fd: i32, owner: Callback) -> OrErrno<Key> {
+    OrErrno(descriptor::set_nonblocking(fd).and_then(|()| register(descriptor::take(fd)?, owner)))
 }
 
 /// Node's name for what a descriptor is.
@@ -76,20 +76,10 @@ fn type_of(fd: i32) -> &'static str {
     }
 }
 
-fn register<'s>(
-    scope: &mut Scope<'s, '_>,
-    socket: evloop::Result<OwnedFd>,
-    owner: Callback,
-) -> Result<Value<'s>> {
-    let register = || -> evloop::Result<Key> {
-        let udp = Udp::new(&event_loop(), socket?, receiver(owner));
-        let ipv6 = udp.fd().and_then(udp::is_ipv6).inspect_err(|_| udp.close())?;
-        Ok(SOCKETS.with_borrow_mut(|sockets| sockets.insert(Socket { udp, ipv6 })))
-    };
-    match register() {
-        Ok(key) => key.to_js(scope),
-        Err(errno) => errno.code().to_js(scope),
-    }
+fn register(socket: OwnedFd, owner: Callback) -> evloop::Result<Key> {
+    let ipv6 = udp::is_ipv6(socket.as_raw_fd())?;
+    let udp = Udp::new(&event_loop(), socket, receiver(owner));
+    Ok(SOCKETS.with_borrow_mut(|sockets| sockets.insert(Socket { udp, ipv6 })))
 }
 
 fn receiver(owner: Callback) -> impl FnMut(evloop::Result<Datagram<'_>>) {
@@ -149,10 +139,7 @@ fn send(key: Key, bytes: &[u8], ip: &str, port: u32) -> i32 {
 /// Like `send`, and unless that fails, completes `request` with 0 or an errno.
 #[binding]
 fn send_then(key: Key, bytes: &[u8], ip: &str, port: u32, request: Callback) -> i32 {
-    let done = |result: evloop::Result<()>| {
-        request.complete_with(|scope| result.map_or_else(Errno::code, |()| 0).to_js(scope));
-    };
-    start_send(key, bytes, ip, port, Some(Box::new(done)))
+    start_send(key, bytes, ip, port, Some(Box::new(|result| stream::report(request, result))))
 }
 
 fn start_send(key: Key, bytes: &[u8], ip: &str, port: u32, done: Option<Done>) -> i32 {

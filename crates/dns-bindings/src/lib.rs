@@ -7,6 +7,7 @@ use std::ffi::CString;
 use std::net::{IpAddr, SocketAddr};
 use std::rc::Rc;
 
+use bindings::stream::OrErrno;
 use bindings::{Callback, event_loop};
 use dns::{Error, Field, Question, Record};
 use engine::{Bytes, Native, Result, Scope, ToJs, Value, binding};
@@ -37,10 +38,7 @@ fn on_pool<T: for<'s> ToJs<'s> + Send + 'static>(
     work: impl FnOnce() -> evloop::Result<T> + Send + 'static,
 ) {
     event_loop().spawn_blocking(work, |result| {
-        request.complete_with(|scope| match result {
-            Ok(found) => found.to_js(scope),
-            Err(errno) => errno.code().to_js(scope),
-        });
+        request.complete_with(|scope| OrErrno(result).to_js(scope));
     });
 }
 

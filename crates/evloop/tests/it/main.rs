@@ -6,6 +6,7 @@ mod readiness;
 mod stream;
 mod threads;
 mod timers;
+mod udp;
 
 use std::cell::RefCell;
 use std::rc::Rc;
