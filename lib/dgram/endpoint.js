@@ -205,7 +205,9 @@ class Endpoint {
    */
   #resolve(host, done) {
     /** @type {typeof done} */
-    const onResolved = (error, ip) => this.phase === 'closed' || done(error || null, ip);
+    const onResolved = (error, ip) => {
+      if (this.phase !== 'closed') done(error || null, ip);
+    };
     const { lookup } = this.#options;
     if (!lookup && require('../net/ip').isIP(host)) nextTick(onResolved, null, host);
     else (lookup ?? require('../dns').lookup)(host, this.handle.ipv6 ? 6 : 4, onResolved);

@@ -10,6 +10,7 @@
  * @property {string} suffix Of the method's name.
  * @property {(fields: any[], ttl: number) => object} full As `resolveAny` gives it, without `type`.
  * @property {(fields: any[]) => unknown} [bare] As the type's own method gives it, if that differs.
+ * @property {{ type: string | undefined }} [extra] What Node adds to `full` in that method.
  */
 
 /** @type {Pick<RecordType, 'full' | 'bare'>} */
@@ -25,17 +26,24 @@ const TYPES = {
   A: { number: 1, suffix: '4', ...ADDRESS },
   CNAME: { number: 5, suffix: 'Cname', ...NAME },
   AAAA: { number: 28, suffix: '6', ...ADDRESS },
-  MX: { number: 15, suffix: 'Mx', full: ([priority, exchange]) => ({ exchange, priority }) },
+  MX: {
+    number: 15,
+    suffix: 'Mx',
+    extra: { type: 'MX' },
+    full: ([priority, exchange]) => ({ exchange, priority }),
+  },
   NS: { number: 2, suffix: 'Ns', ...NAME },
   TXT: { number: 16, suffix: 'Txt', full: (entries) => ({ entries }), bare: (entries) => entries },
   SRV: {
     number: 33,
     suffix: 'Srv',
+    extra: { type: 'SRV' },
     full: ([priority, weight, port, name]) => ({ name, port, priority, weight }),
   },
   NAPTR: {
     number: 35,
     suffix: 'Naptr',
+    extra: { type: undefined },
     full: ([order, preference, flags, service, regexp, replacement]) => ({
       flags,
       service,
@@ -49,6 +57,7 @@ const TYPES = {
   SOA: {
     number: 6,
     suffix: 'Soa',
+    extra: { type: undefined },
     full: ([nsname, hostmaster, serial, refresh, retry, expire, minttl]) => ({
       nsname,
       hostmaster,
@@ -72,6 +81,7 @@ const TYPES = {
   CAA: {
     number: 257,
     suffix: 'Caa',
+    extra: { type: 'CAA' },
     full: ([critical, tag, value]) => ({ critical, [tag]: value }),
   },
   ANY: { number: 255, suffix: 'Any', full: () => ({}) },
@@ -90,9 +100,11 @@ function shapeRecords(type, rows, withTtl) {
         .map((row) => ({ ...full(row[2], row[1]), type: name })),
     );
   }
-  const { full, bare = full } = TYPES[type];
-  const shape = withTtl && bare === ADDRESS.bare ? full : bare;
-  const records = rows.map((row) => shape(row[2], row[1]));
+  const { full, bare, extra } = TYPES[type];
+  const records = rows.map(({ 1: ttl, 2: fields }) => {
+    if (bare && !(withTtl && bare === ADDRESS.bare)) return bare(fields);
+    return { ...full(fields, ttl), ...extra };
+  });
   return type === 'SOA' ? records[0] : records;
 }
 

@@ -4,6 +4,7 @@
 
 const { notBuilt } = require('../errors');
 const process = require('../process');
+const { now } = require('../process/clock');
 const { option } = require('../process/options');
 const { isCancellation } = require('./failure');
 
@@ -28,7 +29,7 @@ class Report {
   #write = process.stdout.write.bind(process.stdout);
   #counts = { tests: 0, suites: 0, pass: 0, fail: 0, cancelled: 0, skipped: 0, todo: 0 };
   #failed = false;
-  #startedAt = process.uptime();
+  #startedAt = now();
   /**
    * The way from the root to the first test that has not been reported.
    * @type {Level[]}
@@ -76,7 +77,7 @@ class Report {
     this.#emit('test:plan', { nesting: 0, count: top.shown });
     for (const message of root.diagnostics) this.remark(message);
     for (const [name, count] of Object.entries(this.#counts)) this.remark(`${name} ${count}`);
-    this.remark(`duration_ms ${+((process.uptime() - this.#startedAt) * 1000).toFixed(6)}`);
+    this.remark(`duration_ms ${+(now() - this.#startedAt).toFixed(6)}`);
     this.#write(this.#formatter.end());
     return this.#failed;
   }

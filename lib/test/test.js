@@ -3,7 +3,7 @@
 // A test or a suite: a node of the tree, with a queue of children and a life of steps.
 
 const { AsyncLocalStorage } = require('../async_hooks');
-const { hrtime } = require('../process');
+const { now } = require('../process/clock');
 const { setImmediate } = require('../timers');
 const { SuiteContext, TestContext } = require('./context');
 const { failure } = require('./failure');
@@ -17,8 +17,6 @@ const { Plan } = require('./plan');
  * @typedef {import('./invoke').Settle} Settle
  * @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind
  */
-
-const now = hrtime.bigint;
 
 /** Holds the test whose code, or whose code's callback, is running. */
 const running = new AsyncLocalStorage();
@@ -56,7 +54,7 @@ class Test {
   #ending = Promise.withResolvers();
   /** @type {any} */
   #aborter;
-  #startedAt = 0n;
+  #startedAt = 0;
 
   /**
    * @param {Definition} definition
@@ -315,7 +313,7 @@ class Test {
   /** @param {'ended' | 'omitted'} state */
   #end(state) {
     if (this.isOver) return;
-    if (this.state === 'running') this.milliseconds = Number(now() - this.#startedAt) / 1e6;
+    if (this.state === 'running') this.milliseconds = +(now() - this.#startedAt).toFixed(6);
     this.state = state;
     this.#acceptsChildren = false;
     this.#aborter?.abort();

@@ -7,7 +7,9 @@ const { LOOPBACK, bound, open, receive } = require('./sockets');
 
 test('a port is shared only on request', async (t) => {
   const { port } = (await bound(t)).address();
-  await assert.rejects(bound(t, {}, LOOPBACK, port), { message: `bind EADDRINUSE ${LOOPBACK}:${port}` });
+  await assert.rejects(bound(t, {}, LOOPBACK, port), {
+    message: `bind EADDRINUSE ${LOOPBACK}:${port}`,
+  });
   for (const options of [{ reuseAddr: true }, { reusePort: true }]) {
     const first = (await bound(t, options)).address();
     assert.deepEqual((await bound(t, options, LOOPBACK, first.port)).address(), first);

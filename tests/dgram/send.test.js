@@ -16,7 +16,12 @@ test('a message owns its memory and names its sender', async (t) => {
   const [message, from] = await once(server, 'message');
   assert.deepEqual(message, Buffer.from('héllo'));
   assert.equal(message.buffer.byteLength, 6);
-  assert.deepEqual(from, { address: LOOPBACK, family: 'IPv4', port: client.address().port, size: 6 });
+  assert.deepEqual(from, {
+    address: LOOPBACK,
+    family: 'IPv4',
+    port: client.address().port,
+    size: 6,
+  });
 });
 
 test('alternating senders are told apart', async (t) => {
@@ -61,7 +66,11 @@ test("callbacks come in order, each in its sender's context", async (t) => {
       });
     });
   await Promise.all([1, 2, 3].map((size) => storage.run(size, sendOne, size)));
-  assert.deepEqual(seen, [[1, 1], [2, 2], [3, 3]]);
+  assert.deepEqual(seen, [
+    [1, 1],
+    [2, 2],
+    [3, 3],
+  ]);
 });
 
 test('a closed port does not disturb an unconnected socket', async (t) => {

@@ -21,7 +21,10 @@ async function bound(t, options, address = LOOPBACK, port = 0) {
 function receive(socket, count) {
   const messages = [];
   return new Promise((resolve) => {
-    socket.on('message', (message) => messages.push(String(message)) === count && resolve(messages));
+    socket.on(
+      'message',
+      (message) => messages.push(String(message)) === count && resolve(messages),
+    );
   });
 }
 

@@ -1,5 +1,7 @@
 'use strict';
 
+// Node gives up sooner on noise, and has other codes for a missing server and a TCP hang-up.
+
 const assert = require('node:assert/strict');
 const { Resolver } = require('node:dns/promises');
 const { once } = require('node:events');
@@ -10,7 +12,25 @@ const { LOOPBACK, bound, closedPort } = require('../dgram/sockets');
 const TRUNCATED = 0x02;
 
 function reply(query, lastByte = 1, flags = 0) {
-  const message = Buffer.from([...query, 0xc0, 12, 0, 1, 0, 1, 0, 0, 0, 9, 0, 4, 10, 0, 0, lastByte]);
+  const message = Buffer.from([
+    ...query,
+    0xc0,
+    12,
+    0,
+    1,
+    0,
+    1,
+    0,
+    0,
+    0,
+    9,
+    0,
+    4,
+    10,
+    0,
+    0,
+    lastByte,
+  ]);
   message[2] |= 0x80 | flags;
   message[7] = 1;
   return message;
@@ -53,7 +73,8 @@ test('a reply from another port is not believed', async (t) => {
 const GARBLINGS = {
   'cut short': (message) => message.subarray(0, -1),
   'more answers promised than given': (message) => message.fill(0xff, 6, 8),
-  'a name that points to itself': (message) => message.fill(message.length - 16, message.length - 15, message.length - 14),
+  'a name that points to itself': (message) =>
+    message.fill(message.length - 16, message.length - 15, message.length - 14),
   'an address of three bytes': (message) => message.fill(3, message.length - 5, message.length - 4),
 };
 
@@ -67,7 +88,9 @@ for (const [name, garble] of Object.entries(GARBLINGS)) {
 test('a lost query is sent again, and silence is a time-out', async (t) => {
   let queries = 0;
   const port = await serve(t, (query) => (++queries < 3 ? [] : [reply(query)]));
-  await assert.rejects(resolverOf([port], { timeout: 1, tries: 1 }).resolve4('a.test'), { code: 'ETIMEOUT' });
+  await assert.rejects(resolverOf([port], { timeout: 1, tries: 1 }).resolve4('a.test'), {
+    code: 'ETIMEOUT',
+  });
   assert.deepEqual(await resolverOf([port], { timeout: 1 }).resolve4('a.test'), ['10.0.0.1']);
 });
 
@@ -115,7 +138,9 @@ test('a truncated reply is fetched over TCP, however that goes', async (t) => {
 
 test('cancel ends every query, and frees the servers for a change', async (t) => {
   const resolver = resolverOf([await serve(t, () => [])]);
-  const queries = Array.from({ length: 200 }, () => resolver.resolve4('a.test').catch((error) => error.code));
+  const queries = Array.from({ length: 200 }, () =>
+    resolver.resolve4('a.test').catch((error) => error.code),
+  );
   assert.throws(() => resolver.setServers([]), { code: 'ERR_DNS_SET_SERVERS_FAILED' });
   resolver.cancel();
   assert.deepEqual(await Promise.all(queries), Array(200).fill('ECANCELLED'));

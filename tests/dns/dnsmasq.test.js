@@ -56,21 +56,64 @@ const ANSWERS = [
   ['A', 'bücher.test', ['10.1.2.4']],
   ['AAAA', 'host.test', ['fd00::3']],
   ['CNAME', 'alias.test', ['host.test']],
-  ['MX', 'zone.test', [{ exchange: 'mail.test', priority: 10 }]],
+  ['MX', 'zone.test', [{ exchange: 'mail.test', priority: 10, type: 'MX' }]],
   ['NS', 'ns.test', ['ns.test']],
   ['PTR', 'pointer.test', ['host.test']],
   ['TXT', 'zone.test', [['one', 'two']]],
   ['TXT', 'long.test', [LONG_TEXTS]],
-  ['SRV', '_web._tcp.test', [{ name: 'host.test', port: 8080, priority: 1, weight: 2 }]],
-  ['CAA', 'zone.test', [{ critical: 128, issue: 'ca.test' }]],
-  ['NAPTR', 'zone.test', [{ flags: 's', service: 'SIP', regexp: '!a!b!', replacement: 'next.test', order: 1, preference: 2 }]],
-  ['SOA', 'soa.test', { nsname: 'a', hostmaster: 'b', serial: 1, refresh: 2, retry: 3, expire: 4, minttl: 5 }],
-  ['TLSA', 'tlsa.test', [{ certUsage: 3, selector: 1, match: 1, data: Uint8Array.of(0xbe, 0xef).buffer }]],
-  ['ANY', 'host.test', [{ address: '10.1.2.3', ttl: 60, type: 'A' }, { address: 'fd00::3', ttl: 60, type: 'AAAA' }]],
+  [
+    'SRV',
+    '_web._tcp.test',
+    [{ name: 'host.test', port: 8080, priority: 1, weight: 2, type: 'SRV' }],
+  ],
+  ['CAA', 'zone.test', [{ critical: 128, issue: 'ca.test', type: 'CAA' }]],
+  [
+    'NAPTR',
+    'zone.test',
+    [
+      {
+        flags: 's',
+        service: 'SIP',
+        regexp: '!a!b!',
+        replacement: 'next.test',
+        order: 1,
+        preference: 2,
+        type: undefined,
+      },
+    ],
+  ],
+  [
+    'SOA',
+    'soa.test',
+    {
+      nsname: 'a',
+      hostmaster: 'b',
+      serial: 1,
+      refresh: 2,
+      retry: 3,
+      expire: 4,
+      minttl: 5,
+      type: undefined,
+    },
+  ],
+  [
+    'TLSA',
+    'tlsa.test',
+    [{ certUsage: 3, selector: 1, match: 1, data: Uint8Array.of(0xbe, 0xef).buffer }],
+  ],
+  [
+    'ANY',
+    'host.test',
+    [
+      { address: '10.1.2.3', ttl: 60, type: 'A' },
+      { address: 'fd00::3', ttl: 60, type: 'AAAA' },
+    ],
+  ],
 ];
 
 for (const [type, name, expected] of ANSWERS) {
-  test(`${type} of ${name}`, async () => assert.deepEqual(await resolver.resolve(name, type), expected));
+  test(`${type} of ${name}`, async () =>
+    assert.deepEqual(await resolver.resolve(name, type), expected));
 }
 
 test('the names of an address', async () => {
@@ -80,17 +123,23 @@ test('the names of an address', async () => {
 
 test("the module's own functions follow setServers", async () => {
   dns.setServers(resolver.getServers());
-  assert.deepEqual(await promisify(dns.resolve4)('host.test', { ttl: true }), [{ address: '10.1.2.3', ttl: 60 }]);
+  assert.deepEqual(await promisify(dns.resolve4)('host.test', { ttl: true }), [
+    { address: '10.1.2.3', ttl: 60 },
+  ]);
   assert.deepEqual(await dns.promises.resolve6('host.test'), ['fd00::3']);
 });
 
 test('an unknown name, a missing type and a refusal have their own codes', async () => {
   await assert.rejects(resolver.resolve4('none.test'), { message: 'queryA ENOTFOUND none.test' });
   await assert.rejects(resolver.resolveMx('host.test'), { message: 'queryMx ENODATA host.test' });
-  await assert.rejects(resolver.resolve6('out.invalid'), { message: 'queryAaaa EREFUSED out.invalid' });
+  await assert.rejects(resolver.resolve6('out.invalid'), {
+    message: 'queryAaaa EREFUSED out.invalid',
+  });
 });
 
 test('many queries at once are all answered', async () => {
-  const answers = await Promise.all(Array.from({ length: 400 }, () => resolver.resolve4('host.test')));
+  const answers = await Promise.all(
+    Array.from({ length: 400 }, () => resolver.resolve4('host.test')),
+  );
   assert.deepEqual(answers.flat(), Array(400).fill('10.1.2.3'));
 });

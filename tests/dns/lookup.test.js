@@ -25,7 +25,11 @@ test('an address is its own answer, given later', async (t) => {
 test('a name that cannot be one is refused without asking', async () => {
   assert.throws(() => dns.lookup('localhost\0.test', () => {}), { code: 'ERR_INVALID_ARG_VALUE' });
   const hostname = 'x'.repeat(300);
-  await assert.rejects(dns.promises.lookup(hostname), { code: 'EINVAL', syscall: 'getaddrinfo', hostname });
+  await assert.rejects(dns.promises.lookup(hostname), {
+    code: 'EINVAL',
+    syscall: 'getaddrinfo',
+    hostname,
+  });
 });
 
 test('lookupService names the host, and a port without a name by its number', async () => {

@@ -13,13 +13,23 @@ test('a mock records arguments, results and errors', (t) => {
 });
 
 test('an implementation holds once, or a number of times', (t) => {
-  const letter = t.mock.fn(() => 'a', () => 'b', { times: 3 });
+  const letter = t.mock.fn(
+    () => 'a',
+    () => 'b',
+    { times: 3 },
+  );
   letter.mock.mockImplementationOnce(() => 'c', 1);
   assert.deepEqual([letter(), letter(), letter(), letter()], ['b', 'c', 'b', 'a']);
 });
 
 test('methods, accessors and properties come back when the test ends', async (t) => {
-  const object = { plain: 1, method: () => 1, get accessor() { return 1; } };
+  const object = {
+    plain: 1,
+    method: () => 1,
+    get accessor() {
+      return 1;
+    },
+  };
   const read = () => [object.plain, object.method(), object.accessor];
   await t.test((inner) => {
     inner.mock.property(object, 'plain', 2);

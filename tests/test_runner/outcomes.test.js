@@ -6,7 +6,11 @@ const { test } = require('node:test');
 
 function run(body, reporter = 'tap') {
   const source = `const { test, describe, before, after, beforeEach, afterEach } = require('node:test'); ${body}`;
-  const { status, stdout } = spawnSync(process.execPath, [`--test-reporter=${reporter}`, '-e', source], { encoding: 'utf8' });
+  const { status, stdout } = spawnSync(
+    process.execPath,
+    [`--test-reporter=${reporter}`, '-e', source],
+    { encoding: 'utf8' },
+  );
   const results = stdout.match(/^ *(not )?ok .*/gm) ?? [];
   const causes = [...stdout.matchAll(/failureType: '(\w+)'/g)].map((match) => match[1]);
   return { status, stdout, results, causes };
@@ -18,18 +22,30 @@ assert.equal(run(`test(() => { throw new Error('x'); })`).status, 1);
 const FAILURES = {
   'a rejection': [`test(async () => { throw 0; })`, ['testCodeFailure']],
   'an error passed to the callback': [`test((t, done) => done(new Error()))`, ['testCodeFailure']],
-  'an exception from a timer': [`test((t, done) => { setTimeout(() => { throw new Error(); }); })`, ['uncaughtException']],
-  'a time-out': [`test({ timeout: 1 }, (t, done) => { setTimeout(done, 100); })`, ['testTimeoutFailure']],
+  'an exception from a timer': [
+    `test((t, done) => { setTimeout(() => { throw new Error(); }); })`,
+    ['uncaughtException'],
+  ],
+  'a time-out': [
+    `test({ timeout: 1 }, (t, done) => { setTimeout(done, 100); })`,
+    ['testTimeoutFailure'],
+  ],
   'an aborted signal': [`test({ signal: AbortSignal.abort() }, () => {})`, ['testAborted']],
   'a plan that is not kept': [`test({ plan: 2 }, (t) => t.assert.ok(true))`, ['testCodeFailure']],
   'a promise that never settles': [`test(() => new Promise(() => {}))`, ['cancelledByParent']],
   'a subtest': [`test((t) => t.test(() => { throw 0; }))`, ['testCodeFailure', 'subtestsFailed']],
   "a suite's body": [`describe(() => { throw 0; })`, ['testCodeFailure']],
-  'a before hook': [`describe(() => { before(() => { throw 0; }); test(); })`, ['cancelledByParent', 'hookFailed']],
+  'a before hook': [
+    `describe(() => { before(() => { throw 0; }); test(); })`,
+    ['cancelledByParent', 'hookFailed'],
+  ],
   'an after hook': [`test((t) => t.after(() => { throw 0; }))`, ['hookFailed']],
   "the root's after hook": [`after(() => { throw 0; }); test()`, ['hookFailed']],
   'an exception after the end': [`test(() => { setTimeout(() => { throw new Error(); }); })`, []],
-  'a pass that should have failed': [`test({ expectFailure: true }, () => {})`, ['expectedFailure']],
+  'a pass that should have failed': [
+    `test({ expectFailure: true }, () => {})`,
+    ['expectedFailure'],
+  ],
 };
 
 for (const [name, [body, causes]] of Object.entries(FAILURES)) {
@@ -40,12 +56,16 @@ for (const [name, [body, causes]] of Object.entries(FAILURES)) {
 }
 
 test('skipped and unfinished tests do not fail the run', () => {
-  const { status, results } = run(`test('a', { skip: 'why' }, () => { throw 0; }); test.todo('b', () => { throw 0; })`);
+  const { status, results } = run(
+    `test('a', { skip: 'why' }, () => { throw 0; }); test.todo('b', () => { throw 0; })`,
+  );
   assert.deepEqual([status, results], [0, ['ok 1 - a # SKIP why', 'not ok 2 - b # TODO']]);
 });
 
 test('only leaves the others out', () => {
-  const { results } = run(`test('a'); describe('s', () => { test('b'); test.only('c'); }); describe('t', () => test('d'))`);
+  const { results } = run(
+    `test('a'); describe('s', () => { test('b'); test.only('c'); }); describe('t', () => test('d'))`,
+  );
   assert.deepEqual(results, ['    ok 1 - c', 'ok 1 - s']);
 });
 
@@ -63,7 +83,13 @@ test('hooks nest around each test', () => {
 });
 
 test('the spec reporter nests, counts and explains', () => {
-  const { stdout } = run(`describe('s', () => { test('a'); test('b', () => { throw new RangeError('why'); }); })`, 'spec');
-  assert.match(stdout, /^▶ s\n {2}✔ a .*\n {2}✖ b .*\n✖ s .*\nℹ tests 2\nℹ suites 1\nℹ pass 1\nℹ fail 1\n/);
+  const { stdout } = run(
+    `describe('s', () => { test('a'); test('b', () => { throw new RangeError('why'); }); })`,
+    'spec',
+  );
+  assert.match(
+    stdout,
+    /^▶ s\n {2}✔ a .*\n {2}✖ b .*\n✖ s .*\nℹ tests 2\nℹ suites 1\nℹ pass 1\nℹ fail 1\n/,
+  );
   assert.match(stdout, /failing tests:[^]*✖ b .*\n {2}RangeError: why/);
 });

@@ -19,7 +19,8 @@ fn reply(question: &Question, records: &[(u16, u32, &[u8])]) -> Vec<u8> {
     message[7] = records.len() as u8;
     for (kind, ttl, data) in records {
         let length = (data.len() as u16).to_be_bytes();
-        let parts = [&SAME_NAME[..], &kind.to_be_bytes(), &[0, 1], &ttl.to_be_bytes(), &length, data];
+        let parts =
+            [&SAME_NAME[..], &kind.to_be_bytes(), &[0, 1], &ttl.to_be_bytes(), &length, data];
         message.extend(parts.concat());
     }
     message
