@@ -164,6 +164,15 @@ class Dealer extends Service {
 }
 
 /**
+ * A socket's path may be only about a hundred bytes long.
+ * @param {string} path
+ */
+function shortest(path) {
+  const relative = `./${require('../path').relative('.', path)}`;
+  return relative.length < path.length ? relative : path;
+}
+
+/**
  * Workers that ask for the same endpoint share a socket, even on port 0. One that asks a second
  * time means a second socket.
  * @param {Line} line
@@ -173,6 +182,7 @@ class Dealer extends Service {
 function serve(line, query, roundRobin) {
   const { type, address, port, path, fd } = query.endpoint;
   const key = JSON.stringify([query.protocol, type, address, port, path, fd]);
+  if (path?.startsWith('/')) query.endpoint.path = shortest(path);
   const known = services.values().find((each) => each.key === key && !each.users.has(line));
   const Kind = roundRobin && query.protocol === 'tcp' ? Dealer : Service;
   (known ?? new Kind(key)).join(line, query);

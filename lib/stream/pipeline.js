@@ -129,7 +129,7 @@ class Pipeline {
     } else {
       throw ERR_INVALID_RETURN_VALUE('AsyncIterable or Promise', 'destination', result);
     }
-    this.#guard(output, { readable: false, writable: true });
+    this.#releases.push(this.#guard(output, { readable: false, writable: true }));
     return output;
   }
 

@@ -87,7 +87,12 @@ class Queue {
     if (this.first.length >= count) return this.#shiftUpTo(count);
     if (asText) {
       let text = '';
-      while (text.length < count && this.size > 0) text += this.#shiftUpTo(count - text.length);
+      // A Buffer that was put back counts by its bytes.
+      for (let left = count; left > 0; ) {
+        const part = this.#shiftUpTo(left);
+        text += part;
+        left -= part.length;
+      }
       return text;
     }
     const bytes = Buffer.allocUnsafe(count);

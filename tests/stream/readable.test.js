@@ -26,6 +26,13 @@ test('a character that is split between chunks is decoded whole', async () => {
   assert.strictEqual((await stream.toArray()).join(''), 'a€b');
 });
 
+test('bytes that are put back into a stream of text are not lost', () => {
+  const stream = idle({ encoding: 'utf8' });
+  stream.push('abc');
+  stream.unshift(Buffer.from('€'));
+  assert.strictEqual(stream.read(4) + stream.read(), '€abc');
+});
+
 test('unshift and push keep their order in a long queue', () => {
   const stream = idle({ objectMode: true });
   for (let index = 0; index < 500; index++) {
