@@ -113,10 +113,11 @@ class Comparison {
     if (this.prototypes && !sameClass(a, b)) return false;
 
     const { open } = this;
-    // A cycle matches only another cycle.
     const cycleInActual = open.includes(a);
     const cycleInExpected = open.includes(b);
-    if (cycleInActual || cycleInExpected) return cycleInActual && cycleInExpected;
+    if (cycleInActual && cycleInExpected) return true;
+    // A cycle equals only another cycle, but it may contain something finite.
+    if ((cycleInActual || cycleInExpected) && !this.partial) return false;
     open.push(a, b);
     const equal = this.objects(a, b);
     open.pop();

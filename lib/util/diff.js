@@ -11,7 +11,7 @@ const ONLY_EXPECTED = -1;
 
 // The search keeps a row for each edit, so its memory is quadratic. Past this many edits, what
 // remains of both sequences is reported as different.
-const MAX_EDITS = 8192;
+const MAX_EDITS = 4096;
 
 /** @typedef {[side: number, item: string]} Edit */
 

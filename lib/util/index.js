@@ -37,11 +37,9 @@ const deepEqual = deferred('deepEqual', 3, () => require('./deep-equal'));
  * @param {any} superCtor
  */
 function inherits(ctor, superCtor) {
-  for (const [name, value] of [
-    ['ctor', ctor],
-    ['superCtor', superCtor],
-  ]) {
-    if (value === undefined || value === null) throw ERR_INVALID_ARG_TYPE(name, 'Function', value);
+  if (ctor === undefined || ctor === null) throw ERR_INVALID_ARG_TYPE('ctor', 'Function', ctor);
+  if (superCtor === undefined || superCtor === null) {
+    throw ERR_INVALID_ARG_TYPE('superCtor', 'Function', superCtor);
   }
   const { prototype } = superCtor;
   if (prototype === undefined)

@@ -16,7 +16,8 @@ const MAX_DELAY = 2 ** 31 - 1;
 /** @typedef {PromiseWithResolvers<any> & { args: any[] }} Call */
 
 /** @param {any} cause */
-const abortError = (cause) => new AbortError(undefined, cause === undefined ? undefined : { cause });
+const abortError = (cause) =>
+  new AbortError(undefined, cause === undefined ? undefined : { cause });
 
 /**
  * Rejects a call that the caller had no reason to await.
@@ -209,7 +210,8 @@ class Throttle extends Pacer {
   accept(call) {
     const { overflow, maxPending } = this.settings;
     if (this.isFree()) return this.start(call);
-    if (overflow === 'drop' || this.waiting.size >= maxPending) return discard(call, ERR_THROTTLED());
+    if (overflow === 'drop' || this.waiting.size >= maxPending)
+      return discard(call, ERR_THROTTLED());
     this.hold(call);
     return this.advance();
   }

@@ -8,7 +8,7 @@ const native = require('native:util');
 const ESCAPE_SEQUENCE = new RegExp(
   [
     // An operating system command, up to its terminator.
-    String.raw`[\x1b\x9b]\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)`,
+    String.raw`[\x1b\x9b]\][^\x07\x1b\x9b\x9c]*(?:\x07|\x1b\\|\x9c)`,
     // A control sequence: introducer, parameters and a final byte.
     String.raw`[\x1b\x9b][[\]()#;?]*(?:\d{1,4}(?:[;:]\d{0,4})*)?[\dA-PR-TZcf-nq-uy=><~]`,
   ].join('|'),

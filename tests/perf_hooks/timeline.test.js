@@ -43,8 +43,9 @@ test('a full resource buffer asks for room', async () => {
   assert.strictEqual(fetched('first').duration, 2);
   fetched('second');
   await new Promise((resolve) => {
-    performance.addEventListener('resourcetimingbufferfull', () =>
-      resolve(performance.clearResourceTimings()),
+    performance.addEventListener(
+      'resourcetimingbufferfull',
+      () => resolve(performance.clearResourceTimings()),
       { once: true },
     );
   });

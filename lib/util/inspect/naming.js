@@ -42,7 +42,8 @@ function ownConstructor(holder) {
  * Whether `prototype` belongs to one of the language's own classes, of any realm.
  * @param {object} prototype
  */
-const isLanguagePrototype = (prototype) => LANGUAGE_CLASSES.includes(ownConstructor(prototype)?.name);
+const isLanguagePrototype = (prototype) =>
+  LANGUAGE_CLASSES.includes(ownConstructor(prototype)?.name);
 
 /**
  * The name of the class that `holder` declares, if `object` is an instance of it.
