@@ -21,6 +21,9 @@ const { floor, min } = Math;
 const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
 const MAX_ALIGNMENT = 2 ** 30;
 
+/** Up to this many items, a loop is quicker than `set`. */
+const SHORT_LIST = 32;
+
 /** @param {any} size */
 function checkSize(size) {
   checkNumber(size, 'size', 0, MAX_LENGTH);
@@ -86,6 +89,10 @@ function fromArrayLike(list) {
   const { length } = list;
   if (typeof length !== 'number' || !(length >= 1)) return new Bytes(0);
   const buffer = allocate(floor(length));
+  if (length <= SHORT_LIST) {
+    for (let i = 0; i < buffer.length; i++) buffer[i] = list[i];
+    return buffer;
+  }
   // A list that shrinks as it is read must not leave old memory showing.
   fillBytes(buffer, 0);
   setBytes(buffer, list);
@@ -100,7 +107,7 @@ function fromArrayLike(list) {
  */
 function fromObject(value, encodingOrOffset, length) {
   if (isUint8Array(value)) return copyOf(value);
-  if (isAnyArrayBuffer(value)) return viewOf(value, encodingOrOffset, length);
+  if (!Array.isArray(value) && isAnyArrayBuffer(value)) return viewOf(value, encodingOrOffset, length);
 
   const inner = value.valueOf && value.valueOf();
   if (inner !== value && (typeof inner === 'string' || (typeof inner === 'object' && inner))) {

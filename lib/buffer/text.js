@@ -12,13 +12,35 @@ const { checkInteger, checkString } = require('../errors/check');
 const { codedError } = require('../errors/define');
 const encodings = require('./encodings');
 const { Bytes, allocate, claim, pool, reserve } = require('./memory');
-const { checkBinaryInput, fillBytes, isAnyArrayBuffer } = require('./views');
+const { checkBinaryInput, fillBytes, isAnyArrayBuffer, isUint8Array } = require('./views');
 
 const { UTF8, UTF16, LATIN1, ASCII, BASE64, HEX, checkEncoding, findEncoding } = encodings;
 const { isView } = ArrayBuffer;
 const { ceil, floor, min, trunc } = Math;
 
 const PADDING = 0x3d;
+
+/** Up to this many characters, a loop over ASCII text is quicker than a native call. */
+const SHORT_TEXT = 16;
+
+/** @param {string} text */
+function isShortAscii(text) {
+  if (text.length > SHORT_TEXT) return false;
+  for (let i = 0; i < text.length; i++) if (text.charCodeAt(i) > 0x7f) return false;
+  return true;
+}
+
+/** @type {(out: Uint8Array, text: string, encoding: number, at: number, room: number) => number} */
+function encodeInto(out, text, encoding, at, room) {
+  const { length } = text;
+  if (length <= SHORT_TEXT && length <= room && (encoding === UTF8 || encoding === LATIN1)) {
+    // What is written before a wider character turns up is right, and is written again.
+    let i = 0;
+    for (let code; i < length && (code = text.charCodeAt(i)) <= 0x7f; i++) out[at + i] = code;
+    if (i === length) return length;
+  }
+  return native.write(out, text, encoding, at, room);
+}
 
 /**
  * The size of `text` once encoded. For base64 and hex it is an upper bound, which is exact if the
@@ -28,7 +50,7 @@ const PADDING = 0x3d;
  * @returns {number}
  */
 function encodedSize(text, encoding) {
-  if (encoding === UTF8) return native.utf8Size(text);
+  if (encoding === UTF8) return isShortAscii(text) ? text.length : native.utf8Size(text);
   let { length } = text;
   if (encoding === LATIN1 || encoding === ASCII) return length;
   if (encoding === UTF16) return length * 2;
@@ -49,7 +71,7 @@ function fromText(text, encoding) {
   const worstCase = text.length * 3;
   const size = worstCase < pool.free ? worstCase : encodedSize(text, encoding);
   if (reserve(size)) {
-    return claim(native.write(pool.bytes, text, encoding, pool.used, size));
+    return claim(encodeInto(pool.bytes, text, encoding, pool.used, size));
   }
   const room = size === worstCase ? encodedSize(text, encoding) : size;
   const buffer = allocate(room);
@@ -106,7 +128,8 @@ const mustBe = (what) =>
 function writeText(buffer, text, encoding, offset, room) {
   if (!isView(buffer)) throw mustBe('buffer');
   if (typeof text !== 'string') throw mustBe('string');
-  return native.write(buffer, text, encoding, offset, room);
+  if (!isUint8Array(buffer)) return native.write(buffer, text, encoding, offset, room);
+  return encodeInto(buffer, text, encoding, offset, min(room, buffer.length - offset));
 }
 
 /**
@@ -118,7 +141,9 @@ function writeText(buffer, text, encoding, offset, room) {
  */
 function readText(buffer, encoding, start, end) {
   if (!isView(buffer)) throw mustBe('buffer');
-  return end <= start ? '' : native.decode(buffer, encoding, start, end);
+  if (end <= start) return '';
+  if (start === 0 && end === buffer.byteLength) return native.decodeAll(buffer, encoding);
+  return native.decode(buffer, encoding, start, end);
 }
 
 /**

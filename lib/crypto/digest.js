@@ -1,7 +1,8 @@
 'use strict';
 
-// A digest in progress. Rust keeps the newest in a slot of its own, which costs no native object;
-// one that is still unfinished when the next begins is moved out ("parked").
+// A digest in progress. A hash of one string, the commonest kind, takes a single native call at its
+// end. Of the others, Rust keeps the newest in a slot, which costs no native object; one that is
+// still unfinished when the next begins is moved out ("parked").
 
 const native = require('native:crypto');
 const buffers = require('native:buffer');
@@ -44,6 +45,8 @@ class Digest {
   /** @type {any} */
   parked = undefined;
   isFinished = false;
+  /** @type {string | null} All the input, until native code has begun. */
+  #deferred = '';
 
   /**
    * @param {Algorithm} algorithm
@@ -54,25 +57,32 @@ class Digest {
     this.size = size;
   }
 
-  /** @type {(algorithm: Algorithm, size: number) => Digest} */
-  static hash(algorithm, size) {
-    vacateSlot();
-    native.beginHash(algorithm.id);
-    return (newest = new Digest(algorithm, size));
-  }
-
   /** @type {(algorithm: Algorithm, key: any, keyEncoding: number) => Digest} */
   static hmac(algorithm, key, keyEncoding) {
     vacateSlot();
     if (typeof key === 'string') native.beginHmacWithText(algorithm.id, key, keyEncoding);
     else native.beginHmac(algorithm.id, key);
-    return (newest = new Digest(algorithm, algorithm.size));
+    newest = new Digest(algorithm, algorithm.size);
+    newest.#deferred = null;
+    return newest;
+  }
+
+  #begin() {
+    const text = this.#deferred;
+    if (text === null) return;
+    vacateSlot();
+    native.beginHash(this.algorithm.id);
+    // oxlint-disable-next-line no-this-alias
+    newest = this;
+    this.#deferred = null;
+    if (text !== '') native.updateWithText(undefined, text, UTF8);
   }
 
   /** @param {number} size */
   copy(size) {
     const copy = new Digest(this.algorithm, size);
-    copy.parked = native.copyDigest(this.parked);
+    copy.#deferred = this.#deferred;
+    if (this.#deferred === null) copy.parked = native.copyDigest(this.parked);
     return copy;
   }
 
@@ -88,8 +98,14 @@ class Digest {
         const reason = `is invalid for data of length ${data.length}`;
         throw ERR_INVALID_ARG_VALUE('encoding', encoding, reason);
       }
+      if (id === UTF8 && this.#deferred === '') {
+        this.#deferred = data;
+        return;
+      }
+      this.#begin();
       native.updateWithText(this.parked, data, id);
     } else if (ArrayBuffer.isView(data)) {
+      this.#begin();
       native.update(this.parked, data);
     } else {
       throw ERR_INVALID_ARG_TYPE(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
@@ -101,16 +117,22 @@ class Digest {
    * @returns {any}
    */
   finish(encoding) {
-    const { parked, size } = this;
+    const { size } = this;
+    const isOrdinaryText = encoding !== undefined && size <= MAX_ORDINARY_SIZE;
+    const text = this.#deferred;
     this.isFinished = true;
-    if (newest === this) newest = null;
-    if (encoding !== undefined && size <= MAX_ORDINARY_SIZE) {
-      return native.finishAsText(parked, size, encoding);
+    if (isOrdinaryText && text !== null) {
+      this.#deferred = null;
+      return native.hashToText(this.algorithm.id, text, size, encoding);
     }
+    this.#begin();
+    const { parked } = this;
+    if (newest === this) newest = null;
+    if (isOrdinaryText) return native.finishAsText(parked, size, encoding);
     const bytes = new Bytes(size);
     native.finish(parked, bytes);
-    return encoding === undefined ? bytes : buffers.decode(bytes, encoding, 0, size);
+    return encoding === undefined ? bytes : buffers.decodeAll(bytes, encoding);
   }
 }
 
-module.exports = { Digest, findAlgorithm };
+module.exports = { Digest, MAX_ORDINARY_SIZE, findAlgorithm };

@@ -9,7 +9,7 @@ const { isAnyArrayBuffer } = require('../buffer/views');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkObject, checkString, checkUint32 } = require('../errors/check');
 const { inherit } = require('../stream/legacy');
-const { Digest, findAlgorithm } = require('./digest');
+const { Digest, MAX_ORDINARY_SIZE, findAlgorithm } = require('./digest');
 const errors = require('./errors');
 const { LazyTransform } = require('./lazy-transform');
 
@@ -41,7 +41,8 @@ function defaultShakeSize(name) {
  */
 function outputSize(algorithm, wanted, name) {
   if (wanted === undefined) {
-    return algorithm.name.startsWith('shake') ? defaultShakeSize(algorithm.name) : algorithm.size;
+    const isShake = algorithm.isExtendable && algorithm.name.startsWith('shake');
+    return isShake ? defaultShakeSize(algorithm.name) : algorithm.size;
   }
   checkUint32(wanted, name);
   return algorithm.isExtendable || wanted === algorithm.size ? wanted : undefined;
@@ -86,7 +87,7 @@ function Hash(name, options) {
   checkString(name, 'algorithm');
   const algorithm = findAlgorithm(name);
   if (algorithm === undefined) throw new Error('Digest method not supported');
-  this[kDigest] = Digest.hash(algorithm, sizeOption(algorithm, options));
+  this[kDigest] = new Digest(algorithm, sizeOption(algorithm, options));
 }
 
 /**
@@ -184,7 +185,10 @@ function hash(name, input, options) {
   if (size === undefined) {
     throw new Error(`Output length ${wanted} is invalid for ${name}, which does not support XOF`);
   }
-  const digest = Digest.hash(algorithm, size);
+  if (ArrayBuffer.isView(input) && encoding !== undefined && size <= MAX_ORDINARY_SIZE) {
+    return native.hashToText(algorithm.id, input, size, encoding);
+  }
+  const digest = new Digest(algorithm, size);
   digest.update(input, undefined, 'input');
   return digest.finish(encoding);
 }

@@ -109,8 +109,11 @@ class TextDecoder {
     const last = !options?.stream;
 
     let text;
-    if (last && this.#stream === undefined && this.#encoding === 'utf-8') {
-      text = native.decodeWebUtf8(input, this.#fatal, this.#ignoreBOM);
+    if (last && this.#stream === undefined) {
+      text =
+        this.#encoding === 'utf-8'
+          ? native.decodeWebUtf8(input, this.#fatal, this.#ignoreBOM)
+          : native.decodeWhole(this.#encoding, input, this.#fatal, this.#ignoreBOM);
     } else {
       const stream = this.#stream ?? native.newDecoder(this.#encoding, this.#ignoreBOM);
       this.#stream = last ? undefined : stream;

@@ -3,12 +3,11 @@
 const native = require('native:url');
 const { LATIN1, UTF8 } = require('../buffer/encodings');
 const { fromText } = require('../buffer/text');
-const { decoderFor, splitPairs } = require('../url/pairs');
-
-const { encodeURIComponent } = globalThis;
+const { decodeFormText, splitPairs } = require('../url/pairs');
+const { percentEncoder } = require('../url/percent');
 
 const DEFAULT_MAX_KEYS = 1000;
-const NEEDS_ESCAPING = /[^\w!'()*.~-]/;
+const percentEncode = percentEncoder("!'()*-._~");
 
 /** @type {(text: string, plusAsSpace?: boolean) => Uint8Array} */
 function unescapeBuffer(text, plusAsSpace) {
@@ -37,10 +36,9 @@ function forcePair(units) {
 /** @type {(value: any) => string} */
 function escape(value) {
   const text = `${value}`;
-  if (!NEEDS_ESCAPING.test(text)) return text;
-  return encodeURIComponent(
-    text.isWellFormed() ? text : text.replace(/[\ud800-\udfff].?/gs, forcePair),
-  );
+  const encoded = percentEncode(text);
+  if (encoded === text || text.isWellFormed()) return encoded;
+  return percentEncode(text.replace(/[\ud800-\udfff].?/gs, forcePair));
 }
 
 /**
@@ -102,7 +100,7 @@ function parse(query, separator, assignment, options) {
     String(separator || '&'),
     String(assignment || '='),
     maxKeys > 0 ? maxKeys : Infinity,
-    custom === unescape ? decoderFor(query) : wrapDecoder(custom),
+    custom === unescape ? decodeFormText : wrapDecoder(custom),
   );
   for (let i = 0; i < list.length; i += 2) {
     const name = list[i];

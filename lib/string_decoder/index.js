@@ -57,6 +57,7 @@ class ChunkDecoder {
       head = this.flush();
     }
     const end = bytes.length - this.#measureTail(bytes, start);
+    if (start === 0 && end === bytes.length) return head + native.decodeAll(bytes, this.encoding);
     const body = native.decode(bytes, this.encoding, start, end);
     for (let i = end; i < bytes.length; i++) this.held[this.heldCount++] = bytes[i];
     return head + body;

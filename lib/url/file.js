@@ -8,8 +8,9 @@ const { fromText } = require('../buffer/text');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkString } = require('../errors/check');
 const paths = require('../path');
+const { percentEncoder } = require('./percent');
 
-const KEPT_IN_PATH = "!$&'()*+,-./:;=@_";
+const percentEncode = percentEncoder("!$&'()*+,-./:;=@_");
 const NEEDS_ENCODING = /[^\w!$&'()*+,./:;=@-]/;
 
 /** A file URL that the parser would leave as it is and that has no escapes. */
@@ -18,7 +19,7 @@ const DOT_SEGMENT = /\/\.\.?(?:\/|$)/;
 
 /** @param {string} path */
 function encodePath(path) {
-  return NEEDS_ENCODING.test(path) ? native.percentEncode(path, KEPT_IN_PATH, false) : path;
+  return NEEDS_ENCODING.test(path) ? percentEncode(path) : path;
 }
 
 /**

@@ -5,53 +5,52 @@
 const native = require('native:url');
 const { UTF8 } = require('../buffer/encodings');
 
-const NEEDS_DECODING = /[%+]/;
+const PERCENT = 0x25;
+const PLUS = 0x2b;
+
+/** @typedef {(text: string, hasEscapes: boolean) => string} Decoder */
 
 /**
  * Reads `+` as a space and resolves escapes. A malformed escape stays as it is.
- * @param {string} text
- * @returns {string}
+ * @type {Decoder}
  */
-function decodeFormText(text) {
-  return NEEDS_DECODING.test(text) ? native.percentDecode(text, true, UTF8) : text;
-}
-
-/** @type {(text: string) => string} */
-const unchanged = (text) => text;
-
-/**
- * The default decoder for the parts of `query`, most of which need none.
- * @param {string} query
- */
-function decoderFor(query) {
-  return NEEDS_DECODING.test(query) ? decodeFormText : unchanged;
-}
+const decodeFormText = (text, hasEscapes) =>
+  hasEscapes ? native.percentDecode(text, true, UTF8) : text;
 
 /**
  * @param {string} query
  * @param {string} separator
  * @param {string} assignment
  * @param {number} limit How many fields to read. Empty ones count, and are left out.
- * @param {(text: string) => string} decode
+ * @param {Decoder} decode
  * @returns {string[]} Names and values in turn.
  */
 function splitPairs(query, separator, assignment, limit, decode) {
+  const { length } = query;
+  const separatorCode = separator === '' ? -1 : separator.charCodeAt(0);
+  const assignmentCode = assignment === '' ? -1 : assignment.charCodeAt(0);
   const list = [];
-  // Kept from field to field, so that fields without one do not each search the rest.
-  let assignmentAt = -1;
-  for (let start = 0, count = 0; start < query.length && count < limit; count++) {
-    let end = separator === '' ? -1 : query.indexOf(separator, start);
-    if (end === -1) end = query.length;
-    if (end > start) {
-      if (assignmentAt < start) assignmentAt = query.indexOf(assignment, start);
-      if (assignmentAt === -1) assignmentAt = query.length + 1;
-      const valueAt = assignmentAt + assignment.length;
-      if (valueAt > end) list.push(decode(query.slice(start, end)), '');
-      else list.push(decode(query.slice(start, assignmentAt)), decode(query.slice(valueAt, end)));
+  for (let at = 0, count = 0; at < length && count < limit; count++, at += separator.length) {
+    let start = at;
+    let name = assignment === '' ? '' : undefined;
+    let hasEscapes = false;
+    for (; at < length; at++) {
+      const code = query.charCodeAt(at);
+      if (code === separatorCode && (separator.length === 1 || query.startsWith(separator, at))) break;
+      const assigns = code === assignmentCode && name === undefined;
+      if (assigns && (assignment.length === 1 || query.startsWith(assignment, at))) {
+        name = decode(query.slice(start, at), hasEscapes);
+        start = at + assignment.length;
+        at = start - 1;
+        hasEscapes = false;
+      } else if (code === PERCENT || code === PLUS) {
+        hasEscapes = true;
+      }
     }
-    start = end + separator.length;
+    if (name !== undefined) list.push(name, decode(query.slice(start, at), hasEscapes));
+    else if (at > start) list.push(decode(query.slice(start, at), hasEscapes), '');
   }
   return list;
 }
 
-module.exports = { decoderFor, splitPairs };
+module.exports = { decodeFormText, splitPairs };

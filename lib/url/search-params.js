@@ -1,14 +1,14 @@
 'use strict';
 
-const native = require('native:url');
 const { exposeInterface } = require('../encoding/interface');
 const { ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../errors');
 const { checkFunction } = require('../errors/check');
 const { ERR_ARG_NOT_ITERABLE, ERR_INVALID_TUPLE } = require('./errors');
-const { decoderFor, splitPairs } = require('./pairs');
+const { decodeFormText, splitPairs } = require('./pairs');
+const { percentEncoder } = require('./percent');
 
+const { propertyIsEnumerable } = Object.prototype;
 const kInspect = Symbol.for('nodejs.util.inspect.custom');
-const NEEDS_ENCODING = /[^\w*.-]/;
 
 /** @type {(params: unknown) => string[]} Names and values in turn. */
 let listOf;
@@ -18,14 +18,12 @@ let attach;
 /** @param {any} value */
 const toText = (value) => `${value}`.toWellFormed();
 
-/** @type {(text: string) => string} */
-const encode = (text) =>
-  NEEDS_ENCODING.test(text) ? native.percentEncode(text, '*-._', true) : text;
+const encode = percentEncoder('*-._', '+');
 
 /** @param {string} search With or without its `?`. */
 function parse(search) {
   const query = search.startsWith('?') ? search.slice(1) : search;
-  return splitPairs(query, '&', '=', Infinity, decoderFor(query));
+  return splitPairs(query, '&', '=', Infinity, decodeFormText);
 }
 
 /** @param {unknown} params */
@@ -53,16 +51,16 @@ function fromPairs(pairs) {
 
 /** @param {any} record */
 function fromRecord(record) {
-  // Keys that differ only in their lone surrogates become one name.
-  const values = new Map();
-  for (const key of Reflect.ownKeys(record)) {
-    if (Reflect.getOwnPropertyDescriptor(record, key)?.enumerable) {
-      values.set(toText(key), toText(record[key]));
-    }
-  }
   /** @type {string[]} */
   const list = [];
-  values.forEach((value, name) => list.push(name, value));
+  for (const key of Reflect.ownKeys(record)) {
+    if (!propertyIsEnumerable.call(record, key)) continue;
+    const name = toText(key);
+    // Keys that differ only in their lone surrogates become one name.
+    const at = name.includes('\ufffd') ? find(list, name) : -1;
+    if (at === -1) list.push(name, toText(record[key]));
+    else list[at + 1] = toText(record[key]);
+  }
   return list;
 }
 

@@ -1,9 +1,9 @@
-//! `native:url`: the WHATWG URL parser, which is ada, and percent-encoding.
+//! `native:url`: the WHATWG URL parser, which is ada, and percent-decoding.
 
 use ada_url::{Idna, Url};
 use engine::{Error, Result, Scope, ToJs, Value, binding};
 
-use crate::buffer::Encoding;
+use crate::buffer::{Encoding, with_scratch};
 
 /// Where the parts of `url.href()` begin and end, in the order that `lib/url/url.js` reads them.
 /// A part that is absent is an empty range.
@@ -104,28 +104,6 @@ fn idna_to_unicode(domain: &str) -> String {
     Idna::unicode(domain)
 }
 
-/// Escapes all but letters, digits and the characters of `kept`.
-#[binding]
-fn percent_encode<'s>(
-    scope: &mut Scope<'s, '_>,
-    text: &str,
-    kept: &str,
-    space_as_plus: bool,
-) -> Result<v8::Local<'s, v8::String>> {
-    let digit = |value: u8| b"0123456789ABCDEF"[usize::from(value)];
-    let mut encoded = Vec::with_capacity(text.len() + 32);
-    for byte in text.bytes() {
-        match byte {
-            b' ' if space_as_plus => encoded.push(b'+'),
-            _ if byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte) => {
-                encoded.push(byte);
-            }
-            _ => encoded.extend([b'%', digit(byte >> 4), digit(byte & 15)]),
-        }
-    }
-    Encoding::Latin1.decode(scope, &encoded)
-}
-
 /// Resolves the well-formed escapes, and reads the resulting bytes in `encoding`.
 #[binding]
 fn percent_decode<'s>(
@@ -135,18 +113,22 @@ fn percent_decode<'s>(
     encoding: Encoding,
 ) -> Result<v8::Local<'s, v8::String>> {
     let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
-    let mut decoded = Vec::with_capacity(text.len());
-    let mut rest = text.as_bytes();
-    while let [byte, after @ ..] = rest {
-        rest = after;
-        if let (b'%', [high, low, after @ ..]) = (byte, after)
-            && let (Some(high), Some(low)) = (digit(*high), digit(*low))
-        {
-            decoded.push(high << 4 | low);
+    with_scratch(text.len(), |decoded| {
+        let (mut rest, mut size) = (text.as_bytes(), 0);
+        while let [byte, after @ ..] = rest {
             rest = after;
-        } else {
-            decoded.push(if plus_as_space && *byte == b'+' { b' ' } else { *byte });
+            decoded[size] = if let (b'%', [high, low, after @ ..]) = (byte, after)
+                && let (Some(high), Some(low)) = (digit(*high), digit(*low))
+            {
+                rest = after;
+                high << 4 | low
+            } else if plus_as_space && *byte == b'+' {
+                b' '
+            } else {
+                *byte
+            };
+            size += 1;
         }
-    }
-    encoding.decode(scope, &decoded)
+        encoding.decode(scope, &decoded[..size])
+    })
 }

@@ -14,16 +14,18 @@ pub const MAX_SIZE: usize = 64;
 enum State {
     Sha1(Sha1),
     Sha256(Sha256),
-    Sha512(Sha512),
+    /// Boxed, since a state is moved about and this one is twice the size of the others.
+    Sha512(Box<Sha512>),
     Provided { context: MdCtx, is_extendable: bool },
 }
 
 impl State {
+    #[inline]
     fn new(algorithm: &Algorithm) -> Result<Self> {
         Ok(match algorithm {
             Algorithm::Sha1 => Self::Sha1(Sha1::new()),
             Algorithm::Sha256 => Self::Sha256(Sha256::new()),
-            Algorithm::Sha512 => Self::Sha512(Sha512::new()),
+            Algorithm::Sha512 => Self::Sha512(Box::new(Sha512::new())),
             Algorithm::Provided(md) => {
                 let mut context = MdCtx::new()?;
                 context.digest_init(md)?;
@@ -32,6 +34,7 @@ impl State {
         })
     }
 
+    #[inline]
     fn update(&mut self, bytes: &[u8]) -> Result {
         match self {
             Self::Sha1(state) => state.update(bytes),
@@ -42,6 +45,7 @@ impl State {
         Ok(())
     }
 
+    #[inline]
     fn finish(self, out: &mut [u8]) -> Result {
         let mut put = |digest: &[u8]| out.iter_mut().zip(digest).for_each(|(to, from)| *to = *from);
         match self {
@@ -87,6 +91,7 @@ pub struct Digest {
 }
 
 impl Digest {
+    #[inline]
     pub fn hash(algorithm: &Algorithm) -> Result<Self> {
         Ok(Self { inner: State::new(algorithm)?, outer: None })
     }
@@ -114,11 +119,13 @@ impl Digest {
         Ok(Self { inner, outer: Some(Box::new(outer)) })
     }
 
+    #[inline]
     pub fn update(&mut self, bytes: &[u8]) -> Result {
         self.inner.update(bytes)
     }
 
     /// `out` has the size of the function's output, or any size if that is extendable.
+    #[inline]
     pub fn finish(self, out: &mut [u8]) -> Result {
         self.inner.finish(out)?;
         let Some(mut outer) = self.outer else { return Ok(()) };

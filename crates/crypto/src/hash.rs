@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 
 use bindings::buffer::{Encoding, Text};
-use engine::{Error, Native, Result, Scope, binding};
+use engine::{Error, FromJs, Native, Result, Scope, Value, binding};
 
 use crate::algorithm::Algorithm;
 use crate::digest::{Digest, MAX_SIZE};
@@ -94,4 +94,27 @@ fn finish_as_text<'s>(
     let digest = &mut [0; MAX_SIZE][..size.min(MAX_SIZE)];
     finish(parked, digest)?;
     encoding.decode(scope, digest)
+}
+
+/// Hashes a string or bytes in one call, to an output of an ordinary `size`.
+#[binding]
+fn hash_to_text<'s>(
+    scope: &mut Scope<'s, '_>,
+    algorithm: u32,
+    input: Value<'s>,
+    size: usize,
+    encoding: Encoding,
+) -> Result<v8::Local<'s, v8::String>> {
+    let out = &mut [0; MAX_SIZE][..size.min(MAX_SIZE)];
+    let mut hash = |bytes: &[u8]| {
+        Algorithm::with(algorithm, |it| {
+            let mut digest = Digest::hash(it).map_err(failure)?;
+            digest.update(bytes).and_then(|()| digest.finish(out)).map_err(failure)
+        })
+    };
+    match input.try_cast::<v8::String>() {
+        Ok(text) => Encoding::Utf8.with_bytes(Text::new(scope, text), hash)?,
+        Err(_) => hash(FromJs::from_js(scope, input)?)?,
+    }
+    encoding.decode(scope, out)
 }

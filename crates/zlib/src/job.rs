@@ -20,10 +20,18 @@ pub struct Session {
 impl Session {
     pub fn open(settings: Settings) -> Result<Self> {
         let spare = SPARES.with_borrow_mut(|spares| {
-            let index = spares.iter().position(|spare| spare.settings == settings)?;
+            let index = spares.iter().position(|spare| spare.serves(&settings))?;
             Some(spares.remove(index))
         });
         spare.map_or_else(|| Ok(Self { codec: settings.open()?, settings }), Ok)
+    }
+
+    /// A spare has no dictionary.
+    fn serves(&self, wanted: &Settings) -> bool {
+        let kind = |it: &Settings| (it.mode, it.pledged_size, it.concatenated);
+        wanted.dictionary.is_empty()
+            && kind(wanted) == kind(&self.settings)
+            && wanted.params.iter().eq(&self.settings.params)
     }
 
     pub fn restart(&mut self) -> Result {
@@ -42,12 +50,12 @@ impl Session {
         }
     }
 
-    /// Compression seldom grows its input by more than this, and decompression often does.
+    /// The room to begin with. It is doubled each time that it fills.
     fn guess_output(&self, input_size: usize) -> usize {
         if self.settings.mode.compresses() {
-            input_size + input_size / 128 + 1024
+            input_size + input_size / 128 + 512
         } else {
-            input_size.saturating_mul(4).max(32 * 1024)
+            input_size.saturating_mul(6).max(1000)
         }
     }
 }

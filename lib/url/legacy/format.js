@@ -1,9 +1,9 @@
 'use strict';
 
-const native = require('native:url');
+const { percentEncoder } = require('../percent');
 const { isHierarchical } = require('./schemes');
 
-const KEPT_IN_AUTH = "!'()*-.:_~";
+const encodeAuth = percentEncoder("!'()*-.:_~");
 
 /**
  * @param {string} prefix
@@ -20,7 +20,7 @@ function authorityOf(url) {
     const isBare = hostname.includes(':') && !(hostname[0] === '[' && hostname.endsWith(']'));
     host = (isBare ? `[${hostname}]` : hostname) + (port ? `:${port}` : '');
   }
-  return auth ? `${native.percentEncode(`${auth}`, KEPT_IN_AUTH, false)}@${host}` : `${host}`;
+  return auth ? `${encodeAuth(`${auth}`)}@${host}` : `${host}`;
 }
 
 /** @param {any} url */

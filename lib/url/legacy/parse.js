@@ -4,10 +4,13 @@ const native = require('native:url');
 const { ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkString } = require('../../errors/check');
 const { ERR_INVALID_URL } = require('../errors');
+const { escapeOf } = require('../percent');
 const { isHierarchical } = require('./schemes');
 
 /* oxlint-disable no-control-regex */
 
+/** The target of an ordinary request is taken as it stands, with nothing escaped. */
+const REQUEST_TARGET = /^\/(?!\/\/)[^?#@\s]*(?:\?[^#\s]*)?$/;
 const PROTOCOL = /^[a-z0-9.+-]+:/i;
 const NOT_IN_HOST = /[ "%';<>\\^`{|}]/;
 const UNSAFE = /[\t\n\r "'<>\\^`{|}]/g;
@@ -39,8 +42,7 @@ function indexOrEnd(text, pattern) {
 }
 
 /** @param {string} character */
-const escape = (character) =>
-  `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+const escape = (character) => escapeOf(character.charCodeAt(0));
 
 /**
  * Derives `hostname` and `port` from `host`.
@@ -129,13 +131,8 @@ function takePath(url, text, parseQuery) {
 function parseInto(url, input, parseQuery, slashesDenoteHost) {
   checkString(input, 'url');
   let text = trim(input);
-  const tailAt = indexOrEnd(text, /[?#]/);
-  const head = text.slice(0, tailAt);
-  if (head.includes('\\')) text = head.replaceAll('\\', '/') + text.slice(tailAt);
-
-  // The target of an ordinary request is taken as it stands, with nothing escaped.
-  const isTarget = text.startsWith('/') && !text.startsWith('///') && !head.includes('@');
-  if (isTarget && !slashesDenoteHost && !/[\s#]/.test(text)) {
+  if (text.includes('\\')) text = text.replace(/^[^?#]*/, (head) => head.replaceAll('\\', '/'));
+  if (!slashesDenoteHost && REQUEST_TARGET.test(text)) {
     takePath(url, text, parseQuery);
     url.href = text;
     return;

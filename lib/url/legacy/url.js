@@ -2,17 +2,14 @@
 
 // The legacy `Url`. Its parser is lenient in ways of its own, which old programs depend on.
 
-const FIELDS = 'protocol slashes auth host port hostname hash search query pathname path href';
-const BLANK = Object.fromEntries(
-  FIELDS.split(' ').map((field) => /** @type {[string, null]} */ ([field, null])),
-);
-
 /**
  * A plain function, since packages inherit from it.
  * @type {any}
  */
 const Url = /** @this {any} */ function () {
-  Object.assign(this, BLANK);
+  // A chain assigns from the right, which gives the fields their documented order.
+  this.hostname = this.port = this.host = this.auth = this.slashes = this.protocol = null;
+  this.href = this.path = this.pathname = this.query = this.search = this.hash = null;
 };
 
 /** @type {typeof import('./parse') | undefined} */

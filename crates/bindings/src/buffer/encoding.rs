@@ -1,6 +1,8 @@
 //! The text encodings of `Buffer`, for every module that turns strings into bytes or back.
 
 use super::text::Units;
+use std::mem::MaybeUninit;
+
 use engine::{Error, FromJs, Result, Scope, Value};
 use v8::NewStringType::Normal;
 use v8::simdutf::{self, Base64Options};
@@ -8,7 +10,7 @@ use v8::simdutf::{self, Base64Options};
 use super::{Text, base64, hex, utf8};
 
 /// Text of up to this many bytes is put together on the stack.
-const STACK_ROOM: usize = 256;
+const STACK_ROOM: usize = 2048;
 
 /// From this size on, V8 is handed text that Rust has made, rather than a copy of it.
 const EXTERNAL_SIZE: usize = 128 * 1024;
@@ -58,9 +60,10 @@ impl Encoding {
             (Self::Latin1 | Self::Ascii, Units::OneByte(bytes)) => body(bytes),
             (Self::Utf8, Units::OneByte(bytes)) if bytes.is_ascii() => body(bytes),
             _ if length(units) * 3 <= STACK_ROOM => {
-                let mut room = [0; STACK_ROOM];
-                let size = self.write_units(units, &mut room);
-                body(&room[..size])
+                with_scratch(length(units) * 3, |room| {
+                    let size = self.write_units(units, room);
+                    body(&room[..size])
+                })
             }
             _ => {
                 let mut bytes = Vec::new();
@@ -167,20 +170,34 @@ fn one_byte<'s>(
     length: usize,
     fill: impl FnOnce(&mut [u8]),
 ) -> Option<v8::Local<'s, v8::String>> {
-    if length <= STACK_ROOM {
-        let text = &mut [0; STACK_ROOM][..length];
-        fill(text);
-        return v8::String::new_from_one_byte(scope, text, Normal);
+    if length < EXTERNAL_SIZE {
+        return with_scratch(length, |text| {
+            fill(text);
+            v8::String::new_from_one_byte(scope, text, Normal)
+        });
     }
     if length > v8::String::MAX_LENGTH {
         return None;
     }
-    let mut text = vec![0; length].into_boxed_slice();
+    // SAFETY: `fill` writes every byte and reads none.
+    let mut text = unsafe { Box::new_uninit_slice(length).assume_init() };
     fill(&mut text);
-    if length < EXTERNAL_SIZE {
-        return v8::String::new_from_one_byte(scope, &text, Normal);
-    }
     v8::String::new_external_onebyte(scope, text)
+}
+
+/// Lends `size` bytes that are not cleared. `body` must read only what it has written.
+#[inline]
+pub(crate) fn with_scratch<R>(size: usize, body: impl FnOnce(&mut [u8]) -> R) -> R {
+    let (mut stack, mut heap);
+    let room = if size <= STACK_ROOM {
+        stack = [MaybeUninit::uninit(); STACK_ROOM];
+        &mut stack[..size]
+    } else {
+        heap = Box::new_uninit_slice(size);
+        &mut *heap
+    };
+    // SAFETY: any bits are a `u8`, and none is read before it is written.
+    body(unsafe { room.assume_init_mut() })
 }
 
 fn decode_utf16<'s>(scope: &Scope<'s, '_>, bytes: &[u8]) -> Option<v8::Local<'s, v8::String>> {

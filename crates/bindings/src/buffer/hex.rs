@@ -1,28 +1,16 @@
-//! Hexadecimal digits. The arithmetic has no table and no branch, so the compiler vectorises it.
+//! Hexadecimal digits.
 
 /// Fills `out`, which is twice as long as `bytes`.
 pub fn to_text(bytes: &[u8], out: &mut [u8]) {
-    let digit = |value: u8| value + if value < 10 { b'0' } else { b'a' - 10 };
-    for (&byte, pair) in bytes.iter().zip(out.as_chunks_mut::<2>().0) {
-        *pair = [digit(byte >> 4), digit(byte & 15)];
-    }
+    const_hex::encode_to_slice(bytes, out).expect("the caller has sized the output");
 }
 
 /// Decodes up to the first pair that is not two digits, and returns the number of bytes written.
 pub fn parse(text: &[u8], out: &mut [u8]) -> usize {
-    const BLOCK: usize = 32;
-    let is_digit =
-        |byte: &u8| (byte.wrapping_sub(b'0') < 10) | ((byte | 32).wrapping_sub(b'a') < 6);
-    let value = |digit: u8| (digit & 15) + 9 * (digit >> 6);
-
-    let text = &text[..text.len().min(out.len() * 2)];
-    let blocks = text.as_chunks::<BLOCK>().0.iter();
-    let checked = BLOCK
-        * blocks.take_while(|block| block.iter().fold(true, |all, it| all & is_digit(it))).count();
-    let valid = checked + text[checked..].iter().take_while(|it| is_digit(it)).count();
-
-    for (&[high, low], byte) in text[..valid].as_chunks::<2>().0.iter().zip(out) {
-        *byte = value(high) << 4 | value(low);
+    let mut size = out.len().min(text.len() / 2);
+    // Checked first, because a failed decoding may have written past the fault.
+    if !const_hex::check_raw(&text[..size * 2]) {
+        size = text.iter().take_while(|digit| digit.is_ascii_hexdigit()).count() / 2;
     }
-    valid / 2
+    const_hex::decode_to_slice(&text[..size * 2], &mut out[..size]).map_or(0, |()| size)
 }

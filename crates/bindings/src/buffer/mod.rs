@@ -14,6 +14,7 @@ mod web;
 use std::ptr::NonNull;
 
 pub use encoding::Encoding;
+pub(crate) use encoding::with_scratch;
 use engine::{Error, FromJs, Result, Scope, Value, binding};
 pub use text::Text;
 use v8::simdutf;
@@ -106,6 +107,16 @@ fn decode<'s>(
     end: usize,
 ) -> Result<v8::Local<'s, v8::String>> {
     encoding.decode(scope, window(bytes, start, end))
+}
+
+/// Each number costs a call into V8 to read, which shows when the buffer is small.
+#[binding]
+fn decode_all<'s>(
+    scope: &mut Scope<'s, '_>,
+    bytes: &[u8],
+    encoding: Encoding,
+) -> Result<v8::Local<'s, v8::String>> {
+    encoding.decode(scope, bytes)
 }
 
 /// Returns the number of bytes copied.

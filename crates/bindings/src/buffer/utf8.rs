@@ -16,6 +16,7 @@ pub struct Progress {
 
 pub fn size(units: Units) -> usize {
     match units {
+        Units::OneByte(text) if text.len() < SHORT * 2 && text.is_ascii() => text.len(),
         Units::OneByte(text) if text.len() < SHORT => {
             text.len() + text.iter().filter(|byte| !byte.is_ascii()).count()
         }
@@ -44,7 +45,8 @@ fn write_latin1(text: &[u8], out: &mut [u8]) -> Progress {
         out[..text.len()].copy_from_slice(text);
         return Progress { read: text.len(), written: text.len() };
     }
-    let mut done = Progress::default();
+    let ascii = if text.len() < SHORT * 2 { 0 } else { copy_ascii_blocks(text, out) };
+    let mut done = Progress { read: ascii, written: ascii };
     loop {
         let (text, room) = (&text[done.read..], &mut out[done.written..]);
         let count = text.len().min(room.len() / 2);
@@ -55,6 +57,18 @@ fn write_latin1(text: &[u8], out: &mut [u8]) -> Progress {
         done.written += unsafe { simdutf::convert_latin1_to_utf8(&text[..count], room) };
         done.read += count;
     }
+}
+
+/// Copies up to the first block that is not ASCII. A block is still in the cache when it is copied.
+fn copy_ascii_blocks(text: &[u8], out: &mut [u8]) -> usize {
+    const BLOCK: usize = 16 * 1024;
+    let size = text.len().min(out.len());
+    let blocks = text[..size].chunks(BLOCK).take_while(|block| simdutf::validate_ascii(block));
+    let copied = blocks.zip(out[..size].chunks_mut(BLOCK)).map(|(block, room)| {
+        room.copy_from_slice(block);
+        block.len()
+    });
+    copied.sum()
 }
 
 fn write_utf16(text: &[u16], out: &mut [u8]) -> Progress {

@@ -3,11 +3,11 @@
 
 use std::cell::RefCell;
 
-use encoding_rs::{Decoder, DecoderResult, REPLACEMENT};
+use encoding_rs::{Decoder, DecoderResult, REPLACEMENT, UTF_8};
 use engine::{Error, Native, Result, Scope, binding};
 use v8::simdutf::{self, Base64Options};
 
-use super::{Encoding, Text, base64, utf8};
+use super::{Encoding, Text, base64, utf8, with_scratch};
 
 type Decoded<'s> = Result<Option<v8::Local<'s, v8::String>>>;
 
@@ -39,14 +39,29 @@ fn encoding_for_label(label: &str) -> Option<String> {
     Some(encoding.name().to_ascii_lowercase())
 }
 
-#[binding]
-fn new_decoder(label: &str, keep_bom: bool) -> Native<RefCell<Decoder>> {
+fn decoder_for(label: &str, keep_bom: bool) -> Decoder {
     let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap_or(REPLACEMENT);
-    Native::new(RefCell::new(if keep_bom {
+    if keep_bom {
         encoding.new_decoder_without_bom_handling()
     } else {
         encoding.new_decoder_with_bom_removal()
-    }))
+    }
+}
+
+#[binding]
+fn new_decoder(label: &str, keep_bom: bool) -> Native<RefCell<Decoder>> {
+    Native::new(RefCell::new(decoder_for(label, keep_bom)))
+}
+
+#[binding]
+fn decode_whole<'s>(
+    scope: &mut Scope<'s, '_>,
+    label: &str,
+    bytes: &[u8],
+    fatal: bool,
+    keep_bom: bool,
+) -> Decoded<'s> {
+    decode_with(scope, &mut decoder_for(label, keep_bom), bytes, fatal, true)
 }
 
 /// After a call with `last`, or one that fails, the decoder is spent.
@@ -58,7 +73,25 @@ fn decode_chunk<'s>(
     fatal: bool,
     last: bool,
 ) -> Decoded<'s> {
-    let mut decoder = decoder.borrow_mut();
+    decode_with(scope, &mut decoder.borrow_mut(), bytes, fatal, last)
+}
+
+fn decode_with<'s>(
+    scope: &mut Scope<'s, '_>,
+    decoder: &mut Decoder,
+    bytes: &[u8],
+    fatal: bool,
+    last: bool,
+) -> Decoded<'s> {
+    // Whole characters leave a decoder that holds nothing as it is, so it can be passed by.
+    if decoder.latin1_byte_compatible_up_to(&[]).is_some() {
+        if decoder.encoding() == UTF_8 && simdutf::validate_utf8(bytes) {
+            return Encoding::Utf8.decode(scope, bytes).map(Some);
+        }
+        if decoder.encoding().is_ascii_compatible() && simdutf::validate_ascii(bytes) {
+            return Encoding::Latin1.decode(scope, bytes).map(Some);
+        }
+    }
     // No encoding takes more than four bytes for a code unit.
     let room = decoder.max_utf16_buffer_length(bytes.len());
     let room = room.filter(|_| bytes.len() / 4 <= v8::String::MAX_LENGTH);
@@ -80,9 +113,10 @@ fn btoa<'s>(scope: &mut Scope<'s, '_>, string: v8::Local<'s, v8::String>) -> Dec
     if !string.contains_only_onebyte() {
         return Ok(None);
     }
-    let mut bytes = Vec::new();
-    Encoding::Latin1.encode(scope, string, &mut bytes);
-    Encoding::Base64.decode(scope, &bytes).map(Some)
+    with_scratch(string.length(), |bytes| {
+        let size = Encoding::Latin1.write(Text::new(scope, string), bytes);
+        Encoding::Base64.decode(scope, &bytes[..size]).map(Some)
+    })
 }
 
 #[binding]
@@ -90,9 +124,10 @@ fn atob<'s>(scope: &mut Scope<'s, '_>, string: v8::Local<'s, v8::String>) -> Dec
     if !string.contains_only_onebyte() {
         return Ok(None);
     }
-    let mut bytes = vec![0; string.length().div_ceil(4) * 3];
-    let size = Encoding::Latin1.with_bytes(Text::new(scope, string), |text| {
-        base64::parse_strictly(text, Base64Options::Default, &mut bytes)
-    });
-    size.map(|size| Encoding::Latin1.decode(scope, &bytes[..size])).transpose()
+    with_scratch(string.length().div_ceil(4) * 3, |bytes| {
+        let size = Encoding::Latin1.with_bytes(Text::new(scope, string), |text| {
+            base64::parse_strictly(text, Base64Options::Default, bytes)
+        });
+        size.map(|size| Encoding::Latin1.decode(scope, &bytes[..size])).transpose()
+    })
 }

@@ -40,7 +40,7 @@ impl Mode {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Settings {
     pub mode: Mode,
     /// Window bits, level, memory level and strategy for deflate. Else keys and values in turn.
