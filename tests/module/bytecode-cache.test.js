@@ -37,6 +37,16 @@ test(
   },
 );
 
+test('the names that a large CommonJS file exports follow its text', { skip }, (t) => {
+  const { run, write } = project(t, {
+    'main.mjs': 'import * as all from "./large.cjs"; console.log(Object.keys(all)[0])',
+  });
+  for (const name of ['a', 'a', 'b']) {
+    write('large.cjs', `${PADDING.repeat(2)}exports.${name} = 1`);
+    assert.deepStrictEqual(run(['main.mjs']), printed(`${name}\n`));
+  }
+});
+
 test('a run that does much more saves its bytecode anew', { skip }, (t) => {
   const { run, write, packs } = cachedProgram(t);
   write(

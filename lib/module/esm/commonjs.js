@@ -43,7 +43,7 @@ function exportedNames(filename, text) {
   const files = new Set().add(filename);
   WHOLE_EXPORTS.forEach((name) => names.add(name));
   files.forEach((file) => {
-    const found = binding.scanExports(file === filename ? text : readSource(file));
+    const found = binding.scanExports(file === filename ? text : readSource(file), file);
     found[0].forEach((/** @type {string} */ name) => names.add(name));
     found[1].forEach((/** @type {string} */ request) =>
       files.add(reexportedFile(request, file) ?? file),

@@ -38,7 +38,7 @@ impl<'s> FromJs<'s> for Subject {
     }
 }
 
-fn to_error(failure: Failure) -> Error {
+pub(crate) fn to_error(failure: Failure) -> Error {
     let mut error = SystemError::new(failure.errno, failure.call);
     if let Some(path) = failure.path {
         error = error.path(path);

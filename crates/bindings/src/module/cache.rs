@@ -49,6 +49,7 @@ struct Candidate {
 pub enum Held {
     Function(v8::Global<v8::Function>),
     Module(v8::Global<v8::UnboundModuleScript>),
+    Derived(Vec<u8>),
 }
 
 /// Something compiled whose bytecode can be saved.
@@ -77,10 +78,11 @@ impl Cacheable for v8::Local<'_, v8::Module> {
 }
 
 impl Held {
-    fn bytecode(&self, scope: &mut Scope) -> Option<Vec<u8>> {
+    fn into_bytes(self, scope: &mut Scope) -> Option<Vec<u8>> {
         let data = match self {
             Self::Function(function) => v8::Local::new(scope, function).create_code_cache(),
             Self::Module(script) => v8::Local::new(scope, script).create_code_cache(),
+            Self::Derived(bytes) => return Some(bytes),
         };
         data.map(|data| data.to_vec())
     }
@@ -156,6 +158,27 @@ pub fn compile<'s, T: Cacheable>(
     Ok(compiled?.value)
 }
 
+/// What `compute` makes of this text of `file`, from the cache if it is there. It runs no JavaScript.
+pub fn derive<'s>(
+    scope: &mut Scope<'s, '_>,
+    text: v8::Local<'s, v8::String>,
+    file: v8::Local<'s, v8::String>,
+    compute: impl FnOnce(&mut Scope) -> Vec<u8>,
+) -> Vec<u8> {
+    const VARIANT: u8 = 4;
+    STATE.with_borrow_mut(|state| {
+        state.settle_later();
+        let Some(cache) = state.cache() else { return compute(scope) };
+        let key = key_of(scope, cache, file, VARIANT, text);
+        cache.get(key).map(|saved| saved.bytecode.to_vec()).unwrap_or_else(|| {
+            let bytes = compute(scope);
+            let code = Held::Derived(bytes.clone());
+            state.candidates.insert(key.place(), Candidate { key, effort_due: 0, code });
+            bytes
+        })
+    })
+}
+
 /// The threshold doubles, so a module is saved only a few times.
 fn effort_due(saved: Option<Saved<&[u8]>>) -> Option<u64> {
     saved.map_or(Some(0), |Saved { effort, .. }| {
@@ -194,7 +217,7 @@ fn settle(scope: &mut Scope) {
         let thread = thread::Builder::new().name("bytecode cache".into());
         state.writer = thread.spawn(move || writer.save(modules)).ok();
         for Candidate { key, code, .. } in due.into_values() {
-            if let Some(bytecode) = code.bytecode(scope) {
+            if let Some(bytecode) = code.into_bytes(scope) {
                 drop(sender.send((key, Saved { bytecode, effort })));
             }
         }

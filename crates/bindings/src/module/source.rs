@@ -5,15 +5,18 @@ use std::path::PathBuf;
 use engine::modules::records::Record;
 use engine::modules::{Code, Script};
 use engine::{Bytes, Error, Result, Scope, Value, binding, key};
+use evloop::sys::fs::{self, Contents, Target};
 
 use super::cache;
-use crate::SystemError;
 
 /// From this size on, ASCII text stays where it was read instead of being copied to V8's heap.
 const EXTERNAL_TEXT: usize = 1024;
 
 fn read(path: PathBuf) -> Result<Vec<u8>> {
-    std::fs::read(&path).map_err(|error| SystemError::new(error, "open").path(&path).into())
+    match fs::read_file(&Target::Path(path), libc::O_RDONLY).map_err(crate::fs::to_error)? {
+        Contents::Bytes(bytes) => Ok(bytes),
+        Contents::TooLarge(_) => Err(Error::string_too_long()),
+    }
 }
 
 #[binding]
