@@ -5,6 +5,7 @@
 const native = require('native:net');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkArray, checkInt32, checkString } = require('../errors/check');
+const { kClone } = require('../worker_threads/cloneable');
 const { SocketAddress } = require('./socket-address');
 
 const PRIVATE_RANGES = Object.freeze([
@@ -62,10 +63,17 @@ function parseCidr(cidr, name) {
   return toSubnet(network, Number(prefix), network.includes(':') ? 'ipv6' : 'ipv4');
 }
 
+/** @type {(list: BlockList, rules: unknown) => void} */
+let setRules;
+
 class BlockList {
   #rules = native.newBlockList();
 
   static PRIVATE_RANGES = PRIVATE_RANGES;
+
+  static {
+    setRules = (list, rules) => (list.#rules = rules);
+  }
 
   /** @param {any} value */
   static isBlockList(value) {
@@ -143,7 +151,7 @@ class BlockList {
   }
 
   clear() {
-    this.#rules = native.newBlockList();
+    native.clearBlockList(this.#rules);
   }
 
   /**
@@ -187,10 +195,29 @@ class BlockList {
     }
   }
 
+  /** @param {boolean} isTransfer */
+  [kClone](isTransfer) {
+    if (isTransfer) return undefined;
+    const data = { id: native.shareBlockList(this.#rules), rules: this.rules };
+    return { revive: ['net/block-list', 'reviveBlockList'], data };
+  }
+
   /** @type {(depth: number, options: any, inspect: Function) => any} */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
     return depth < 0 ? this : `BlockList ${inspect({ rules: this.rules }, options)}`;
   }
 }
 
-module.exports = { BlockList };
+/**
+ * A clone shares the original's rules, or has a copy if the original has been collected since.
+ * @param {{ id: number, rules: string[] }} data
+ */
+function reviveBlockList({ id, rules }) {
+  const list = new BlockList();
+  const shared = native.findBlockList(id);
+  if (shared === undefined) list.fromJSON(rules);
+  else setRules(list, shared);
+  return list;
+}
+
+module.exports = { BlockList, reviveBlockList };

@@ -18,6 +18,12 @@ const { StreamHandle } = require('./stream-handle');
 /** @import { Candidate } from './auto-select' */
 /** @import { Route } from './dialer' */
 
+/** What `server.address()` gives may be passed to `connect`. */
+const FAMILY_NAMES = new Map([
+  ['IPv4', 4],
+  ['IPv6', 6],
+]);
+
 const clientSockets = channel('net.client.socket');
 
 /**
@@ -74,9 +80,10 @@ function readRoute(options, socket) {
   }
   const selects = options.autoSelectFamily ?? autoSelect.getDefaultAutoSelectFamily();
   check.checkBoolean(selects, 'options.autoSelectFamily');
-  const family = options.family;
+  const family = FAMILY_NAMES.get(options.family) ?? options.family;
   return {
     host,
+    family,
     port: check.checkPort(port ?? 0),
     localAddress: localAddress ? `${localAddress}` : undefined,
     localPort: localPort || undefined,
@@ -94,7 +101,7 @@ function readRoute(options, socket) {
  */
 function resolve(dialer, options) {
   const { socket, route } = dialer;
-  const { host } = route;
+  const { host, family } = route;
   const literalFamily = isIP(host);
   if (literalFamily !== 0) {
     nextTick(() => dialer.dial([{ address: host, family: literalFamily }]));
@@ -102,7 +109,6 @@ function resolve(dialer, options) {
   }
   if (options.lookup != null) check.checkFunction(options.lookup, 'options.lookup');
   const dns = require('../dns');
-  const { family } = options;
   const hints = options.hints || (family === 4 || family === 6 ? 0 : dns.ADDRCONFIG);
   const query = route.triesAll ? { family, hints, all: true } : { family, hints };
   socket._host = host;

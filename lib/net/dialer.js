@@ -16,6 +16,7 @@ const { applySettings } = require('./tcp-settings');
 /**
  * @typedef {object} Route
  * @property {string} [host]
+ * @property {number} [family]
  * @property {number} [port]
  * @property {string} [localAddress]
  * @property {number} [localPort]

@@ -3,6 +3,7 @@
 const { canonicalIp } = require('native:net');
 const { ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkInteger, checkObject, checkPort, checkString } = require('../errors/check');
+const { kClone } = require('../worker_threads/cloneable');
 const { ERR_INVALID_ADDRESS } = require('./errors');
 
 const LARGEST_FLOW_LABEL = 2 ** 20 - 1;
@@ -72,10 +73,21 @@ class SocketAddress {
     return { address, port, family, flowlabel };
   }
 
+  /** @param {boolean} isTransfer */
+  [kClone](isTransfer) {
+    if (isTransfer) return undefined;
+    return { revive: ['net/socket-address', 'reviveSocketAddress'], data: this.toJSON() };
+  }
+
   /** @type {(depth: number, options: any, inspect: Function) => any} */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
     return depth < 0 ? this : `SocketAddress ${inspect(this.toJSON(), options)}`;
   }
 }
 
-module.exports = { SocketAddress };
+/** @param {object} data */
+function reviveSocketAddress(data) {
+  return new SocketAddress(data);
+}
+
+module.exports = { SocketAddress, reviveSocketAddress };

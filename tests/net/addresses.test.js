@@ -1,8 +1,10 @@
 'use strict';
 
 const assert = require('node:assert');
+const { once } = require('node:events');
 const { BlockList, SocketAddress, isIP } = require('node:net');
 const { test } = require('node:test');
+const { Worker } = require('node:worker_threads');
 
 test('isIP tells the families from everything else', () => {
   for (const text of ['0.0.0.0', '255.1.2.3']) assert.strictEqual(isIP(text), 4, text);
@@ -79,4 +81,12 @@ test('overlapping ranges, added and removed at random, block what a plain scan w
       assert.strictEqual(list.check(ip(number)), covered);
     }
   }
+});
+
+test('a cloned block list shares its rules, across threads too', async () => {
+  const list = new BlockList();
+  const script = `require('worker_threads').workerData.addAddress('10.0.0.1')`;
+  await once(new Worker(script, { eval: true, workerData: list }), 'exit');
+  assert.ok(list.check('10.0.0.1'));
+  assert.strictEqual(structuredClone(new SocketAddress({ port: 7 })).port, 7);
 });

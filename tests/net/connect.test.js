@@ -126,3 +126,11 @@ test('bad options are refused at once', () => {
     assert.throws(() => net.connect(options), { code });
   }
 });
+
+test('a family may be given by name', async (t) => {
+  const server = await serve(t, (socket) => socket.end());
+  const lookup = (_host, { family }, callback) => setImmediate(callback, null, HOST, family);
+  const client = dial(server, { host: 'name.test', family: 'IPv4', lookup });
+  const [attempt] = await Promise.all([once(client, 'connectionAttempt'), once(client, 'close')]);
+  assert.strictEqual(attempt[2], 4);
+});

@@ -2,9 +2,10 @@
 //!
 //! An IPv4 address counts as its IPv4-mapped IPv6 address, so a rule for one form covers both.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::net::IpAddr;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use engine::{Error, Native, Result, binding};
 
@@ -19,7 +20,26 @@ struct Rules {
     covered: Option<Spans>,
 }
 
-type List = Native<RefCell<Rules>>;
+/// Clones of a list, on any thread, have the same rules.
+struct Shared {
+    id: u64,
+    rules: Mutex<Rules>,
+}
+
+type List = Native<Arc<Shared>>;
+
+/// The lists that have been cloned, by id. A message that is never delivered keeps none alive.
+static CLONED: Mutex<BTreeMap<u64, Weak<Shared>>> = Mutex::new(BTreeMap::new());
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        lock(&CLONED).remove(&self.id);
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 #[derive(Default)]
 struct Spans(BTreeMap<u128, u128>);
@@ -92,12 +112,31 @@ fn address(text: &str) -> Result<IpAddr> {
 
 #[binding]
 fn new_block_list() -> List {
-    Native::new(RefCell::default())
+    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    Native::new(Arc::new(Shared { id: NEXT_ID.fetch_add(1, Relaxed), rules: Mutex::default() }))
+}
+
+/// The id by which any thread can find the list, for as long as it lives.
+#[binding]
+fn share_block_list(list: List) -> u64 {
+    lock(&CLONED).insert(list.id, Arc::downgrade(&list));
+    list.id
+}
+
+#[binding]
+fn find_block_list(id: u64) -> Option<List> {
+    let list = lock(&CLONED).get(&id)?.upgrade();
+    list.map(Native::new)
+}
+
+#[binding]
+fn clear_block_list(list: List) {
+    *lock(&list.rules) = Rules::default();
 }
 
 #[binding]
 fn block_address(list: List, text: &str, blocked: bool) -> Result {
-    let (address, addresses) = (address(text)?, &mut list.borrow_mut().addresses);
+    let (address, addresses) = (address(text)?, &mut lock(&list.rules).addresses);
     if blocked {
         addresses.insert(number(address), address);
     } else {
@@ -112,7 +151,7 @@ fn block_range(list: List, first: &str, last: &str, blocked: bool) -> Result<boo
     let range = (address(first)?, address(last)?);
     let span = range_span(&range);
     if span.0 <= span.1 {
-        let rules = &mut *list.borrow_mut();
+        let rules = &mut *lock(&list.rules);
         edit(&mut rules.ranges, &mut rules.covered, range, span, blocked);
     }
     Ok(span.0 <= span.1)
@@ -120,7 +159,7 @@ fn block_range(list: List, first: &str, last: &str, blocked: bool) -> Result<boo
 
 #[binding]
 fn block_subnet(list: List, network: &str, prefix: u32, blocked: bool) -> Result {
-    let (subnet, rules) = ((address(network)?, prefix), &mut *list.borrow_mut());
+    let (subnet, rules) = ((address(network)?, prefix), &mut *lock(&list.rules));
     edit(&mut rules.subnets, &mut rules.covered, subnet, subnet_span(&subnet), blocked);
     Ok(())
 }
@@ -129,12 +168,12 @@ fn block_subnet(list: List, network: &str, prefix: u32, blocked: bool) -> Result
 fn is_blocked(list: List, text: &str, is_v6: bool) -> bool {
     // A peer's zone is its interface's name, which may have characters that `ip::parse` refuses.
     let text = text.split_once('%').filter(|_| is_v6).map_or(text, |(address, _)| address);
-    ip::parse(text, is_v6).is_some_and(|address| list.borrow_mut().blocks(address))
+    ip::parse(text, is_v6).is_some_and(|address| lock(&list.rules).blocks(address))
 }
 
 #[binding]
 fn block_list_size(list: List) -> usize {
-    let rules = list.borrow();
+    let rules = lock(&list.rules);
     rules.addresses.len() + rules.subnets.len() + rules.ranges.len()
 }
 
@@ -143,7 +182,7 @@ fn block_list_size(list: List) -> usize {
 fn block_list_rules(list: List) -> Vec<String> {
     let typed =
         |address: &IpAddr| format!("IPv{} {address}", if address.is_ipv4() { 4 } else { 6 });
-    let rules = list.borrow();
+    let rules = lock(&list.rules);
     let addresses = rules.addresses.values().map(|address| format!("Address: {}", typed(address)));
     let subnets =
         rules.subnets.iter().map(|(base, bits)| format!("Subnet: {}/{bits}", typed(base)));
