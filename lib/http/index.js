@@ -5,7 +5,7 @@ const process = require('../process');
 const { IncomingMessage } = require('./incoming');
 const { OutgoingMessage } = require('./outgoing/message');
 const syntax = require('./outgoing/syntax');
-const { METHODS } = require('./parser/packed');
+const { HTTP_METHODS } = require('./parser/packed');
 const { pool } = require('./parser/reader');
 const { Agent } = require('./agent/agent');
 const agents = require('./agent/global');
@@ -69,7 +69,7 @@ const globals = globalThis;
 
 module.exports = {
   _connectionListener: connectionListener,
-  METHODS: METHODS.toSorted(),
+  METHODS: HTTP_METHODS.toSorted(),
   STATUS_CODES,
   Agent,
   ClientRequest,

@@ -34,6 +34,12 @@ fn methods() -> Vec<&'static str> {
     http1::METHODS.to_vec()
 }
 
+/// How many of the methods are HTTP's. The others are RTSP's.
+#[binding]
+fn http_method_count() -> usize {
+    http1::HTTP_METHODS
+}
+
 #[binding]
 fn field_names() -> Vec<&'static str> {
     http1::FIELD_NAMES.to_vec()

@@ -39,6 +39,9 @@ errors! {
     TargetQuery => "INVALID_URL", "Invalid char in url query";
     TargetSpace => "INVALID_URL", "Invalid characters in url";
     Protocol => "INVALID_CONSTANT", "Expected HTTP/, RTSP/ or ICE/";
+    HttpMethod => "INVALID_CONSTANT", "Invalid method for HTTP/x.x request";
+    RtspMethod => "INVALID_CONSTANT", "Invalid method for RTSP/x.x request";
+    IceMethod => "INVALID_CONSTANT", "Expected SOURCE method for ICE/x.x request";
     Major => "INVALID_VERSION", "Invalid major version";
     Dot => "INVALID_VERSION", "Expected dot";
     Minor => "INVALID_VERSION", "Invalid minor version";

@@ -13,5 +13,5 @@ pub mod packed;
 mod parser;
 
 pub use error::Error;
-pub use names::{FIELD_NAMES, METHODS};
+pub use names::{FIELD_NAMES, HTTP_METHODS, METHODS};
 pub use parser::{Event, Kind, Options, Parser, Strictness};

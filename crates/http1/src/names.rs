@@ -1,14 +1,19 @@
 //! Methods and common field names. Both travel as indexes, so JavaScript reuses one string for each.
 
-/// The methods that a request may have, in the order of Node's `_http_common.methods`.
+/// The methods that a request may have: HTTP's, in the order of Node's `_http_common.methods`, then
+/// those of RTSP alone.
 #[rustfmt::skip]
-pub const METHODS: [&str; 35] = [
+pub const METHODS: [&str; 46] = [
     "DELETE", "GET", "HEAD", "POST", "PUT", "CONNECT", "OPTIONS", "TRACE", "COPY", "LOCK", "MKCOL",
     "MOVE", "PROPFIND", "PROPPATCH", "SEARCH", "UNLOCK", "BIND", "REBIND", "UNBIND", "ACL",
     "REPORT", "MKACTIVITY", "CHECKOUT", "MERGE", "M-SEARCH", "NOTIFY", "SUBSCRIBE", "UNSUBSCRIBE",
     "PATCH", "PURGE", "MKCALENDAR", "LINK", "UNLINK", "SOURCE", "QUERY",
+    "DESCRIBE", "ANNOUNCE", "SETUP", "PLAY", "PAUSE", "TEARDOWN", "GET_PARAMETER", "SET_PARAMETER",
+    "REDIRECT", "RECORD", "FLUSH",
 ];
 
+/// How many of [`METHODS`] are HTTP's.
+pub const HTTP_METHODS: usize = 35;
 pub const CONNECT: u16 = 5;
 
 /// Common field names in lower case. Index 0 stands for every other name.

@@ -149,24 +149,6 @@ function assign(agent, request, socket) {
 }
 
 /**
- * Opens a socket for a request, in that request's async context.
- * @param {any} agent
- * @param {any} request
- * @param {any} options
- * @param {() => void} [onFailure]
- */
-function connectFor(agent, request, options, onFailure) {
-  /** @type {(error: any, socket: any) => void} */
-  const settle = (error, socket) => {
-    if (!error) return assign(agent, request, socket);
-    request.onSocket(socket, error);
-    return onFailure?.();
-  };
-  if (onFailure === undefined || !request[kExchange]) agent.createSocket(request, options, settle);
-  else run(request[kExchange], agent.createSocket, agent, request, options, settle);
-}
-
-/**
  * Passes a socket that a request is done with to the next one, or keeps it, or closes it.
  * @this {any}
  * @param {any} socket
@@ -274,7 +256,10 @@ methods.addRequest = function addRequest(request, given, port, localAddress) {
 
   const hasRoomHere = countSockets(this, name) < this.maxSockets;
   if (hasRoomHere && this.totalSocketCount < this.maxTotalSockets) {
-    connectFor(this, request, options);
+    this.createSocket(request, options, (/** @type {any} */ error, /** @type {any} */ created) => {
+      if (error) request.onSocket(created, error);
+      else assign(this, request, created);
+    });
     return;
   }
   request[kWaitingWith] = options;
@@ -332,9 +317,21 @@ function admitWaiting(agent, name, options) {
       : name;
   const request = origin === undefined ? undefined : take(agent.requests, origin, true);
   if (request === undefined) return;
-  // After a failure no socket will close to make room for the next in line.
-  const tryNext = () => nextTick(admitWaiting, agent, name, options);
-  connectFor(agent, request, request[kWaitingWith] ?? options, tryNext);
+  /** @type {(error: any, socket: any) => void} */
+  const settle = (error, socket) => {
+    if (error) {
+      request.onSocket(socket, error);
+      // No socket will close to make room for the next in line.
+      nextTick(admitWaiting, agent, name, options);
+      return;
+    }
+    // Subclasses expect a waiting request to get its socket through 'free'.
+    (agent.requests[origin] ??= []).unshift(request);
+    socket.emit('free');
+  };
+  const connect = () => agent.createSocket(request, request[kWaitingWith] ?? options, settle);
+  if (request[kExchange]) run(request[kExchange], connect);
+  else connect();
 }
 
 /**

@@ -43,6 +43,8 @@ class Exchange extends Resource {
    * @param {Error} [error]
    */
   offer(socket, error) {
+    // A request that was added to an agent twice keeps the first socket.
+    if (this.socket !== null) return;
     if (socket && !error) {
       // The socket's first error may be on its way already.
       this.socket = socket;
@@ -82,7 +84,7 @@ class Exchange extends Resource {
    */
   decline(socket, error) {
     const { req } = this;
-    const reason = error ?? this.reason;
+    const reason = error ?? this.reason ?? socket?.errored;
     req.destroyed = true;
     if (socket) socket[kExchange] = undefined;
     if (socket && !error && req.agent && !socket.destroyed) {
@@ -334,7 +336,8 @@ function takeOffer(exchange, socket, error) {
 function free(exchange) {
   const { socket } = exchange;
   exchange.close();
-  socket[kExchange] = undefined;
+  // A socket without an agent may have been given to the next request already.
+  if (socket[kExchange] === exchange) socket[kExchange] = undefined;
   socket.removeListener('error', onSocketError);
   socket.emit('free');
 }

@@ -1,7 +1,7 @@
 'use strict';
 
 const { hasInvalidCharacter, isToken } = require('../outgoing/syntax');
-const { METHODS } = require('../parser/packed');
+const { HTTP_METHODS } = require('../parser/packed');
 const { pool } = require('../parser/reader');
 const { kIncomingMessage } = require('../symbols');
 const { HTTPParser, createMessageParser } = require('./parser');
@@ -26,7 +26,7 @@ module.exports = {
   continueExpression: /\b100-continue\b/i,
   freeParser,
   kIncomingMessage,
-  methods: METHODS.slice(),
+  methods: HTTP_METHODS.slice(),
   parsers: {
     alloc: createMessageParser,
     free: freeParser,

@@ -25,6 +25,7 @@ function intern(text) {
 
 /** @type {string[]} */
 const METHODS = native.methods().map(intern);
+const HTTP_METHODS = METHODS.slice(0, native.httpMethodCount());
 /** @type {string[]} */
 const FIELD_NAMES = native.fieldNames().map(intern);
 
@@ -134,6 +135,7 @@ module.exports = {
   FIELD_NAMES,
   FRAMED,
   HOST,
+  HTTP_METHODS,
   KEEP_ALIVE,
   METHODS,
   UPGRADE,

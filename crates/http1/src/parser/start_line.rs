@@ -3,7 +3,7 @@
 use super::{Cursor, Kind, Parser, Step, fields};
 use crate::Error;
 use crate::chars::{self, Class};
-use crate::names::{CONNECT, METHODS, Spelling};
+use crate::names::{CONNECT, HTTP_METHODS, METHODS, Spelling};
 use crate::packed::PREFIX;
 
 const PROTOCOLS: [&str; 3] = ["HTTP/", "RTSP/", "ICE/"];
@@ -70,9 +70,14 @@ impl Parser {
             (AfterTarget, _) => self.begin_version(cursor),
 
             (Protocol(spelling), _) => {
-                let known = if self.kind == Kind::Request { &PROTOCOLS[..1] } else { &PROTOCOLS };
-                let spelling = spelling.then(byte, known).ok_or(Error::Protocol)?;
-                self.take(cursor, if spelling.is_whole(known) { Major } else { Protocol(spelling) })
+                let spelling = spelling.then(byte, &PROTOCOLS).ok_or(Error::Protocol)?;
+                if !spelling.is_whole(&PROTOCOLS) {
+                    return self.take(cursor, Protocol(spelling));
+                }
+                if self.kind == Kind::Request {
+                    self.check_method(PROTOCOLS[usize::from(spelling.word)])?;
+                }
+                self.take(cursor, Major)
             }
             (Major, b'0'..=b'9') => {
                 self.message.version = (byte - b'0') * 10;
@@ -116,23 +121,33 @@ impl Parser {
 
     fn read_method(&mut self, mut spelling: Spelling, cursor: &mut Cursor) -> Step {
         while let Some(byte) = cursor.peek() {
-            if spelling.is_whole(&METHODS) {
+            if byte == b' ' && spelling.is_whole(&METHODS) {
                 self.message.code = spelling.word.into();
-                return match byte {
-                    b' ' => self.take(cursor, State::BeforeTarget),
-                    _ => Err(Error::AfterMethod),
-                };
+                return self.take(cursor, State::BeforeTarget);
             }
             spelling = match spelling.then(byte, &METHODS) {
                 Some(longer) => longer,
                 None if byte == b'I' && spelling.seen(&METHODS) == b"PR" => {
                     return Err(Error::Http2Preface);
                 }
+                None if spelling.is_whole(&METHODS) => return Err(Error::AfterMethod),
                 None => return Err(Error::Method),
             };
             cursor.at += 1;
         }
         self.go(State::Method(spelling))
+    }
+
+    fn check_method(&self, protocol: &str) -> Result<(), Error> {
+        let index = usize::from(self.message.code);
+        match (protocol, METHODS[index]) {
+            ("HTTP/", _) if index < HTTP_METHODS => Ok(()),
+            ("HTTP/", _) => Err(Error::HttpMethod),
+            ("RTSP/", "GET" | "POST" | "OPTIONS") | ("ICE/", "SOURCE") => Ok(()),
+            ("RTSP/", _) if index >= HTTP_METHODS => Ok(()),
+            ("RTSP/", _) => Err(Error::RtspMethod),
+            _ => Err(Error::IceMethod),
+        }
     }
 
     /// Takes the current byte as part of the target.
@@ -159,7 +174,7 @@ impl Parser {
 
     fn begin_version(&mut self, cursor: &mut Cursor) -> Step {
         const USUAL: &[u8] = b"HTTP/1.1\r";
-        if !cursor.rest().starts_with(USUAL) {
+        if !cursor.rest().starts_with(USUAL) || usize::from(self.message.code) >= HTTP_METHODS {
             return self.go(State::Protocol(Spelling::default()));
         }
         cursor.at += USUAL.len();

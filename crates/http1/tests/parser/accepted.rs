@@ -7,6 +7,8 @@ fn request_lines() {
         ("\r\nOPTIONS  *  HTTP/1.0", "<OPTIONS * 10>."),
         ("PUT http://u@[::1]:8/a HTTP/1.1", "<PUT http://u@[::1]:8/a 11 keep>."),
         ("CONNECT a.test:443 HTTP/1.1", "<CONNECT a.test:443 11 keep upgrade>."),
+        ("GET_PARAMETER * RTSP/1.0", "<GET_PARAMETER * 10>."),
+        ("SOURCE /a ICE/1.0", "<SOURCE /a 10>."),
         ("GET /", "<GET / 9>."),
     ] {
         assert_eq!(request(&format!("{line}\r\n\r\n")), expected);

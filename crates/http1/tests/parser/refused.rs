@@ -13,6 +13,7 @@ fn bad_start_lines() {
     assert_fails(request("GET a:b"), "INVALID_URL");
     assert_fails(request("GET / HTTP/1.2"), "INVALID_VERSION");
     assert_fails(request("GET / HTTP/1.1\n"), "INVALID_VERSION");
+    assert_fails(request("PLAY / HTTP/1.1\r\n"), "INVALID_CONSTANT");
     assert_fails(response("hello"), "INVALID_CONSTANT");
     assert_fails(response("HTTP/1.1 2000"), "INVALID_STATUS");
     assert_fails(response("HTTP/1.1 200 OK\n"), "CR_EXPECTED");
