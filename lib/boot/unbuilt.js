@@ -12,7 +12,6 @@ const FUNCTIONS = {
   _tls_wrap: `TLSSocket Server createServer connect`,
   http2: `connect createServer createSecureServer getDefaultSettings getPackedSettings
     getUnpackedSettings performServerHandshake Http2ServerRequest Http2ServerResponse`,
-  https: `Agent Server createServer get request`,
   inspector: `open close url waitForDebugger Session`,
   'inspector/promises': `open close url waitForDebugger Session`,
   repl: `start writer REPLServer Recoverable isValidSyntax`,

@@ -109,7 +109,7 @@ function resolve(dialer, options) {
   }
   if (options.lookup != null) check.checkFunction(options.lookup, 'options.lookup');
   const dns = require('../dns');
-  const hints = options.hints || (family === 4 || family === 6 ? 0 : dns.ADDRCONFIG);
+  const hints = options.hints || ([4, 6, 'IPv4', 'IPv6'].includes(family) ? 0 : dns.ADDRCONFIG);
   const query = route.triesAll ? { family, hints, all: true } : { family, hints };
   socket._host = host;
   /** @type {(error: any, found: any, foundFamily?: number) => void} */

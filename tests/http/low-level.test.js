@@ -3,6 +3,7 @@
 const { HTTPParser, methods } = require('_http_common');
 const assert = require('node:assert/strict');
 const http = require('node:http');
+const https = require('node:https');
 const { test } = require('node:test');
 
 test('HTTPParser calls its slots, and stops at an upgrade', () => {
@@ -30,6 +31,14 @@ test('an IncomingMessage can be filled by hand', async () => {
   message.push(null);
   assert.deepEqual(message.headers, { a: '1, 2' });
   assert.equal(`${await message.toArray()}`, 'abc');
+});
+
+test('an HTTPS agent tells apart connections with other TLS options', () => {
+  const agent = new https.Agent({ keepAlive: true });
+  assert.ok(agent instanceof http.Agent);
+  assert.deepEqual([agent.protocol, agent.defaultPort], ['https:', 443]);
+  const variants = [{}, { ca: 'a' }, { ca: Buffer.from('b') }, { rejectUnauthorized: false }];
+  assert.equal(new Set(variants.map((options) => agent.getName(options))).size, variants.length);
 });
 
 test('WebSocket masks apply from the start of the source, and undo themselves', () => {

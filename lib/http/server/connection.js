@@ -48,7 +48,7 @@ class Connection extends Resource {
    * @param {any} socket
    */
   constructor(server, socket) {
-    super('HTTPINCOMINGMESSAGE');
+    super('HTTPINCOMINGMESSAGE', socket._handle?.getAsyncId?.());
     this.type = 'HTTPINCOMINGMESSAGE';
     this.server = server;
     this.socket = socket;
