@@ -4,12 +4,14 @@ const native = require('native:buffer');
 const {
   ERR_INVALID_ARG_TYPE,
   ERR_INVALID_ARG_VALUE,
+  ERR_INVALID_STATE,
   ERR_INVALID_THIS,
   ERR_MISSING_ARGS,
   notBuilt,
 } = require('../errors');
 const { codedError } = require('../errors/define');
 const { exposeInterface } = require('../encoding/interface');
+const { kClone } = require('../worker_threads/cloneable');
 const { UTF8 } = require('./encodings');
 const { fromText } = require('./text');
 const { bytesOf, isAnyArrayBuffer } = require('./views');
@@ -86,6 +88,26 @@ async function gather(blob) {
 function describe(name, fields, options) {
   const depth = options.depth === null ? null : options.depth - 1;
   return `${name} ${require('../util/inspect').inspect(fields, { ...options, depth })}`;
+}
+
+/**
+ * The parts are copied out, since a small one lies in a slab among the bytes of other Buffers.
+ * @param {Blob} blob
+ * @param {boolean} isTransfer
+ * @param {{ name: string, lastModified: number }} [file]
+ */
+function clonePlan(blob, isTransfer, file) {
+  if (isTransfer) return undefined;
+  const parts = partsOf(blob).map((part) => {
+    if (ArrayBuffer.isView(part)) return new Uint8Array(part);
+    throw ERR_INVALID_STATE('File-backed Blobs are not cloneable');
+  });
+  return { revive: ['buffer/blob', 'revive'], data: { parts, type: blob.type, file } };
+}
+
+/** @param {{ parts: Uint8Array[], type: string, file?: { name: string } }} data */
+function revive({ parts, type, file }) {
+  return file ? new File(parts, file.name, { ...file, type }) : new Blob(parts, { type });
 }
 
 class Blob {
@@ -204,6 +226,11 @@ class Blob {
     throw notBuilt('Blob.prototype.textStream');
   }
 
+  /** @param {boolean} isTransfer */
+  [kClone](isTransfer) {
+    return clonePlan(this, isTransfer);
+  }
+
   /** @type {(depth: number, options: any) => unknown} */
   [kInspect](depth, options) {
     return depth < 0 ? this : describe('Blob', { size: this.size, type: this.type }, options);
@@ -244,6 +271,11 @@ class File extends Blob {
     return File.#check(this).#lastModified;
   }
 
+  /** @param {boolean} isTransfer */
+  [kClone](isTransfer) {
+    return clonePlan(this, isTransfer, { name: this.#name, lastModified: this.#lastModified });
+  }
+
   /** @type {(depth: number, options: any) => unknown} */
   [kInspect](depth, options) {
     if (depth < 0) return this;
@@ -255,4 +287,4 @@ class File extends Blob {
 exposeInterface(Blob);
 exposeInterface(File);
 
-module.exports = { Blob, File, blobOfPart, isBlob, partsOf };
+module.exports = { Blob, File, blobOfPart, isBlob, partsOf, revive };

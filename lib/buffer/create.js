@@ -107,7 +107,8 @@ function fromArrayLike(list) {
  */
 function fromObject(value, encodingOrOffset, length) {
   if (isUint8Array(value)) return copyOf(value);
-  if (!Array.isArray(value) && isAnyArrayBuffer(value)) return viewOf(value, encodingOrOffset, length);
+  if (!Array.isArray(value) && isAnyArrayBuffer(value))
+    return viewOf(value, encodingOrOffset, length);
 
   const inner = value.valueOf && value.valueOf();
   if (inner !== value && (typeof inner === 'string' || (typeof inner === 'object' && inner))) {

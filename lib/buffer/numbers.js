@@ -7,8 +7,12 @@ const { ERR_BUFFER_OUT_OF_BOUNDS, ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } = req
 
 const { floor } = Math;
 
-/** Reinterprets 32-bit words as floats and BigInts. */
-const scratch = new DataView(new ArrayBuffer(8));
+// Views of the same eight bytes, to read words as floats and BigInts. The low word comes first.
+const words = new Int32Array(2);
+const floats = new Float32Array(words.buffer);
+const doubles = new Float64Array(words.buffer);
+const bigInts = new BigInt64Array(words.buffer);
+const bigUints = new BigUint64Array(words.buffer);
 
 /** 256 to the power of the index. */
 const RANGES = [1, 2 ** 8, 2 ** 16, 2 ** 24, 2 ** 32, 2 ** 40, 2 ** 48];
@@ -76,33 +80,33 @@ function signed(value, size, max) {
   return number;
 }
 
-/** @type {(value: any, isSigned: boolean) => DataView} */
+/** @type {(value: any, isSigned: boolean) => Int32Array} */
 function stageBigInt(value, isSigned) {
   const outside = isSigned
     ? value < -0x8000000000000000n || value > 0x7fffffffffffffffn
     : value < 0n || value > 0xffffffffffffffffn;
   if (outside) throw doesNotFit(value, 8, isSigned);
-  // The subtraction refuses strings and booleans, which DataView would convert.
-  scratch.setBigInt64(0, value - 0n);
-  return scratch;
+  // The subtraction refuses strings and booleans, which the store would convert.
+  bigInts[0] = value - 0n;
+  return words;
 }
 
-/** @type {(value: any) => DataView} */
+/** @type {(value: any) => Int32Array} */
 function stageDouble(value) {
-  scratch.setFloat64(0, +value);
-  return scratch;
+  doubles[0] = +value;
+  return words;
 }
 
 /** @type {(value: any) => number} */
 function floatToWord(value) {
-  scratch.setFloat32(0, +value);
-  return scratch.getInt32(0);
+  floats[0] = +value;
+  return words[0];
 }
 
 /** @type {(word: number) => number} */
 function wordToFloat(word) {
-  scratch.setInt32(0, word);
-  return scratch.getFloat32(0);
+  words[0] = word;
+  return floats[0];
 }
 
 /** @type {(buffer: Uint8Array, at: number, step: number) => number} */
@@ -115,11 +119,10 @@ const get32 = (buffer, at, step) =>
   (buffer[at + 2 * step] << 8) |
   buffer[at + 3 * step];
 
-/** @type {(buffer: Uint8Array, at: number, step: number) => DataView} */
-function get64(buffer, at, step) {
-  scratch.setInt32(0, get32(buffer, at, step));
-  scratch.setInt32(4, get32(buffer, at + 4 * step, step));
-  return scratch;
+/** @type {(buffer: Uint8Array, at: number, step: number) => void} */
+function load64(buffer, at, step) {
+  words[1] = get32(buffer, at, step);
+  words[0] = get32(buffer, at + 4 * step, step);
 }
 
 /** @type {(buffer: Uint8Array, at: number, step: number, size: number, sign: boolean) => number} */
@@ -143,10 +146,10 @@ function put32(value, buffer, at, step) {
   buffer[at + 3 * step] = value;
 }
 
-/** @type {(staged: DataView, buffer: Uint8Array, at: number, step: number) => void} */
+/** @type {(staged: Int32Array, buffer: Uint8Array, at: number, step: number) => void} */
 function put64(staged, buffer, at, step) {
-  put32(staged.getInt32(0), buffer, at, step);
-  put32(staged.getInt32(4), buffer, at + 4 * step, step);
+  put32(staged[1], buffer, at, step);
+  put32(staged[0], buffer, at + 4 * step, step);
 }
 
 /** @type {(value: number, buffer: Uint8Array, at: number, step: number, size: number) => void} */
@@ -202,22 +205,28 @@ const methods = {
     return wordToFloat(get32(this, last(this, offset, 4), -1));
   },
   readDoubleBE(offset = 0) {
-    return get64(this, first(this, offset, 8), 1).getFloat64(0);
+    load64(this, first(this, offset, 8), 1);
+    return doubles[0];
   },
   readDoubleLE(offset = 0) {
-    return get64(this, last(this, offset, 8), -1).getFloat64(0);
+    load64(this, last(this, offset, 8), -1);
+    return doubles[0];
   },
   readBigUInt64BE(offset = 0) {
-    return get64(this, first(this, offset, 8), 1).getBigUint64(0);
+    load64(this, first(this, offset, 8), 1);
+    return bigUints[0];
   },
   readBigUInt64LE(offset = 0) {
-    return get64(this, last(this, offset, 8), -1).getBigUint64(0);
+    load64(this, last(this, offset, 8), -1);
+    return bigUints[0];
   },
   readBigInt64BE(offset = 0) {
-    return get64(this, first(this, offset, 8), 1).getBigInt64(0);
+    load64(this, first(this, offset, 8), 1);
+    return bigInts[0];
   },
   readBigInt64LE(offset = 0) {
-    return get64(this, last(this, offset, 8), -1).getBigInt64(0);
+    load64(this, last(this, offset, 8), -1);
+    return bigInts[0];
   },
   readUIntBE(offset, size) {
     return getSized(this, first(this, offset, checkSize(size)), 1, size, false);

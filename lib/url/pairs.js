@@ -36,7 +36,8 @@ function splitPairs(query, separator, assignment, limit, decode) {
     let hasEscapes = false;
     for (; at < length; at++) {
       const code = query.charCodeAt(at);
-      if (code === separatorCode && (separator.length === 1 || query.startsWith(separator, at))) break;
+      if (code === separatorCode && (separator.length === 1 || query.startsWith(separator, at)))
+        break;
       const assigns = code === assignmentCode && name === undefined;
       if (assigns && (assignment.length === 1 || query.startsWith(assignment, at))) {
         name = decode(query.slice(start, at), hasEscapes);

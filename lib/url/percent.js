@@ -1,15 +1,28 @@
 'use strict';
 
-const { encodeURIComponent } = globalThis;
-
 const ALPHANUMERIC = /[a-z0-9]/i;
 
-/** @param {number} code Of an ASCII character. */
+/** @param {number} code Of a byte. */
 const escapeOf = (code) => `%${code.toString(16).toUpperCase().padStart(2, '0')}`;
+
+/** @type {string[] | undefined} */
+let byteEscapes;
+
+/** @param {number} point Past ASCII. A lone surrogate counts as U+FFFD. */
+function escapeWide(point) {
+  const bytes = (byteEscapes ??= Array.from({ length: 0x100 }, (_, byte) => escapeOf(byte)));
+  if (point >= 0xd800 && point < 0xe000) return '%EF%BF%BD';
+  let escaped = '';
+  let rest = point;
+  // Each continuation byte takes six bits, and leaves the lead byte one bit less.
+  let leadRoom = 0x40;
+  for (; rest >= leadRoom; rest >>= 6, leadRoom >>= 1)
+    escaped = bytes[0x80 | (rest & 0x3f)] + escaped;
+  return bytes[0x100 - leadRoom * 2 + rest] + escaped;
+}
 
 /**
  * Makes a function that percent-encodes all but letters, digits and the characters of `kept`.
- * A lone surrogate is encoded as U+FFFD.
  * @param {string} kept
  * @param {string} [space] What a space becomes.
  * @returns {(text: string) => string}
@@ -28,7 +41,7 @@ function percentEncoder(kept, space = '%20') {
     const table = (escapes ??= makeEscapes());
     let encoded = '';
     let copied = 0;
-    for (let i = 0; i < text.length; ) {
+    for (let i = 0; i < text.length;) {
       const start = i;
       const code = text.charCodeAt(i++);
       if (code < 0x80 && table[code].length === 0) continue;
@@ -36,8 +49,9 @@ function percentEncoder(kept, space = '%20') {
       if (code < 0x80) {
         encoded += table[code];
       } else {
-        while (i < text.length && text.charCodeAt(i) >= 0x80) i++;
-        encoded += encodeURIComponent(text.slice(start, i).toWellFormed());
+        const point = text.codePointAt(start);
+        if (point > 0xffff) i++;
+        encoded += escapeWide(point);
       }
       copied = i;
     }

@@ -53,13 +53,16 @@ function fromPairs(pairs) {
 function fromRecord(record) {
   /** @type {string[]} */
   const list = [];
+  /** @type {Map<string, number> | undefined} */
+  let replaced;
   for (const key of Reflect.ownKeys(record)) {
     if (!propertyIsEnumerable.call(record, key)) continue;
     const name = toText(key);
+    const at = replaced?.get(name) ?? list.length;
     // Keys that differ only in their lone surrogates become one name.
-    const at = name.includes('\ufffd') ? find(list, name) : -1;
-    if (at === -1) list.push(name, toText(record[key]));
-    else list[at + 1] = toText(record[key]);
+    if (name.includes('\ufffd')) (replaced ??= new Map()).set(name, at);
+    list[at] = name;
+    list[at + 1] = toText(record[key]);
   }
   return list;
 }

@@ -4,6 +4,7 @@
 
 const native = require('native:zlib');
 const { Request } = require('../async_hooks/scope');
+const { Bytes } = require('../buffer/memory');
 const { bytesOf, setBytes } = require('../buffer/views');
 const { ERR_TRAILING_JUNK_AFTER_STREAM_END } = require('./errors');
 
@@ -78,13 +79,13 @@ class Handle {
     const stream = this.#stream;
     const { chunkSize } = this.#settings;
     const { 0: output, 1: read, 2: error } = this.#outcome;
-    const hasMore = error === undefined && output.length === this.#batchSize;
-    while (this.#given < output.length && !stream.destroyed) {
+    const hasMore = error === undefined && output.byteLength === this.#batchSize;
+    while (this.#given < output.byteLength && !stream.destroyed) {
       const start = this.#given;
       this.#given += chunkSize;
-      const piece = output.length <= chunkSize ? output : output.subarray(start, this.#given);
+      const piece = new Bytes(output, start, Math.min(chunkSize, output.byteLength - start));
       const wantsMore = stream.push(piece);
-      if (!wantsMore && !stream.destroyed && (hasMore || this.#given < output.length)) {
+      if (!wantsMore && !stream.destroyed && (hasMore || this.#given < output.byteLength)) {
         this.#waitsForReader = true;
         return;
       }
@@ -139,8 +140,8 @@ class Handle {
   writeSync(flush, input, from, size, out, at, room) {
     const part = bytesOf(input ?? new Uint8Array(0)).subarray(from, from + size);
     const { 0: output, 1: read, 2: error } = native.run(this.codec, part, flush, room);
-    setBytes(out, output, at);
-    this.#stream._writeState[0] = room - output.length;
+    setBytes(out, new Bytes(output), at);
+    this.#stream._writeState[0] = room - output.byteLength;
     this.#stream._writeState[1] = size - read;
     if (error !== undefined) this.#stream.destroy(error);
   }

@@ -150,7 +150,7 @@ const methods = {
     closeHandle(this);
     const fault = faultOf(outcome, chunk.byteLength, settings);
     if (fault !== undefined) throw fault;
-    return outcome[0];
+    return new Bytes(outcome[0]);
   },
 };
 

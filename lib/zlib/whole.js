@@ -5,6 +5,7 @@
 const native = require('native:zlib');
 const { Request } = require('../async_hooks/scope');
 const { UTF8 } = require('../buffer/encodings');
+const { Bytes } = require('../buffer/memory');
 const { fromText } = require('../buffer/text');
 const { isAnyArrayBuffer } = require('../buffer/views');
 const { ERR_BUFFER_TOO_LARGE, ERR_INVALID_ARG_TYPE } = require('../errors');
@@ -12,7 +13,7 @@ const { checkFunction } = require('../errors/check');
 const { ERR_TRAILING_JUNK_AFTER_STREAM_END } = require('./errors');
 const { Settings } = require('./settings');
 
-/** @typedef {[output: any, read: number, error: Error | undefined]} Outcome */
+/** @typedef {[output: ArrayBuffer, read: number, error: Error | undefined]} Outcome */
 
 /** @param {any} data */
 function toInput(data) {
@@ -30,7 +31,7 @@ function toInput(data) {
  */
 function faultOf(outcome, inputSize, settings) {
   const { 0: output, 1: read, 2: error } = outcome;
-  if (output.length > settings.maxOutput) return ERR_BUFFER_TOO_LARGE(settings.maxOutput);
+  if (output.byteLength > settings.maxOutput) return ERR_BUFFER_TOO_LARGE(settings.maxOutput);
   if (error !== undefined) return error;
   return settings.rejectsGarbage && read < inputSize
     ? ERR_TRAILING_JUNK_AFTER_STREAM_END()
@@ -44,11 +45,12 @@ function faultOf(outcome, inputSize, settings) {
  * @param {any} options
  */
 function resultOf(outcome, Engine, options) {
-  if (!options?.info) return outcome[0];
+  const buffer = new Bytes(outcome[0]);
+  if (!options?.info) return buffer;
   const engine = new Engine(options);
   engine.bytesWritten = outcome[1];
   engine.close();
-  return { buffer: outcome[0], engine };
+  return { buffer, engine };
 }
 
 /**

@@ -34,3 +34,10 @@ test('an object URL lasts until it is revoked', async () => {
   URL.revokeObjectURL(url);
   assert.equal(resolveObjectURL(url), undefined);
 });
+
+test('structuredClone copies a Blob and a File', async () => {
+  const file = new File(['a', 'b'], 'name', { type: 'x/y', lastModified: 1 });
+  const [copy, slice] = structuredClone([file, file.slice(1)]);
+  assert.deepEqual([copy.name, copy.type, copy.lastModified], ['name', 'x/y', 1]);
+  assert.deepEqual([await copy.text(), await slice.text(), slice.constructor], ['ab', 'b', Blob]);
+});

@@ -28,3 +28,9 @@ test('a program may bring its own coding', () => {
   assert.deepEqual(parse('a+b=c', null, null, options), [['<a%20b>', '<c>']]);
   assert.equal(querystring.stringify({ a: 1 }, null, null, options), '(a)=(1)');
 });
+
+test('escape agrees with encodeURIComponent at each size of character', () => {
+  const edges = [0x7f, 0x80, 0x7ff, 0x800, 0xd7ff, 0xe000, 0xffff, 0x10000, 0x10ffff];
+  const text = String.fromCodePoint(...Array(0x80).keys(), ...edges);
+  assert.equal(querystring.escape(text), encodeURIComponent(text));
+});

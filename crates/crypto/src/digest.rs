@@ -16,7 +16,10 @@ enum State {
     Sha256(Sha256),
     /// Boxed, since a state is moved about and this one is twice the size of the others.
     Sha512(Box<Sha512>),
-    Provided { context: MdCtx, is_extendable: bool },
+    Provided {
+        context: MdCtx,
+        is_extendable: bool,
+    },
 }
 
 impl State {

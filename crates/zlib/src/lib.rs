@@ -8,13 +8,14 @@ use std::cell::{Cell, RefCell};
 use bindings::Callback;
 use bindings::buffer::{Encoding, Text};
 use codec::{Fault, Mode, Settings};
-use engine::{
-    Bytes, Error, Exception, HeldBytes, Native, Result, Scope, ToJs, Value, binding, key,
-};
+use engine::{Error, Exception, HeldBytes, Native, Result, Scope, ToJs, Value, binding, key};
 use job::{Job, Session};
 
 /// How much output a job may make on the loop's thread before it moves to the pool.
 const INLINE_OUTPUT: usize = 128 * 1024;
+
+/// Up to this size, copying the output is cheaper than handing its memory over to V8.
+const COPIED_OUTPUT: usize = 4096;
 
 thread_local! {
     static INLINE_JOB_IS_PENDING: Cell<bool> = const { Cell::new(false) };
@@ -62,12 +63,18 @@ impl Exception for Fault {
     }
 }
 
-/// The output, the count of bytes read, and the error that came after that output, if any.
+/// The output as an `ArrayBuffer`, the count of bytes read, and the error that came after that output, if any.
 impl<'s> ToJs<'s> for Job {
     fn to_js(self, scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
         let error =
             self.fault.map(|fault| fault.to_value(scope).ok_or(Error::Thrown)).transpose()?;
-        (Bytes(self.output), self.read, error).to_js(scope)
+        let output = if self.output.len() <= COPIED_OUTPUT {
+            engine::array_buffer_from(scope, &self.output)?
+        } else {
+            let store = v8::ArrayBuffer::new_backing_store_from_boxed_slice(self.output.into());
+            v8::ArrayBuffer::with_backing_store(scope, &store.make_shared())
+        };
+        (output, self.read, error).to_js(scope)
     }
 }
 

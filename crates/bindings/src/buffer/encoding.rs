@@ -59,12 +59,10 @@ impl Encoding {
         text.read(|units| match (self, units) {
             (Self::Latin1 | Self::Ascii, Units::OneByte(bytes)) => body(bytes),
             (Self::Utf8, Units::OneByte(bytes)) if bytes.is_ascii() => body(bytes),
-            _ if length(units) * 3 <= STACK_ROOM => {
-                with_scratch(length(units) * 3, |room| {
-                    let size = self.write_units(units, room);
-                    body(&room[..size])
-                })
-            }
+            _ if length(units) * 3 <= STACK_ROOM => with_scratch(length(units) * 3, |room| {
+                let size = self.write_units(units, room);
+                body(&room[..size])
+            }),
             _ => {
                 let mut bytes = Vec::new();
                 self.append(units, &mut bytes);
