@@ -143,8 +143,10 @@ class StreamHandle extends Handle {
    * @returns {number} 0 if all has left, 1 if some is queued, or an errno.
    */
   write(data, encoding) {
-    if (typeof data !== 'string') return streams.writeBytes(this.key, data);
-    return streams.writeText(this.key, data, encodingId(encoding));
+    if (typeof data === 'string') return streams.writeText(this.key, data, encodingId(encoding));
+    const sent = streams.tryWrite(this.key, data);
+    if (sent === data.byteLength) return 0;
+    return sent < 0 ? sent : streams.enqueue(this.key, data, sent);
   }
 
   /**

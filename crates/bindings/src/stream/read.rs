@@ -41,6 +41,18 @@ impl Consumer for Reader {
         });
     }
 
+    fn on_large_data(&self, buffer: &mut Vec<u8>) {
+        if self.target.is_some() {
+            return self.on_data(buffer);
+        }
+        let bytes = std::mem::take(buffer).into_boxed_slice();
+        let store = v8::ArrayBuffer::new_backing_store_from_boxed_slice(bytes).make_shared();
+        with_scope(|scope| {
+            let chunk = v8::ArrayBuffer::with_backing_store(scope, &store).into();
+            self.handle.call(scope, key!(scope, "onBytes"), &[chunk]);
+        });
+    }
+
     fn on_end(&self, reason: Errno) {
         with_scope(|scope| {
             let errno = v8::Integer::new(scope, reason.code()).into();

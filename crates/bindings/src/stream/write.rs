@@ -44,15 +44,18 @@ fn hold<'s>(
     stream.enqueue(Box::new(held), skip)
 }
 
+/// Returns the number of bytes that have left, or an errno. The rest goes to `enqueue`.
 #[binding]
-fn write_bytes<'s>(scope: &mut Scope<'s, '_>, key: Key, data: Borrowed<'s>) -> i32 {
-    outcome(find(key).and_then(|stream| {
-        let sent = stream.try_write(&[IoSlice::new(data.bytes)])?;
-        if sent == data.bytes.len() {
-            return Ok(Flow::Flushed);
-        }
-        hold(scope, &*stream, data.buffer, sent).map(|()| Flow::Queued)
-    }))
+fn try_write(key: Key, bytes: &[u8]) -> f64 {
+    let sent = find(key).and_then(|stream| stream.try_write(&[IoSlice::new(bytes)]));
+    sent.map_or_else(|errno| errno.code().into(), |sent| sent as f64)
+}
+
+#[binding]
+fn enqueue(key: Key, bytes: HeldBytes, skip: usize) -> i32 {
+    outcome(
+        find(key).and_then(|stream| stream.enqueue(Box::new(bytes), skip)).map(|()| Flow::Queued),
+    )
 }
 
 #[binding]

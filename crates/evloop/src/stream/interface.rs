@@ -27,6 +27,12 @@ pub trait Consumer {
     /// `bytes` is never empty, and lives in a buffer that all streams of the loop share.
     fn on_data(&self, bytes: &[u8]);
 
+    /// Like `on_data`, for a read that nearly fills the shared buffer. A consumer that would copy
+    /// the bytes may take the buffer instead.
+    fn on_large_data(&self, buffer: &mut Vec<u8>) {
+        self.on_data(buffer);
+    }
+
     /// Reading has stopped, with [`Errno::EOF`] or an error.
     fn on_end(&self, reason: Errno);
 

@@ -4,6 +4,7 @@ use super::{ByteStream, Stream};
 use crate::errno::Errno;
 
 const BUFFER_SIZE: usize = 64 * 1024;
+const LARGE_READ: usize = BUFFER_SIZE / 4 * 3;
 /// A stream with more to read waits for the next turn, so that it cannot starve the others.
 const READS_PER_TURN: usize = 16;
 
@@ -11,9 +12,6 @@ impl Stream {
     pub(super) fn read(&self) {
         let shared = &self.event_loop().0.read_buffer;
         let mut buffer = shared.take();
-        if buffer.is_empty() {
-            buffer = vec![0; BUFFER_SIZE];
-        }
         for _ in 0..READS_PER_TURN {
             if !self.is_active() || self.event_loop().is_stopping() || !self.read_once(&mut buffer)
             {
@@ -25,20 +23,22 @@ impl Stream {
 
     /// Tells whether there may be more. After a short read there is not, so asking again would
     /// only cost a system call.
-    fn read_once(&self, buffer: &mut [u8]) -> bool {
+    fn read_once(&self, buffer: &mut Vec<u8>) -> bool {
         let this = self.kind();
         let Some(consumer) = this.consumer.borrow().clone() else {
             self.stop_reading();
             return false;
         };
-        let buffer = &mut buffer[..consumer.capacity().min(BUFFER_SIZE)];
+        let limit = consumer.capacity().min(BUFFER_SIZE);
+        buffer.clear();
+        buffer.reserve_exact(BUFFER_SIZE);
         let mut descriptors = Vec::new();
-        let result = if buffer.is_empty() {
+        let result = if limit == 0 {
             Err(Errno::ENOBUFS)
         } else if this.receives_descriptors.get() {
-            this.channel.receive(buffer, &mut descriptors)
+            this.channel.receive(buffer, limit, &mut descriptors)
         } else {
-            this.channel.read(buffer)
+            this.channel.read(buffer, limit)
         };
         match result {
             Err(Errno::EAGAIN) => false,
@@ -50,8 +50,12 @@ impl Stream {
             Ok(count) => {
                 self.count(&this.bytes_read, count);
                 descriptors.into_iter().for_each(|descriptor| consumer.on_descriptor(descriptor));
-                consumer.on_data(&buffer[..count]);
-                count == buffer.len()
+                if count >= LARGE_READ {
+                    consumer.on_large_data(buffer);
+                } else {
+                    consumer.on_data(buffer);
+                }
+                count == limit
             }
         }
     }

@@ -72,30 +72,34 @@ impl Channel {
         }
     }
 
-    pub(crate) fn read(&self, buffer: &mut [u8]) -> Result<usize> {
-        let part = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
-        // SAFETY: `part` describes `buffer`, which is valid for writing.
-        self.transfer(|method| unsafe {
-            match method {
+    /// Appends up to `limit` bytes, as far as `buffer` has the capacity.
+    pub(crate) fn read(&self, buffer: &mut Vec<u8>, limit: usize) -> Result<usize> {
+        let part = spare_room(buffer, limit);
+        // SAFETY: `part` is spare capacity, of which the kernel fills as much as it reports.
+        unsafe {
+            let count = self.transfer(|method| match method {
                 Method::Socket => {
-                    libc::recv(self.fd, part.iov_base, part.iov_len, libc::MSG_DONTWAIT)
+                    socket_call(libc::SYS_recvfrom, self.fd, part, libc::MSG_DONTWAIT)
                 }
                 Method::NoWait => libc::preadv2(self.fd, &part, 1, -1, libc::RWF_NOWAIT),
                 Method::Plain => libc::read(self.fd, part.iov_base, part.iov_len),
-            }
-        })
+            })?;
+            buffer.set_len(buffer.len() + count);
+            Ok(count)
+        }
     }
 
-    /// Reads from a Unix socket, adding to `descriptors` those that came with the bytes.
+    /// Like `read` on a Unix socket, adding to `descriptors` those that came with the bytes.
     pub(crate) fn receive(
         &self,
-        buffer: &mut [u8],
+        buffer: &mut Vec<u8>,
+        limit: usize,
         descriptors: &mut Vec<OwnedFd>,
     ) -> Result<usize> {
-        let mut part = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
+        let mut part = spare_room(buffer, limit);
         let mut control = ControlBuffer::default();
-        // SAFETY: `message` points to live buffers of the stated sizes. The kernel writes whole
-        // control messages, and the descriptors in them are new and ours.
+        // SAFETY: `message` points to live buffers of the stated sizes. The kernel fills as many
+        // bytes as it reports, and whole control messages, whose descriptors are new and ours.
         unsafe {
             let mut message: libc::msghdr = mem::zeroed();
             (message.msg_iov, message.msg_iovlen) = (&mut part, 1);
@@ -113,6 +117,7 @@ impl Channel {
                 }
                 next = libc::CMSG_NXTHDR(&message, next);
             }
+            buffer.set_len(buffer.len() + count as usize);
             Ok(count as usize)
         }
     }
@@ -127,12 +132,12 @@ impl Channel {
             return Err(Errno::ENOTSOCK);
         }
         let parts = &parts[..parts.len().min(MAX_PARTS)];
-        let (first, count) = (parts.as_ptr().cast(), parts.len() as i32);
+        let (first, count) = (parts.as_ptr().cast::<libc::iovec>(), parts.len() as i32);
         // SAFETY: an `IoSlice` is an `iovec`, and all are valid for reading.
         let result = self.transfer(|method| unsafe {
             match (method, parts) {
-                (Method::Socket, [only]) if descriptor.is_none() => {
-                    libc::send(self.fd, only.as_ptr().cast(), only.len(), SEND_FLAGS)
+                (Method::Socket, [_]) if descriptor.is_none() => {
+                    socket_call(libc::SYS_sendto, self.fd, *first, SEND_FLAGS)
                 }
                 (Method::Socket, _) => send_message(self.fd, parts, descriptor),
                 (Method::NoWait, _) => libc::pwritev2(self.fd, first, count, -1, libc::RWF_NOWAIT),
@@ -183,6 +188,23 @@ impl Channel {
 impl Drop for Channel {
     fn drop(&mut self) {
         self.close();
+    }
+}
+
+fn spare_room(buffer: &mut Vec<u8>, limit: usize) -> libc::iovec {
+    let room = buffer.spare_capacity_mut();
+    libc::iovec { iov_base: room.as_mut_ptr().cast(), iov_len: room.len().min(limit) }
+}
+
+/// `recvfrom` or `sendto` with no address. The C library's wrappers spend two atomic operations a
+/// call on thread cancellation, which nothing here uses.
+///
+/// # Safety
+/// `part` is valid for what the call does with it.
+unsafe fn socket_call(number: libc::c_long, fd: RawFd, part: libc::iovec, flags: i32) -> isize {
+    // SAFETY: the caller's promise.
+    unsafe {
+        libc::syscall(number, fd, part.iov_base, part.iov_len, flags, 0usize, 0usize) as isize
     }
 }
 
