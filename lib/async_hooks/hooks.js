@@ -2,10 +2,12 @@
 
 // `createHook`. While no hook is enabled, nothing here is connected to anything.
 
+const { enqueueMicrotask } = require('native:runtime');
 const { checkBoolean } = require('../errors/check');
 const { defineErrors } = require('../errors/define');
 const { ERR_INVALID_ARG_VALUE } = require('../errors');
-const { die } = require('../process/errors');
+const process = require('../process');
+const { option } = require('../process/options');
 const { soon } = require('../timers/immediate');
 const { promiseHooks } = require('./promise-hooks');
 const scope = require('./scope');
@@ -21,8 +23,15 @@ const EVENTS = /** @type {const} */ (['init', 'before', 'after', 'destroy', 'pro
 /** @typedef {typeof EVENTS[number]} EventName */
 /** @typedef {{ hook: AsyncHook, tracksPromises: boolean } & Record<EventName, Function>} Entry */
 
-/** @type {Entry[]} Replaced, never changed, so that a hook may enable or disable another. */
+/** @type {Entry[]} */
 let enabled = [];
+/** What `enabled` was when it last took effect. A change made by a hook waits for its end. */
+let connected = enabled;
+/** How many hooks are running. */
+let depth = 0;
+
+/** Destroy hooks wait for the check phase, unless this many do. */
+const LARGEST_BATCH = 16384;
 
 /** @type {number[]} */
 let destroyed = [];
@@ -41,13 +50,28 @@ function broadcaster(entries, event) {
   if (targets.length === 0) return null;
   const callbacks = targets.map((entry) => entry[event].bind(entry.hook));
   return (...args) => {
+    depth++;
     try {
       for (let i = 0; i < callbacks.length; i++) Reflect.apply(callbacks[i], undefined, args);
     } catch (error) {
-      // The program's picture of its own state is broken, so no handler may carry on.
-      die(error);
+      fail(error);
+    } finally {
+      depth--;
     }
+    if (depth === 0 && connected !== enabled) connect();
   };
+}
+
+/**
+ * The program's picture of its own state is broken, so no handler may carry on.
+ * @param {any} error
+ */
+function fail(error) {
+  // The stack that ran out is the program's, and it meets that itself next.
+  if (error instanceof RangeError && error.message === 'Maximum call stack size exceeded') return;
+  process._rawDebug(typeof error?.stack === 'string' ? error.stack : `Error: ${String(error)}`);
+  if (option('--abort-on-uncaught-exception')) process.abort();
+  process.exit(1);
 }
 
 /** @type {((id: number) => void) | null} */
@@ -58,7 +82,9 @@ let announceDestroy = null;
  * @param {number} id
  */
 function queueDestroy(id) {
-  if (id > 0 && destroyed.push(id) === 1) soon(flushDestroyed);
+  const count = id > 0 ? destroyed.push(id) : 0;
+  if (count === 1) soon(flushDestroyed);
+  if (count === LARGEST_BATCH) enqueueMicrotask(flushDestroyed);
 }
 
 function flushDestroyed() {
@@ -83,13 +109,14 @@ function identify(promise, parent) {
 
 /** @param {any} promise */
 function enterPromise(promise) {
-  const id = promise[kAsyncId];
-  if (id !== undefined) scope.enter(promise, id, scope.getContext());
+  scope.enter(promise, identify(promise), scope.getContext());
 }
 
 /** @param {any} promise */
 function leavePromise(promise) {
+  // If it is not, the hooks were enabled during this reaction.
   if (scope.isCurrent(promise)) scope.leave();
+  else listeners.after?.(identify(promise));
 }
 
 /** @type {(() => void) | undefined} */
@@ -119,6 +146,11 @@ function connectPromises() {
 /** @param {Entry[]} entries */
 function setEnabled(entries) {
   enabled = entries;
+  if (depth === 0) connect();
+}
+
+function connect() {
+  const entries = (connected = enabled);
   listeners.init = broadcaster(entries, 'init');
   listeners.before = broadcaster(entries, 'before');
   listeners.after = broadcaster(entries, 'after');

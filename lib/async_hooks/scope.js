@@ -77,17 +77,30 @@ function emitDestroy(resource) {
  * @param {any} resource
  */
 function enter(resource, id = resource[kAsyncId], context = resource[kContext]) {
-  replaced.push(current, currentId, getContext());
-  current = resource;
-  currentId = id;
-  setContext(context);
+  enterQuietly(resource, context, id);
   if (listeners.before !== null && id > 1) listeners.before(id);
 }
 
 function leave() {
+  if (listeners.after !== null && currentId > 1) listeners.after(currentId);
+  leaveQuietly();
+}
+
+/**
+ * Opens a scope without telling the hooks.
+ * @param {any} resource
+ * @param {unknown} context
+ */
+function enterQuietly(resource, context, id = resource[kAsyncId] ?? 0) {
+  replaced.push(current, currentId, getContext());
+  current = resource;
+  currentId = id;
+  setContext(context);
+}
+
+function leaveQuietly() {
   // An exception that the program handled has closed the scope already.
   if (replaced.length === 0) return;
-  if (listeners.after !== null && currentId > 1) listeners.after(currentId);
   setContext(replaced.pop());
   currentId = replaced.pop();
   current = replaced.pop();
@@ -211,6 +224,7 @@ module.exports = {
   dispatchNested,
   emitDestroy,
   enter,
+  enterQuietly,
   enterTopLevel,
   executionAsyncId,
   executionAsyncResource,
@@ -221,6 +235,7 @@ module.exports = {
   kTriggerId,
   leave,
   leaveAll,
+  leaveQuietly,
   listeners,
   nextAsyncId,
   renew,

@@ -9,7 +9,7 @@ const { getContext, setContext } = require('./scope');
 const { apply } = Reflect;
 
 /**
- * A context is a short list with one link for each storage. Links are shared, and never change.
+ * A context is a short list with one link for each storage. Contexts share links.
  * @typedef {{ storage: object, store: unknown, next: Link } | undefined} Link
  */
 
@@ -93,8 +93,10 @@ class AsyncLocalStorage {
     setContext({ storage: this, store, next: without(getContext(), this) });
   }
 
+  /** The store goes from the callbacks that have captured this context, too. */
   disable() {
-    setContext(without(getContext(), this));
+    const link = find(getContext(), this);
+    if (link !== undefined) link.storage = link.store = null;
   }
 
   /**
@@ -135,7 +137,7 @@ class AsyncLocalStorage {
    */
   #restore(context) {
     const link = find(context, this);
-    if (link === undefined) this.disable();
+    if (link === undefined) setContext(without(getContext(), this));
     else this.enterWith(link.store);
   }
 }

@@ -15,6 +15,7 @@ const { option } = require('../process/options');
 const { describeProcess } = require('../process/facts');
 const { drain } = require('../process/ticks');
 require('./globals');
+require('../console');
 
 function start() {
   setBufferPrototype(Buffer.prototype);
@@ -47,5 +48,8 @@ function connect() {
     exitNaturally,
   ];
 }
+
+// Programs can read the last match, in `RegExp.$1` and its kin.
+/^/.test('');
 
 module.exports = { connect };

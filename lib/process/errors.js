@@ -8,6 +8,7 @@ const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkFunction } = require('../errors/check');
 const { defineErrors } = require('../errors/define');
 const { sourceLineFor } = require('../errors/stack');
+const { setImmediate } = require('../timers/immediate');
 const { emitExit, reallyExit } = require('./exit');
 const process = require('./object');
 const { option } = require('./options');
@@ -78,10 +79,15 @@ function describeFatal(error, place) {
   const hasExtras = !option('--no-extra-info-on-fatal-exception');
   const trailer = hasExtras ? `\nNode.js ${process.version}\n` : '';
   const source = sourceLineFor(error, place);
-  if (Object(error) === error) return `${source && `${source}\n`}${inspectFatal(error)}\n${trailer}`;
-  let hint = `(Use \`${require('./warnings').programName()} --trace-uncaught ...\` to show where the exception was thrown)\n`;
-  if (option('--trace-uncaught')) hint = `Thrown at:\n    at ${place?.file}:${place?.line}:${place?.start + 1}\n`;
-  return `\n${source}${String(error)}\n${hint}${trailer}`;
+  const isTraced = option('--trace-uncaught') && place !== undefined;
+  const trace = isTraced ? `Thrown at:\n    at ${place.file}:${place.line}:${place.start + 1}\n` : '';
+  if (require('native:util').isNativeError(error)) {
+    return `${source && `${source}\n`}${inspectFatal(error)}\n${trace}${trailer}`;
+  }
+  if (Object(error) === error) return `\n${source}${inspectFatal(error)}\n${trace}${trailer}`;
+  const program = require('./warnings').programName();
+  const hint = `(Use \`${program} --trace-uncaught ...\` to show where the exception was thrown)\n`;
+  return `\n${source}${String(error)}\n${trace || hint}${trailer}`;
 }
 
 /** @param {any} error */
@@ -137,10 +143,12 @@ function raiseUncaught(error, fromPromise = false, place = undefined) {
   try {
     isHandled = process._fatalException(error, fromPromise);
   } catch (second) {
-    die(second, undefined, HANDLER_FAILURE);
+    die(second, undefined, report === print ? HANDLER_FAILURE : UNCAUGHT_EXCEPTION);
   }
   if (!isHandled) die(error, place);
   leaveAll();
+  // The ticks that are left wait for a turn of the loop, or ones that keep throwing would starve it.
+  setImmediate(() => {});
 }
 
 module.exports = {

@@ -95,9 +95,9 @@ function reportRejections() {
   for (const [promise, , reason, context] of changes) {
     // An earlier report's listener may have handled it.
     if (hasHandler(promise)) continue;
-    scope.enter(promise, 0, context);
+    scope.enterQuietly(promise, context);
     report(reportUnhandled, promise, reason);
-    scope.leave();
+    scope.leaveQuietly();
   }
 }
 

@@ -65,9 +65,9 @@ function execve(file, args = [], env = process.env) {
   native.execve(file, args, pairs);
 }
 
-function abort() {
+const abort = () => {
   require('./stdio').flushOutput();
   native.abort();
-}
+};
 
 module.exports = { abort, chdir, cwd, execve, loadEnvFile, umask };

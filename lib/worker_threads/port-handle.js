@@ -88,7 +88,7 @@ class PortHandle extends Resource {
 
   close() {
     if (!this.isOpen) return;
-    this.isOpen = false;
+    this.isOpen = this.#isReferenced = false;
     native.closePort(this.key, this);
   }
 

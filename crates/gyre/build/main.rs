@@ -2,12 +2,11 @@
 
 #[cfg(feature = "snapshot")]
 mod embed;
+mod link;
 
 fn main() {
     println!("cargo::rerun-if-changed=build");
-    // See `src/cycle_clock.rs`.
-    let cycle_frequency = "_ZN4absl13base_internal19NominalCPUFrequencyEv";
-    println!("cargo::rustc-link-arg-bins=-Wl,--wrap={cycle_frequency}");
+    link::arguments().expect("the link is set up");
     #[cfg(feature = "snapshot")]
     embed::library().expect("the library is embedded");
 }

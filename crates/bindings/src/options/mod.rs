@@ -122,7 +122,10 @@ impl Options {
     fn read_other(&mut self, word: &str, name: &str, source: Source) -> Result<(), String> {
         let opposite = opposite(name);
         let is_either = |list| lists(list, name) || lists(list, &opposite);
-        if let Some(spec) = find(&opposite).filter(|spec| spec.takes == Takes::Nothing) {
+        if let Some(spec) = find(&opposite) {
+            if spec.takes != Takes::Nothing {
+                return Err(format!("{name} is an invalid negation because it is not a boolean option"));
+            }
             self.values.remove(spec.name);
         } else if is_either(table::WITHOUT_EFFECT) {
         } else if table::NOT_BUILT.split(' ').any(|start| name.starts_with(start))

@@ -75,6 +75,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--trace-uncaught" Nothing "print where an uncaught value was thrown",
     "--trace-warnings" Nothing "print the stack of each warning",
     "--unhandled-rejections" Value "throw, strict, warn, warn-with-error-code or none",
+    "--use-largepages" Value "off, on or silent; without effect",
     "--v8-options" Nothing "print V8's options",
     "--v8-pool-size" Value "threads for V8's background work",
     "--version" Nothing "print the version of Node.js that gyre stands in for",
@@ -103,6 +104,7 @@ pub const CHOICES: &[(&str, &[&str])] = &[
     ("--dns-result-order", &["ipv4first", "ipv6first", "verbatim"]),
     ("--input-type", &["module", "commonjs", "module-typescript", "commonjs-typescript"]),
     ("--trace-require-module", &["all", "no-node-modules"]),
+    ("--use-largepages", &["off", "on", "silent"]),
     ("--unhandled-rejections", &["throw", "strict", "warn", "warn-with-error-code", "none"]),
 ];
 
@@ -125,7 +127,7 @@ pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allo
     --experimental-top-level-await --experimental-wasi-unstable-preview1 \
     --experimental-wasm-modules --experimental-websocket --experimental-webstorage \
     --experimental-worker --force-async-hooks-checks --force-context-aware --http-parser \
-    --napi-modules --node-memory-debug --node-snapshot --strip-types --use-largepages \
+    --napi-modules --node-memory-debug --node-snapshot --strip-types \
     --webstorage --worker-snapshot";
 
 /// Node's options that start with one of these are refused: to run without them would mislead.

@@ -13,8 +13,7 @@ thread_local! {
 
 /// Calls a function of the library from the loop. The function drains ticks and microtasks itself.
 ///
-/// `None` means that it threw. The exception has then been reported as uncaught, and the ticks
-/// that it left have run.
+/// `None` means that it threw, and the exception has been reported as uncaught.
 #[inline]
 pub fn enter<'s>(
     scope: &Scope<'s, '_>,
@@ -24,12 +23,8 @@ pub fn enter<'s>(
     if has_stopped() {
         return None;
     }
-    as_javascript(|| {
-        // No `TryCatch`: V8 hands an exception that reaches this frame to the message listener.
-        let result = function.call(scope, v8::undefined(scope).into(), arguments);
-        while result.is_none() && !has_stopped() && Hook::Drain.call(scope, &[]).is_none() {}
-        result
-    })
+    // No `TryCatch`: V8 hands an exception that reaches this frame to the message listener.
+    as_javascript(|| function.call(scope, v8::undefined(scope).into(), arguments))
 }
 
 /// Marks callbacks made during `body` as nested in JavaScript.

@@ -22,12 +22,21 @@ extern "C" fn on_uncaught(message: v8::Local<v8::Message>, error: Value) {
         let place = describe_place(scope, message).unwrap_or(v8::undefined(scope).into());
         if Hook::Uncaught.call(scope, &[error, place]).is_none() && !scope.has_terminated() {
             let second = scope.message();
+            // A promise hook that runs out of stack is reported here with the program's frames
+            // still below it. The program is about to run out too, and may catch that.
+            if is_overflow(scope, message) && second.is_none_or(|it| is_overflow(scope, it)) {
+                return;
+            }
             for message in [Some(message), second].into_iter().flatten() {
                 report_plainly(scope, message);
             }
             super::exit(HANDLER_FAILURE);
         }
     });
+}
+
+fn is_overflow(scope: &Scope, message: v8::Local<v8::Message>) -> bool {
+    message.get(scope).to_rust_string_lossy(scope).ends_with("Maximum call stack size exceeded")
 }
 
 /// For when the library itself is broken, and cannot print.

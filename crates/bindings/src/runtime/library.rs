@@ -108,6 +108,10 @@ fn resolve_builtin<'s>(
 #[binding]
 fn compile_builtin<'s>(scope: &mut Scope<'s, '_>, id: &str) -> Result<v8::Local<'s, v8::Function>> {
     let file = read(id).ok_or_else(|| missing(id))?;
+    if matches!(LIBRARY.get(), Some(Library::Embedded { snapshot: None, .. })) {
+        // This is the snapshot being made. What it leaves for later is compiled in every process.
+        return file.script().compile_eagerly(scope);
+    }
     file.script().compile(scope, file.bytecode)
 }
 

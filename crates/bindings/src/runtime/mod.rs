@@ -111,6 +111,10 @@ fn start<'s>(scope: &mut Scope<'s, '_>, kept: Option<v8::Local<'s, v8::Function>
         return false;
     }
     Milestone::BootstrapComplete.reach();
+    if is_worker() {
+        // To its own program, a worker's loop has been running all along.
+        Milestone::LoopStart.reach();
+    }
     Hook::Start.enter(scope, &[]);
     true
 }

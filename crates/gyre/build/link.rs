@@ -1,0 +1,29 @@
+//! How the executable is linked. Each choice here shortens its start.
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+/// Shared libraries that are linked statically, with the archives that stand in for them.
+const STATIC: [(&str, &str); 2] =
+    [("libstdc++.so", "-l:libstdc++.a"), ("libgcc_s.so", "-l:libgcc_eh.a -l:libgcc.a")];
+
+pub fn arguments() -> io::Result<()> {
+    let pass = |argument: &str| println!("cargo::rustc-link-arg-bins={argument}");
+
+    // See `src/cycle_clock.rs`.
+    pass("-Wl,--wrap=_ZN4absl13base_internal19NominalCPUFrequencyEv");
+
+    // V8 brings its own C++ runtime. Where the system's has the same symbol, V8's is used, as it
+    // would be with the shared library.
+    pass("-Wl,--allow-multiple-definition");
+
+    // Rust's standard library and the C++ crates ask for these by their shared names, so linker
+    // scripts of those names come first on the search path.
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("static");
+    fs::create_dir_all(&folder)?;
+    for (shared, archives) in STATIC {
+        fs::write(folder.join(shared), format!("GROUP({archives})\n"))?;
+    }
+    println!("cargo::rustc-link-search=native={}", folder.display());
+    Ok(())
+}
