@@ -43,7 +43,11 @@ for (const row of require('./errno-table')) ERRNO[row[1]] = row[0];
  * @returns {CodedError}
  */
 function errorWith(message, details, above) {
+  // Walking the stack is most of an error's cost, and the walk that counts comes below.
+  const { stackTraceLimit } = Error;
+  Reflect.set(Error, 'stackTraceLimit', 0);
   const error = /** @type {CodedError} */ (new Error(message));
+  Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
   for (const name in details) if (details[name] !== undefined) error[name] = details[name];
   captureStackTrace(error, above);
   return error;

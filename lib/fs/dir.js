@@ -3,8 +3,8 @@
 const native = require('native:fs');
 const { ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../errors');
 const { checkFunction, checkUint32 } = require('../errors/check');
-const { nameEncoding, toOptions, toPath } = require('./arguments');
-const { toDirents } = require('./dirent');
+const { toOptions, toPath } = require('./arguments');
+const { isTextual, toDirents } = require('./dirent');
 const { ERR_DIR_CLOSED, ERR_DIR_CONCURRENT_OPERATION } = require('./errors');
 const { Call, runAsync, runSync } = require('./plan');
 
@@ -15,7 +15,6 @@ class Dir {
   #handle;
   #path;
   #encoding;
-  #bufferSize;
   #closed = false;
   /** @type {import('./dirent').Dirent[]} Read ahead, the next one last. */
   #ahead = [];
@@ -25,14 +24,13 @@ class Dir {
   /**
    * @param {unknown} handle
    * @param {import('./arguments').Path} path
-   * @param {{ encoding?: string, bufferSize?: number }} options
+   * @param {{ encoding?: string }} options
    */
   constructor(handle, path, options) {
     if (handle === undefined || handle === null) throw ERR_MISSING_ARGS('handle');
     this.#handle = handle;
     this.#path = path;
-    this.#encoding = nameEncoding(options);
-    this.#bufferSize = options.bufferSize;
+    this.#encoding = options.encoding;
   }
 
   get path() {
@@ -45,9 +43,9 @@ class Dir {
     if (this.#closed) throw ERR_DIR_CLOSED();
     if (this.#ahead.length === 0) {
       const listing = yield new Call((request) =>
-        native.readDirectory(this.#handle, this.#bufferSize, this.#encoding, request),
+        native.readDirectory(this.#handle, isTextual(this.#encoding), request),
       );
-      this.#ahead = toDirents(this.#path, listing).reverse();
+      this.#ahead = toDirents(this.#path, listing, this.#encoding).reverse();
     }
     return this.#ahead.pop() ?? null;
   }
@@ -138,10 +136,11 @@ class Dir {
 function opendir(path, options) {
   const root = toPath(path);
   const { bufferSize = 32, encoding, recursive } = toOptions(options);
+  // The kernel is asked for as many entries as fit in 32 KB, whatever this says.
   checkUint32(bufferSize, 'options.bufferSize', true);
   return new Call(
     (request) => native.openDirectory(root, Boolean(recursive), request),
-    (handle) => new Dir(handle, root, { bufferSize, encoding }),
+    (handle) => new Dir(handle, root, { encoding }),
   );
 }
 

@@ -1,6 +1,7 @@
 'use strict';
 
 const { Buffer } = require('../buffer');
+const { normalizeEncoding } = require('../buffer/encodings');
 const { join } = require('../path');
 const constants = require('./constants');
 
@@ -53,17 +54,68 @@ function childPath(folder, name) {
   return Buffer.concat([folder, '/', name].map((part) => Buffer.from(part)));
 }
 
+/** The kind that marks a folder's path, below the root, before that folder's entries. */
+const HEADING = 8;
+
+/**
+ * @typedef {[names: any, kinds: string]} Listing From the binding. Each name ends in a null
+ *   character, and the code of each character of `kinds` is a kind.
+ */
+
+/**
+ * Whether the binding is to give names as text; else they are bytes, to be encoded here.
+ * @param {string} [encoding]
+ */
+const isTextual = (encoding) => !encoding || normalizeEncoding(encoding) === 'utf8';
+
+/** @param {any} bytes */
+function splitBytes(bytes) {
+  const names = [];
+  for (let start = 0, end; (end = bytes.indexOf(0, start)) >= 0; start = end + 1) {
+    names.push(Buffer.from(bytes.subarray(start, end)));
+  }
+  return names;
+}
+
+/**
+ * @param {any} name
+ * @param {string} [encoding]
+ */
+const encodeName = (name, encoding) => (encoding === 'buffer' ? name : name.toString(encoding));
+
+/**
+ * @param {Listing} listing
+ * @param {string} [encoding]
+ * @returns {any[]}
+ */
+function toNames({ 0: names }, encoding) {
+  if (typeof names !== 'string') return splitBytes(names).map((name) => encodeName(name, encoding));
+  const list = [];
+  for (let start = 0, end; start < names.length; start = end + 1) {
+    end = names.indexOf('\0', start);
+    list.push(names.slice(start, end));
+  }
+  return list;
+}
+
 /**
  * @param {Path} root
- * @param {any[]} listing From the binding: each entry's name and type. A type of -1 marks the
- *   path, below the root, of the folder that holds the entries after it.
+ * @param {Listing} listing
+ * @param {string} [encoding]
  */
-function toDirents(root, listing) {
+function toDirents(root, listing, encoding) {
+  const names = toNames(listing, 'buffer');
+  const kinds = listing[1];
   const dirents = [];
   let parent = root;
-  for (let i = 0; i < listing.length; i += 2) {
-    if (listing[i + 1] < 0) parent = childPath(root, listing[i]);
-    else dirents.push(new Dirent(listing[i], listing[i + 1], parent));
+  for (let i = 0; i < names.length; i++) {
+    const name = names[i];
+    const kind = kinds.charCodeAt(i);
+    if (kind === HEADING) parent = childPath(root, encoding === 'buffer' ? name : `${name}`);
+    else
+      dirents.push(
+        new Dirent(typeof name === 'string' ? name : encodeName(name, encoding), kind, parent),
+      );
   }
   return dirents;
 }
@@ -76,4 +128,4 @@ function typeOfStats({ mode }) {
   return TYPES[(Number(mode) & constants.S_IFMT) >> 12];
 }
 
-module.exports = { Dirent, childPath, toDirents, typeOfStats };
+module.exports = { Dirent, childPath, isTextual, toDirents, toNames, typeOfStats };

@@ -4,9 +4,11 @@ const { Resource } = require('../async_hooks/scope');
 const { ERR_INVALID_STATE } = require('../errors');
 const { codedError } = require('../errors/define');
 const EventEmitter = require('../events');
+const { kClone } = require('../worker_threads/cloneable');
 const { readFile, store } = require('./operations/contents');
 const { metadata } = require('./operations/metadata');
 const { transfer } = require('./operations/transfer');
+const { setOwned } = require('./ownership');
 const { runAsync, runPromised } = require('./plan');
 
 /** @typedef {import('./plan').Plan} Plan */
@@ -20,8 +22,6 @@ const abandoned = new FinalizationRegistry((/** @type {number} */ fd) => {
 
 /** @type {(handle: FileHandle) => () => void} Keeps the file open until the result is called. */
 let hold;
-/** @type {(handle: FileHandle) => number | undefined} Takes the descriptor of an idle handle. */
-let surrender;
 
 class FileHandle extends EventEmitter {
   #fd;
@@ -33,12 +33,14 @@ class FileHandle extends EventEmitter {
   /** @type {(() => void) | undefined} */
   #onUnused;
   #hasWebStream = false;
+  #isTransferred = false;
 
   /** @param {number} fd */
   constructor(fd) {
     super();
     this.#fd = fd;
     abandoned.register(this, fd, this);
+    setOwned(fd, true);
   }
 
   static {
@@ -46,7 +48,6 @@ class FileHandle extends EventEmitter {
       handle.#users++;
       return handle.#release;
     };
-    surrender = (handle) => (handle.#users > 0 || handle.#closing ? undefined : handle.#takeFd());
   }
 
   #release = () => {
@@ -71,7 +72,10 @@ class FileHandle extends EventEmitter {
       throw codedError('ERR_INTERNAL_ASSERTION', Error, 'handle must be an instance of FileHandle');
     }
     if (handle.#fd === -1)
-      throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+      throw Object.assign(
+        new Error(handle.#isTransferred ? 'The FileHandle has been transferred' : 'file closed'),
+        { code: 'EBADF', syscall },
+      );
     handle.#users++;
     try {
       return await runPromised(operation(handle.#fd));
@@ -212,9 +216,29 @@ class FileHandle extends EventEmitter {
     return require('./streams/write').WriteStream(undefined, { ...options, fd: this });
   }
 
+  /**
+   * @param {boolean} isTransfer
+   * @returns {import('../worker_threads/cloneable').Plan | undefined}
+   */
+  [kClone](isTransfer) {
+    if (!isTransfer || (this.#fd === -1 && !this.#closing)) return undefined;
+    if (this.#users > 0 || this.#closing) {
+      const { DOMException } = require('../errors/dom-exception');
+      throw new DOMException('Cannot transfer FileHandle while in use', 'DataCloneError');
+    }
+    const commit = () => {
+      this.#isTransferred = true;
+      setOwned(this.#takeFd(), false);
+    };
+    return { revive: ['fs/file-handle', 'adopt'], data: this.#fd, commit };
+  }
+
   async [Symbol.asyncDispose]() {
     await this.close();
   }
 }
 
-module.exports = { FileHandle, hold, surrender };
+/** @param {number} fd */
+const adopt = (fd) => new FileHandle(fd);
+
+module.exports = { FileHandle, adopt, hold };

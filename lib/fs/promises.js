@@ -13,7 +13,7 @@ const { runPromised } = require('./plan');
 /** @typedef {import('./forms').Operation} Operation */
 
 /** @param {number} fd */
-const toHandle = (fd) => new (require('./file-handle').FileHandle)(fd);
+const toHandle = (fd) => require('./file-handle').adopt(fd);
 
 /**
  * A whole-file operation, which here takes a FileHandle in place of a descriptor.

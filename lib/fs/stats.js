@@ -94,20 +94,36 @@ class Stats extends StatsBase {
   }
 }
 
+/** @type {(fields: BigUint64Array, at: number) => bigint} */
+const nanosecondsAt = (fields, at) =>
+  BigInt.asIntN(64, fields[at]) * 1_000_000_000n + fields[at + 1];
+
 class BigIntStats extends StatsBase {
   /** @param {BigUint64Array} fields */
   constructor(fields) {
     super();
-    /** @type {any} */
-    const stats = this;
-    for (let i = 0; i < COUNTS.length; i++) stats[COUNTS[i]] = fields[i];
-    const times = TIMES.map(
-      (_, i) => BigInt.asIntN(64, fields[10 + 2 * i]) * 1_000_000_000n + fields[11 + 2 * i],
-    );
-    [stats.atimeMs, stats.mtimeMs, stats.ctimeMs, stats.birthtimeMs] = times.map(
-      (time) => time / 1_000_000n,
-    );
-    [stats.atimeNs, stats.mtimeNs, stats.ctimeNs, stats.birthtimeNs] = times;
+    this.dev = fields[0];
+    this.mode = fields[1];
+    this.nlink = fields[2];
+    this.uid = fields[3];
+    this.gid = fields[4];
+    this.rdev = fields[5];
+    this.blksize = fields[6];
+    this.ino = fields[7];
+    this.size = fields[8];
+    this.blocks = fields[9];
+    const atime = nanosecondsAt(fields, 10);
+    const mtime = nanosecondsAt(fields, 12);
+    const ctime = nanosecondsAt(fields, 14);
+    const birthtime = nanosecondsAt(fields, 16);
+    this.atimeMs = atime / 1_000_000n;
+    this.mtimeMs = mtime / 1_000_000n;
+    this.ctimeMs = ctime / 1_000_000n;
+    this.birthtimeMs = birthtime / 1_000_000n;
+    this.atimeNs = atime;
+    this.mtimeNs = mtime;
+    this.ctimeNs = ctime;
+    this.birthtimeNs = birthtime;
   }
 }
 
@@ -178,6 +194,8 @@ defineProperty(PublicStats, 'name', { value: 'Stats' }).prototype = Stats.protot
 
 /** @type {Float64Array | undefined} */
 let fields;
+/** @type {BigUint64Array | undefined} */
+let exactFields;
 
 /** @param {number | undefined} slot Where the binding has left a result; none for a missing file. */
 function toStats(slot) {
@@ -189,9 +207,8 @@ function toStats(slot) {
 /** @param {number | undefined} slot */
 function toBigIntStats(slot) {
   if (slot === undefined) return undefined;
-  const exact = new BigUint64Array((fields ??= new Float64Array(FIELD_COUNT)).buffer);
-  native.takeExactStat(slot, exact);
-  return new BigIntStats(exact);
+  native.takeExactStat(slot, (exactFields ??= new BigUint64Array(FIELD_COUNT)));
+  return new BigIntStats(exactFields);
 }
 
 /**

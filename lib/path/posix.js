@@ -2,12 +2,17 @@
 
 const { checkString } = require('../errors/check');
 const { nameFunctions } = require('./names');
-const { collapse, route, sharedCount } = require('./segments');
+const { append, climb, collapse } = require('./segments');
 
 const SLASH = 47;
+const DOT = 46;
+const UNTIDY = /\/(?:\/|\.\.?(?:\/|$))/;
 
-/** Most paths have no empty, `.` or `..` segment, and are normal as they stand. */
-const UNTIDY = /\/\/|(?:^|\/)\.\.?(?:\/|$)/;
+/**
+ * Most paths have no empty, `.` or `..` segment, and are normal as they stand.
+ * @param {string} path
+ */
+const isTidy = (path) => path.charCodeAt(0) !== DOT && !UNTIDY.test(path);
 
 /** @type {{ cwd(): string }} */
 let process;
@@ -19,12 +24,15 @@ function isAbsolute(path) {
 }
 
 /** @param {string} path */
+const endsInSlash = (path) => path.charCodeAt(path.length - 1) === SLASH;
+
+/** @param {string} path */
 function tidy(path) {
-  if (!UNTIDY.test(path)) return path || '.';
+  if (isTidy(path)) return path || '.';
   const rooted = path.charCodeAt(0) === SLASH;
   const body = collapse(path, '/', rooted);
   if (rooted && body === '') return '/';
-  return (rooted ? '/' : '') + (body || '.') + (path.endsWith('/') ? '/' : '');
+  return (rooted ? '/' : '') + (body || '.') + (endsInSlash(path) ? '/' : '');
 }
 
 /** @param {string} path */
@@ -55,14 +63,9 @@ function resolve(...paths) {
     joined = joined === '' ? path : `${path}/${joined}`;
     rooted = path.charCodeAt(0) === SLASH;
   }
-  const normal = tidy(joined);
-  return normal.length > 1 && normal.endsWith('/') ? normal.slice(0, -1) : normal;
-}
-
-/** @param {string} path */
-function segmentsOf(path) {
-  const resolved = resolve(path);
-  return resolved === '/' ? [] : resolved.slice(1).split('/');
+  if (!endsInSlash(joined) && isTidy(joined)) return joined || '.';
+  const body = collapse(joined, '/', rooted);
+  return rooted ? `/${body}` : body || '.';
 }
 
 /**
@@ -72,9 +75,18 @@ function segmentsOf(path) {
 function relative(from, to) {
   checkString(from, 'from');
   checkString(to, 'to');
-  const here = segmentsOf(from);
-  const there = segmentsOf(to);
-  return route(here, there, sharedCount(here, there), '/');
+  const here = resolve(from);
+  const there = resolve(to);
+  // Where the last segment that both have ends. The end of a path counts as a slash.
+  let shared = 0;
+  for (let at = 1; at <= here.length && at <= there.length; at++) {
+    const code = at < here.length ? here.charCodeAt(at) : SLASH;
+    if (code !== (at < there.length ? there.charCodeAt(at) : SLASH)) break;
+    if (code === SLASH) shared = at;
+  }
+  let levels = 0;
+  for (let at = shared; at < here.length - 1; at++) if (here.charCodeAt(at) === SLASH) levels++;
+  return append(climb(levels, '/'), '/', there.slice(shared + 1));
 }
 
 /** @param {any} path */

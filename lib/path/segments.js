@@ -12,56 +12,49 @@ const DOT = 46;
  * @returns {string} No separator at either end.
  */
 function collapse(path, sep, rooted) {
-  /** @type {string[]} */
-  const kept = [];
+  const sepCode = sep.charCodeAt(0);
+  // The segments kept so far: finished runs, and the run that is still growing. A run is a piece
+  // of the path that stays as it is, so most results are one or two slices.
+  /** @type {number[]} */
+  const runs = [];
+  let from = 0;
+  let to = 0;
   let climbs = 0;
   for (let start = 0, end; start < path.length; start = end + 1) {
-    end = path.indexOf(sep, start);
-    if (end < 0) end = path.length;
+    end = start;
+    while (end < path.length && path.charCodeAt(end) !== sepCode) end++;
     const length = end - start;
-    const dots = path.charCodeAt(start) === DOT && path.charCodeAt(end - 1) === DOT;
+    const dots = length < 3 && path.charCodeAt(start) === DOT && path.charCodeAt(end - 1) === DOT;
     if (dots && length === 2) {
-      if (kept.pop() === undefined && !rooted) climbs++;
-    } else if (length > (dots ? 1 : 0)) {
-      kept.push(path.slice(start, end));
+      if (from === to && runs.length > 0) {
+        to = runs.pop();
+        from = runs.pop();
+      }
+      if (from < to) to = Math.max(path.lastIndexOf(sep, to - 1), from);
+      else if (!rooted) climbs++;
+    } else if (length > 0 && !dots) {
+      if (from < to && start > to + 1) runs.push(from, to);
+      if (from === to || start > to + 1) from = start;
+      to = end;
     }
   }
-  let result = climbs > 0 ? climb(climbs, sep) : '';
-  for (let i = 0; i < kept.length; i++) result = result === '' ? kept[i] : result + sep + kept[i];
-  return result;
+  let result = climb(climbs, sep);
+  for (let i = 0; i < runs.length; i += 2)
+    result = append(result, sep, path.slice(runs[i], runs[i + 1]));
+  return append(result, sep, path.slice(from, to));
 }
 
+/** @type {(head: string, sep: string, tail: string) => string} */
+const append = (head, sep, tail) => (head === '' || tail === '' ? head + tail : head + sep + tail);
+
 /**
- * @param {number} levels At least one.
+ * @param {number} levels
  * @param {string} sep
  */
 function climb(levels, sep) {
-  return `..${`${sep}..`.repeat(levels - 1)}`;
+  let path = levels > 0 ? '..' : '';
+  for (let level = 1; level < levels; level++) path += `${sep}..`;
+  return path;
 }
 
-/**
- * The way from one list of segments to another that shares its first `shared` ones.
- * @param {string[]} from
- * @param {string[]} to
- * @param {number} shared
- * @param {string} sep
- */
-function route(from, to, shared, sep) {
-  const down = to.slice(shared).join(sep);
-  if (shared === from.length) return down;
-  const up = climb(from.length - shared, sep);
-  return down === '' ? up : up + sep + down;
-}
-
-/**
- * How many leading entries two lists have in common.
- * @param {string[]} a
- * @param {string[]} b
- */
-function sharedCount(a, b) {
-  let count = 0;
-  while (count < a.length && a[count] === b[count]) count++;
-  return count;
-}
-
-module.exports = { collapse, route, sharedCount };
+module.exports = { append, climb, collapse };

@@ -4,7 +4,7 @@ const { checkString } = require('../errors/check');
 const process = require('../process');
 const { nameFunctions } = require('./names');
 const posix = require('./posix');
-const { collapse, route, sharedCount } = require('./segments');
+const { append, climb, collapse } = require('./segments');
 
 const DRIVE = /^[a-z]:/i;
 const ROOT = /^(?:[a-z]:[\\/]?|[\\/]{2}[^\\/]+[\\/]+[^\\/]+[\\/]?|[\\/])/i;
@@ -118,9 +118,11 @@ function relative(from, to) {
   const target = resolve(to);
   const here = segmentsOf(resolve(from).toLowerCase());
   const there = segmentsOf(target.toLowerCase());
-  const shared = sharedCount(here, there);
+  let shared = 0;
+  while (shared < here.length && here[shared] === there[shared]) shared++;
   if (shared === 0 && here.length > 0 && there.length > 0) return target;
-  return route(here, segmentsOf(target), shared, '\\');
+  const down = segmentsOf(target).slice(shared).join('\\');
+  return append(climb(here.length - shared, '\\'), '\\', down);
 }
 
 /** @param {any} path */

@@ -74,3 +74,10 @@ test('--trace-sync-io reports calls after the first turn only', () => {
   assert.match(stderr, /WARNING: Detected use of sync API\n.*statSync/);
   assert.doesNotMatch(stderr, /readdirSync/);
 });
+
+test('a write past the size limit fails, and the process lives', (t) => {
+  const script =
+    'try { fs.writeFileSync("big", Buffer.alloc(1e5)) } catch (e) { process.exit(-e.errno) }';
+  const command = ['-c', 'ulimit -f 1 && exec "$@"', '-', process.execPath, '-e', script];
+  assert.equal(spawnSync('sh', command, { cwd: scratch(t)() }).status, 27);
+});

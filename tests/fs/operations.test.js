@@ -120,3 +120,12 @@ test('a Blob of a file can be read until the file changes', async (t) => {
   fs.appendFileSync(file, '!');
   await assert.rejects(blob.text(), { name: 'NotReadableError' });
 });
+
+test('a folder of many entries is listed in order, in any encoding', (t) => {
+  const names = Array.from({ length: 2000 }, (_, i) => `entry é with a long name ${1e4 + i}`);
+  const at = scratch(t, Object.fromEntries(names.map((name) => [name, ''])));
+  assert.deepEqual(fs.readdirSync(at()), names);
+  assert.equal(fs.readdirSync(at(), 'hex')[7], Buffer.from(names[7]).toString('hex'));
+  const [first] = fs.readdirSync(at(), { encoding: 'buffer', withFileTypes: true });
+  assert.deepEqual([first.name, first.isFile()], [Buffer.from(names[0]), true]);
+});

@@ -36,6 +36,12 @@ const EXACT_IF_THERE = { bigint: true, throwIfNoEntry: false };
  */
 const refuse = (code, path, message) => refusal(code, 'cp', message, path);
 
+/**
+ * As a string, since a negative number would mean now.
+ * @param {bigint} nanoseconds
+ */
+const seconds = (nanoseconds) => `${nanoseconds / 1000n}e-6`;
+
 /** @type {(a: any, b: any) => boolean} */
 const isSameFile = (a, b) => b !== undefined && a.dev === b.dev && a.ino === b.ino;
 
@@ -148,7 +154,8 @@ function* copyEntry(src, dest, source, existing, settings) {
     if (existing) yield entries.unlink(dest);
     yield entries.copyFile(src, dest, settings.mode);
   }
-  if (settings.preserveTimestamps) yield utimes(dest, source.atime, source.mtime);
+  if (settings.preserveTimestamps)
+    yield utimes(dest, seconds(source.atimeNs), seconds(source.mtimeNs));
 }
 
 /** @type {(src: Path, dest: Path, isFresh: boolean, settings: Settings) => Steps} */

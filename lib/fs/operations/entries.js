@@ -14,8 +14,9 @@ const {
 } = require('../../errors/check');
 const { resolve } = require('../../path');
 const { NO_OPTIONS, nameEncoding, toModeBits, toOptions, toPath } = require('../arguments');
-const { childPath, toDirents } = require('../dirent');
+const { childPath, isTextual, toDirents, toNames } = require('../dirent');
 const { refusal } = require('../errors');
+const { noteOpened } = require('../ownership');
 const { Call } = require('../plan');
 
 const SLASH = 47;
@@ -67,10 +68,10 @@ const entries = {
     const recursive = settings.recursive ?? false;
     checkBoolean(recursive, 'options.recursive');
     const typed = Boolean(settings.withFileTypes);
-    const encoding = nameEncoding(settings);
+    const { encoding } = settings;
     return new Call(
-      (request) => native.list(root, recursive, typed, encoding, request),
-      typed ? (listing) => toDirents(root, listing) : undefined,
+      (request) => native.list(root, recursive, typed, isTextual(encoding), request),
+      (listing) => (typed ? toDirents(root, listing, encoding) : toNames(listing, encoding)),
     );
   },
 
@@ -86,7 +87,10 @@ const entries = {
   mkdtemp: (prefix, options) => naming(native.mkdtemp, toPrefix(prefix), options),
 
   mkstemp: (prefix, options) =>
-    naming(native.mkstemp, toPrefix(prefix), options, ([path, fd]) => ({ path, fd })),
+    naming(native.mkstemp, toPrefix(prefix), options, ([path, fd]) => ({
+      path,
+      fd: noteOpened(fd),
+    })),
 
   rmdir(path, options) {
     const folder = toPath(path);

@@ -150,6 +150,7 @@ function writePiecewise(target, flags, mode, chunks, { encoding, flush, signal }
         }
       }
     }
+    throwIfAborted(signal);
     if (flush) yield flushCall(fd);
   });
 }

@@ -14,6 +14,7 @@ const {
   checkObject,
 } = require('../../errors/check');
 const { isEncoding, toFd, toFlags, toPath } = require('../arguments');
+const { noteClosing, noteOpened } = require('../ownership');
 const { Call } = require('../plan');
 
 const { isView } = ArrayBuffer;
@@ -199,16 +200,22 @@ function vectored(transfer, fd, buffers, position) {
  */
 const onFd = (act, fd) => new Call((request) => act(fd, request));
 
+/** @type {(fd: number, request: any) => unknown} */
+function closeFile(fd, request) {
+  noteClosing(fd);
+  return native.close(fd, request);
+}
+
 /** @type {Record<string, (...args: any[]) => Call>} */
 const transfer = {
   open(path, flags, mode) {
     const file = toPath(path);
     const bits = toFlags(flags);
     const permissions = checkFileMode(mode, 'mode', 0o666);
-    return new Call((request) => native.open(file, bits, permissions, request));
+    return new Call((request) => native.open(file, bits, permissions, request), noteOpened);
   },
 
-  close: (fd) => onFd(native.close, toFd(fd)),
+  close: (fd) => onFd(closeFile, toFd(fd)),
   fsync: (fd) => onFd(native.fsync, toFd(fd)),
   fdatasync: (fd) => onFd(native.fdatasync, toFd(fd)),
 

@@ -43,9 +43,9 @@ function WriteStream(path, given) {
  */
 function unwritten(buffers, count) {
   let skip = count;
-  for (const [i, buffer] of buffers.entries()) {
-    if (skip < buffer.length) return [buffer.subarray(skip), ...buffers.slice(i + 1)];
-    skip -= buffer.length;
+  for (let i = 0; i < buffers.length; i++) {
+    if (skip < buffers[i].length) return [buffers[i].subarray(skip), ...buffers.slice(i + 1)];
+    skip -= buffers[i].length;
   }
   return [];
 }

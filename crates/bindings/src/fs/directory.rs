@@ -4,20 +4,44 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use engine::{Native, binding};
-use evloop::sys::fs::{self, Directory};
+use evloop::sys::fs::{self, Directory, Kind, Listing};
 
 use super::dispatch::{Effect, Reply, perform};
 use super::outcome::Outcome;
 use crate::Callback;
-use crate::buffer::Encoding;
 
 /// Empty once closed. The garbage collector closes one that the program drops.
 pub(super) type OpenDirectory = Arc<Mutex<Option<Directory>>>;
 
+/// Without kinds there are no headings, and each name has its folder's path before it.
+fn pack(listing: &Listing, with_kinds: bool, as_text: bool) -> Outcome {
+    let (mut names, mut kinds) = (Vec::with_capacity(1024), Vec::new());
+    let mut prefix = Vec::new();
+    for (name, kind) in listing.iter() {
+        if with_kinds {
+            kinds.push(kind as u8);
+        } else if kind == Kind::Heading {
+            prefix = [name, b"/"].concat();
+            continue;
+        }
+        names.extend_from_slice(&prefix);
+        names.extend_from_slice(name);
+        names.push(0);
+    }
+    Outcome::Listing { names, kinds, as_text }
+}
+
 #[binding]
-fn list(root: PathBuf, recursive: bool, typed: bool, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
-    let outcome = if typed { Outcome::Entries } else { Outcome::Names };
-    perform(request, Effect::None, move || Ok(outcome(fs::list(&root, recursive)?, encoding)))
+fn list(
+    root: PathBuf,
+    recursive: bool,
+    with_kinds: bool,
+    as_text: bool,
+    request: Option<Callback>,
+) -> Reply {
+    perform(request, Effect::None, move || {
+        Ok(pack(&fs::list(&root, recursive)?, with_kinds, as_text))
+    })
 }
 
 #[binding]
@@ -30,15 +54,14 @@ fn open_directory(root: PathBuf, recursive: bool, request: Option<Callback>) -> 
 #[binding]
 fn read_directory(
     directory: Native<OpenDirectory>,
-    most: usize,
-    encoding: Option<Encoding>,
+    as_text: bool,
     request: Option<Callback>,
 ) -> Reply {
     let directory = Arc::clone(&directory);
     perform(request, Effect::None, move || {
         let mut directory = directory.lock().unwrap_or_else(PoisonError::into_inner);
-        let entries = directory.as_mut().map(|open| open.read(most)).transpose()?;
-        Ok(Outcome::Entries(entries.unwrap_or_default(), encoding))
+        let listing = directory.as_mut().map(Directory::read).transpose()?;
+        Ok(pack(&listing.unwrap_or_default(), true, as_text))
     })
 }
 

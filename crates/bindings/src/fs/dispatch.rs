@@ -8,7 +8,7 @@ use evloop::sys::fs::cached::{Attempt, Miss};
 use evloop::sys::fs::{self, Target};
 
 use super::outcome::Outcome;
-use super::to_error;
+use super::{leftovers, to_error};
 use crate::{Callback, event_loop};
 
 pub(super) type Reply = Result<Outcome>;
@@ -144,6 +144,11 @@ pub(super) fn behind_changes(start: impl FnOnce() + 'static) {
 
 fn send(request: Callback, effect: Effect, work: Work) {
     TRAFFIC.with(|traffic| traffic.count(effect, 1));
+    let leftovers = leftovers::share();
+    let work = move || {
+        let _keep_open = leftovers;
+        work()
+    };
     event_loop().spawn_blocking(work, move |result| {
         TRAFFIC.with(|traffic| traffic.count(effect, -1));
         deliver(request, result);

@@ -71,7 +71,14 @@ fn unlink(path: PathBuf, request: Option<Callback>) -> Reply {
 
 /// Gives false for a directory, unless recursive.
 #[binding]
-fn remove(path: PathBuf, recursive: bool, force: bool, retries: u32, delay: u64, request: Option<Callback>) -> Reply {
+fn remove(
+    path: PathBuf,
+    recursive: bool,
+    force: bool,
+    retries: u32,
+    delay: u64,
+    request: Option<Callback>,
+) -> Reply {
     let how = Removal { recursive, force, retries, retry_delay: Duration::from_millis(delay) };
     perform(request, Effect::Changes, move || fs::remove(&path, &how).map(Outcome::Flag))
 }

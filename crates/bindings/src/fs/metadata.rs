@@ -32,7 +32,8 @@ fn copy_stat<T>(slot: u32, into: &mut [T], count: fn(u64) -> T, time: fn(i64) ->
     let [mode, nlink, uid, gid, blksize] = [mode, nlink, uid, gid, blksize].map(u64::from);
     let counts = [dev, mode, nlink, uid, gid, rdev, blksize, ino, size, blocks].map(count);
     let times = times.map(|(seconds, nanos)| [time(seconds), time(nanos.into())]);
-    for (field, value) in into.iter_mut().zip(counts.into_iter().chain(times.into_iter().flatten())) {
+    for (field, value) in into.iter_mut().zip(counts.into_iter().chain(times.into_iter().flatten()))
+    {
         *field = value;
     }
 }
@@ -77,8 +78,16 @@ fn chown(subject: Subject, follow: bool, uid: u32, gid: u32, request: Option<Cal
 }
 
 #[binding]
-fn set_times(subject: Subject, follow: bool, atime: f64, mtime: f64, request: Option<Callback>) -> Reply {
-    perform(request, Effect::Changes, move || fs::set_times(&subject.following(follow), atime, mtime))
+fn set_times(
+    subject: Subject,
+    follow: bool,
+    atime: f64,
+    mtime: f64,
+    request: Option<Callback>,
+) -> Reply {
+    perform(request, Effect::Changes, move || {
+        fs::set_times(&subject.following(follow), atime, mtime)
+    })
 }
 
 #[binding]

@@ -4,6 +4,7 @@
 mod directory;
 mod dispatch;
 mod entries;
+mod leftovers;
 mod metadata;
 mod outcome;
 mod transfer;

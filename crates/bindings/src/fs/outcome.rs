@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use engine::{Bytes, Native, Result, Scope, ToJs, Value, buffer_from};
-use evloop::sys::fs::{Entry, Stat};
+use evloop::sys::fs::Stat;
 
 use super::directory::OpenDirectory;
 use crate::buffer::Encoding;
@@ -34,8 +34,13 @@ pub(super) enum Outcome {
     Contents(Vec<u8>, Option<Encoding>),
     Name(PathBuf, Option<Encoding>),
     Temporary(PathBuf, Option<Encoding>, File),
-    Names(Vec<Entry>, Option<Encoding>),
-    Entries(Vec<Entry>, Option<Encoding>),
+    /// Names that each end in a null byte, and a character for each one's kind. Two strings that
+    /// JavaScript takes apart are far cheaper to make than one for each name.
+    Listing {
+        names: Vec<u8>,
+        kinds: Vec<u8>,
+        as_text: bool,
+    },
     Directory(OpenDirectory),
 }
 
@@ -63,26 +68,6 @@ pub(super) fn name_to_js<'s>(
     }
 }
 
-/// Each entry's name and type, and before the entries of a subfolder its path and -1.
-fn entries_to_js<'s>(
-    scope: &mut Scope<'s, '_>,
-    entries: &[Entry],
-    encoding: Option<Encoding>,
-) -> Result<Value<'s>> {
-    let mut items = Vec::with_capacity(2 * entries.len());
-    let mut folder = Path::new("");
-    for entry in entries {
-        let (parent, name) = entry.split();
-        if parent.as_os_str() != folder.as_os_str() {
-            folder = parent;
-            let text = encoding.map(|_| Encoding::default());
-            items.extend([name_to_js(scope, folder, text)?, (-1).to_js(scope)?]);
-        }
-        items.extend([name_to_js(scope, name, encoding)?, (entry.kind as i32).to_js(scope)?]);
-    }
-    items.to_js(scope)
-}
-
 impl<'s> ToJs<'s> for Outcome {
     fn to_js(self, scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
         match self {
@@ -103,11 +88,14 @@ impl<'s> ToJs<'s> for Outcome {
             Self::Temporary(name, encoding, file) => {
                 (name_to_js(scope, &name, encoding)?, file.into_raw_fd()).to_js(scope)
             }
-            Self::Names(entries, encoding) => {
-                let names = entries.iter().map(|entry| name_to_js(scope, &entry.path, encoding));
-                names.collect::<Result<Vec<_>>>()?.to_js(scope)
+            Self::Listing { names, kinds, as_text } => {
+                let names = if as_text {
+                    Encoding::Utf8.decode(scope, &names)?.into()
+                } else {
+                    Bytes(names).to_js(scope)?
+                };
+                (names, Encoding::Latin1.decode(scope, &kinds)?).to_js(scope)
             }
-            Self::Entries(entries, encoding) => entries_to_js(scope, &entries, encoding),
             Self::Directory(directory) => Native::new(directory).to_js(scope),
         }
     }

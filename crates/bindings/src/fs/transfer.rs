@@ -12,7 +12,7 @@ use super::Subject;
 use super::dispatch::{Effect, Reply, behind_changes, is_idle, look_up, now, perform, settle_soon};
 use super::outcome::Outcome;
 use crate::Callback;
-use crate::buffer::Encoding;
+use crate::buffer::{Encoding, Text};
 
 /// A number or a bigint; a negative one means the file's own position.
 struct Position(Option<i64>);
@@ -93,7 +93,12 @@ fn read<'s>(
 }
 
 #[binding]
-fn read_vectored(fd: i32, mut views: Vec<HeldBytes>, position: Position, request: Option<Callback>) -> Reply {
+fn read_vectored(
+    fd: i32,
+    mut views: Vec<HeldBytes>,
+    position: Position,
+    request: Option<Callback>,
+) -> Reply {
     perform(request, Effect::Reads(fd), move || {
         let mut parts: Vec<_> = views.iter_mut().map(|view| IoSliceMut::new(view)).collect();
         fs::read_vectored(fd, &mut parts, position.0)
@@ -120,37 +125,65 @@ fn write<'s>(
     perform(request, Effect::Writes(fd), move || write(&held[range]))
 }
 
-#[binding]
-fn write_vectored(fd: i32, views: Vec<HeldBytes>, position: Position, request: Option<Callback>) -> Reply {
-    perform(request, Effect::Writes(fd), move || {
-        let mut parts: Vec<_> = views.iter().map(|view| IoSlice::new(view)).collect();
-        fs::write(fd, &mut parts, position.0)
-    })
-}
-
-fn encoded<'s>(scope: &mut Scope<'s, '_>, text: Value<'s>, encoding: Encoding) -> Result<Vec<u8>> {
-    let text = FromJs::from_js(scope, text)?;
-    let mut bytes = Vec::new();
-    encoding.encode(scope, text, &mut bytes);
-    Ok(bytes)
+fn write_parts(fd: i32, parts: &[impl AsRef<[u8]>], position: &Position) -> fs::Result<usize> {
+    let mut parts: Vec<_> = parts.iter().map(|part| IoSlice::new(part.as_ref())).collect();
+    fs::write(fd, &mut parts, position.0)
 }
 
 #[binding]
-fn write_text<'s>(
+fn write_vectored<'s>(
     scope: &mut Scope<'s, '_>,
     fd: i32,
-    text: Value<'s>,
+    views: Value<'s>,
+    position: Position,
+    request: Option<Callback>,
+) -> Reply {
+    /// Up to this average size, copying parts costs less than holding and listing each.
+    const SMALL_PART: usize = 512;
+    let parts = Vec::<&[u8]>::from_js(scope, views)?;
+    if parts.iter().map(|part| part.len()).sum::<usize>() <= parts.len() * SMALL_PART {
+        let joined = parts.concat();
+        return perform(request, Effect::Writes(fd), move || write_parts(fd, &[joined], &position));
+    }
+    let held = Vec::<HeldBytes>::from_js(scope, views)?;
+    perform(request, Effect::Writes(fd), move || write_parts(fd, &held, &position))
+}
+
+/// Writes text, which is copied only for a request or to be encoded.
+fn with_text<T: Into<Outcome>>(
+    text: Text,
+    encoding: Encoding,
+    request: Option<Callback>,
+    effect: Effect,
+    write: impl FnOnce(&[u8]) -> fs::Result<T> + Send + 'static,
+) -> Reply {
+    if request.is_none() {
+        return now(encoding.with_bytes(text, write));
+    }
+    let bytes = encoding.with_bytes(text, <[u8]>::to_vec);
+    perform(request, effect, move || write(&bytes))
+}
+
+#[binding]
+fn write_text(
+    fd: i32,
+    text: Text,
     encoding: Encoding,
     position: Position,
     request: Option<Callback>,
 ) -> Reply {
-    let bytes = encoded(scope, text, encoding)?;
-    perform(request, Effect::Writes(fd), move || fs::write(fd, &mut [IoSlice::new(&bytes)], position.0))
+    let write = move |bytes: &[u8]| fs::write(fd, &mut [IoSlice::new(bytes)], position.0);
+    with_text(text, encoding, request, Effect::Writes(fd), write)
 }
 
 /// Gives the file's size in place of contents that are too large.
 #[binding]
-fn read_file(subject: Subject, flags: i32, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
+fn read_file(
+    subject: Subject,
+    flags: i32,
+    encoding: Option<Encoding>,
+    request: Option<Callback>,
+) -> Reply {
     let work = move |target: &Target| {
         Ok(match fs::read_file(target, flags)? {
             Contents::Bytes(bytes) => Outcome::Contents(bytes, encoding),
@@ -182,10 +215,11 @@ fn write_file<'s>(
     mode: u32,
     request: Option<Callback>,
 ) -> Reply {
-    let data: Box<dyn AsRef<[u8]> + Send> = match encoding {
-        Some(encoding) => Box::new(encoded(scope, data, encoding)?),
-        None => Box::new(HeldBytes::from_js(scope, data)?),
-    };
-    let target = subject.0;
-    perform(request, Effect::writing(&target), move || fs::write_file(&target, (*data).as_ref(), flags, mode))
+    let effect = Effect::writing(&subject.0);
+    let write = move |bytes: &[u8]| fs::write_file(&subject.0, bytes, flags, mode);
+    if let Some(encoding) = encoding {
+        return with_text(Text::from_js(scope, data)?, encoding, request, effect, write);
+    }
+    let held = HeldBytes::from_js(scope, data)?;
+    perform(request, effect, move || write(&held))
 }

@@ -23,6 +23,12 @@ pub fn reset_action(number: i32) {
     let _ = set_action(number, libc::SIG_DFL);
 }
 
+/// Makes a write past the file size limit fail with `EFBIG` instead of ending the process.
+pub fn ignore_file_size_limit() {
+    // The signal exists and can be ignored.
+    let _ = set_action(libc::SIGXFSZ, libc::SIG_IGN);
+}
+
 fn set_action(number: i32, handler: libc::sighandler_t) -> Result<()> {
     // SAFETY: all zeros is a valid `sigaction`, and the pointers are valid for the calls.
     unsafe {

@@ -140,6 +140,11 @@ pub fn open(path: &Path) -> Attempt<File> {
     Ok(opened)
 }
 
+/// The device and the inode of an open file.
+pub fn identity(fd: RawFd) -> Option<(u64, u64)> {
+    stat_without_asking(fd).ok().map(|stat| (stat.dev, stat.ino))
+}
+
 /// Whether closing has nothing to write out and no deleted file to free.
 pub fn closes_at_once(fd: RawFd) -> bool {
     let is_plain = |stat: Stat| {

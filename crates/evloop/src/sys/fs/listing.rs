@@ -1,17 +1,23 @@
 //! Reading directories.
 
 use std::collections::VecDeque;
-use std::ffi::OsStr;
-use std::fs::{self, DirEntry, ReadDir};
+use std::ffi::{CStr, OsStr};
+use std::fs::{self, File};
 use std::io;
+use std::ops::Range;
+use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use super::copy::same_file;
-use super::{Blame, Result};
+use super::metadata::statx;
+use super::transfer::open_raw;
+use super::{Blame, Result, retry};
 
-/// The numbers are those of `fs.constants.UV_DIRENT_*`.
+/// How many bytes of entries the kernel is asked for at once.
+const BATCH_SIZE: usize = 32 * 1024;
+
+/// The numbers are those of `fs.constants.UV_DIRENT_*`, but for the last.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Unknown,
@@ -22,69 +28,119 @@ pub enum Kind {
     Socket,
     CharacterDevice,
     BlockDevice,
+    /// No entry: the path, below the root, of the directory that holds the entries after it.
+    Heading,
 }
 
-#[derive(Debug)]
-pub struct Entry {
-    /// Relative to the directory that was asked for.
-    pub path: PathBuf,
-    pub kind: Kind,
-}
-
-impl Entry {
-    /// The folder, which is empty for the top one, and the name.
-    pub fn split(&self) -> (&Path, &Path) {
-        let bytes = self.path.as_os_str().as_bytes();
-        let mut parts = bytes.rsplitn(2, |&byte| byte == b'/').map(OsStr::from_bytes);
-        let name = parts.next().unwrap_or_default();
-        (parts.next().unwrap_or_default().as_ref(), name.as_ref())
-    }
-
-    fn new(found: io::Result<DirEntry>, parent: &Path) -> io::Result<Self> {
-        let found = found?;
-        let kind = match found.file_type() {
-            Ok(kind) if kind.is_file() => Kind::File,
-            Ok(kind) if kind.is_dir() => Kind::Directory,
-            Ok(kind) if kind.is_symlink() => Kind::Link,
-            Ok(kind) if kind.is_fifo() => Kind::Fifo,
-            Ok(kind) if kind.is_socket() => Kind::Socket,
-            Ok(kind) if kind.is_char_device() => Kind::CharacterDevice,
-            Ok(kind) if kind.is_block_device() => Kind::BlockDevice,
-            _ => Kind::Unknown,
-        };
-        let name = found.file_name();
-        if parent.as_os_str().is_empty() {
-            return Ok(Self { path: name.into(), kind });
+impl Kind {
+    fn of(code: u8) -> Self {
+        match code {
+            libc::DT_REG => Self::File,
+            libc::DT_DIR => Self::Directory,
+            libc::DT_LNK => Self::Link,
+            libc::DT_FIFO => Self::Fifo,
+            libc::DT_SOCK => Self::Socket,
+            libc::DT_CHR => Self::CharacterDevice,
+            libc::DT_BLK => Self::BlockDevice,
+            _ => Self::Unknown,
         }
-        let mut path = PathBuf::with_capacity(parent.as_os_str().len() + 1 + name.len());
-        path.extend([parent.as_os_str(), &name]);
-        Ok(Self { path, kind })
     }
+}
+
+/// Entries whose names share one allocation.
+#[derive(Default)]
+pub struct Listing {
+    bytes: Vec<u8>,
+    entries: Vec<(Range<usize>, Kind)>,
+}
+
+impl Listing {
+    pub fn iter(&self) -> impl Iterator<Item = (&[u8], Kind)> {
+        self.entries.iter().map(|(range, kind)| (&self.bytes[range.clone()], *kind))
+    }
+
+    fn push(&mut self, name: &[u8], kind: Kind) {
+        self.entries.push((self.bytes.len()..self.bytes.len() + name.len(), kind));
+        self.bytes.extend_from_slice(name);
+    }
+
+    fn push_heading(&mut self, folder: &Path) {
+        if !folder.as_os_str().is_empty() {
+            self.push(folder.as_os_str().as_bytes(), Kind::Heading);
+        }
+    }
+
+    /// The paths and kinds of those entries from `start` on that are directories or links.
+    fn branches(&self, start: usize, folder: &Path) -> impl Iterator<Item = (PathBuf, Kind)> {
+        let wanted = |(_, kind): &&(_, Kind)| matches!(kind, Kind::Directory | Kind::Link);
+        self.entries[start..].iter().filter(wanted).map(move |(range, kind)| {
+            (folder.join(OsStr::from_bytes(&self.bytes[range.clone()])), *kind)
+        })
+    }
+
+    /// Appends the kernel's next batch of entries. Returns false at the directory's end.
+    fn read_batch(&mut self, dir: &File) -> io::Result<bool> {
+        // A record has an inode and an offset, then its length, its type and its name.
+        const LENGTH_AT: usize = 16;
+        let mut room = std::mem::MaybeUninit::<[u64; BATCH_SIZE / 8]>::uninit();
+        let start = room.as_mut_ptr().cast::<u8>();
+        // SAFETY: the kernel writes no more than `BATCH_SIZE` bytes.
+        let count = retry(|| unsafe {
+            libc::syscall(libc::SYS_getdents64, dir.as_raw_fd(), start, BATCH_SIZE)
+        })?;
+        let mut offset = 0;
+        while offset < count as usize {
+            // SAFETY: the kernel has written whole, aligned records, whose names end in a null byte.
+            let (length, code, name) = unsafe {
+                let fields = start.add(offset + LENGTH_AT);
+                (
+                    fields.cast::<u16>().read(),
+                    fields.add(2).read(),
+                    CStr::from_ptr(fields.add(3).cast()),
+                )
+            };
+            offset += usize::from(length);
+            if !matches!(name.to_bytes(), b"." | b"..") {
+                self.push(name.to_bytes(), kind_of(dir, name, code));
+            }
+        }
+        Ok(count > 0)
+    }
+}
+
+/// Some file systems leave the type out of their entries.
+fn kind_of(dir: &File, name: &CStr, code: u8) -> Kind {
+    if code != libc::DT_UNKNOWN {
+        return Kind::of(code);
+    }
+    let stat = statx(dir.as_raw_fd(), name, libc::AT_SYMLINK_NOFOLLOW);
+    stat.map_or(Kind::Unknown, |stat| Kind::of((stat.mode >> 12) as u8))
+}
+
+fn open_dir(path: &Path) -> io::Result<File> {
+    open_raw(path, libc::O_RDONLY | libc::O_DIRECTORY, 0)
 }
 
 /// Lists a directory in the order of the names' bytes, and a tree level by level.
-pub fn list(root: &Path, recursive: bool) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    append_sorted(&mut entries, root, Path::new(""))?;
-    let mut next = 0;
-    while recursive && let Some(entry) = entries.get(next) {
-        next += 1;
-        if entry.kind == Kind::Directory || entry.kind == Kind::Link && leads_on(root, &entry.path)
-        {
-            let parent = entry.path.clone();
-            append_sorted(&mut entries, &root.join(&parent), &parent)?;
+pub fn list(root: &Path, recursive: bool) -> Result<Listing> {
+    let mut listing = Listing::default();
+    let mut waiting = VecDeque::from([PathBuf::new()]);
+    while let Some(folder) = waiting.pop_front() {
+        let path = if folder.as_os_str().is_empty() { root } else { &root.join(&folder) };
+        let dir = open_dir(path).on("scandir", path)?;
+        listing.push_heading(&folder);
+        let start = listing.entries.len();
+        while listing.read_batch(&dir).on("scandir", path)? {}
+        let Listing { bytes, entries } = &mut listing;
+        entries[start..].sort_unstable_by_key(|(range, _)| &bytes[range.clone()]);
+        if recursive {
+            let branches = listing.branches(start, &folder);
+            let onward =
+                branches.filter(|(path, kind)| *kind != Kind::Link || leads_on(root, path));
+            waiting.extend(onward.map(|(path, _)| path));
         }
     }
-    Ok(entries)
-}
-
-fn append_sorted(entries: &mut Vec<Entry>, dir: &Path, parent: &Path) -> Result<()> {
-    let start = entries.len();
-    for found in fs::read_dir(dir).on("scandir", dir)? {
-        entries.push(Entry::new(found, parent).on("scandir", dir)?);
-    }
-    entries[start..].sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-    Ok(())
+    Ok(listing)
 }
 
 /// Whether a link names a directory other than those passed on the way to it.
@@ -94,41 +150,44 @@ fn leads_on(root: &Path, link: &Path) -> bool {
     target.is_dir() && !link.ancestors().skip(1).any(is_target)
 }
 
-/// An open directory, read a few entries at a time in the file system's order.
+/// An open directory, read a batch at a time in the file system's order.
 pub struct Directory {
     root: PathBuf,
-    current: ReadDir,
-    parent: PathBuf,
+    current: File,
+    folder: PathBuf,
     /// The directories seen and not yet read, if the reading is recursive.
     waiting: Option<VecDeque<PathBuf>>,
 }
 
 impl Directory {
     pub fn open(root: PathBuf, recursive: bool) -> Result<Self> {
-        let current = fs::read_dir(&root).on("opendir", &root)?;
-        Ok(Self { root, current, parent: PathBuf::new(), waiting: recursive.then(VecDeque::new) })
+        let current = open_dir(&root).on("opendir", &root)?;
+        Ok(Self { root, current, folder: PathBuf::new(), waiting: recursive.then(VecDeque::new) })
     }
 
-    /// Returns no entries only at the end.
-    pub fn read(&mut self, most: usize) -> Result<Vec<Entry>> {
-        let mut entries = Vec::new();
+    /// Gives no entries only at the end.
+    pub fn read(&mut self) -> Result<Listing> {
         loop {
-            for found in self.current.by_ref().take(most) {
-                let entry = Entry::new(found, &self.parent).on("readdir", &self.root)?;
-                if let (Kind::Directory, Some(waiting)) = (entry.kind, &mut self.waiting) {
-                    waiting.push_back(entry.path.clone());
-                }
-                entries.push(entry);
+            let mut listing = Listing::default();
+            listing.push_heading(&self.folder);
+            let start = listing.entries.len();
+            let has_more = listing.read_batch(&self.current).on("readdir", &self.root)?;
+            if let Some(waiting) = &mut self.waiting {
+                let branches = listing.branches(start, &self.folder);
+                waiting
+                    .extend(branches.filter(|(_, kind)| *kind != Kind::Link).map(|(path, _)| path));
             }
-            if !entries.is_empty() {
-                return Ok(entries);
+            if listing.entries.len() > start {
+                return Ok(listing);
             }
-            let Some(next) = self.waiting.as_mut().and_then(VecDeque::pop_front) else {
-                return Ok(entries);
-            };
-            let dir = self.root.join(&next);
-            self.current = fs::read_dir(&dir).on("opendir", &dir)?;
-            self.parent = next;
+            if !has_more {
+                let Some(next) = self.waiting.as_mut().and_then(VecDeque::pop_front) else {
+                    return Ok(listing);
+                };
+                let path = self.root.join(&next);
+                self.current = open_dir(&path).on("opendir", &path)?;
+                self.folder = next;
+            }
         }
     }
 }
