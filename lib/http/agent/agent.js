@@ -77,7 +77,9 @@ function remove(table, name, item) {
   const list = table[name];
   const index = list?.indexOf(item) ?? -1;
   if (index === -1) return;
-  list.splice(index, 1);
+  // `splice` would make an array of what it removes.
+  for (let at = index + 1; at < list.length; at++) list[at - 1] = list[at];
+  list.pop();
   if (list.length === 0) delete table[name];
 }
 
@@ -225,11 +227,17 @@ methods.createConnection = function createConnection(...args) {
   return proxy?.serves(args[0]) ? proxy.connect(args[0], args[1]) : net.createConnection(...args);
 };
 
+/** A name that is used again is quick as a key, where a new one has to be hashed. */
+let lastOrigin = { host: '', port: '', local: '', name: 'localhost::' };
+
 /** @param {any} [options] */
 methods.getName = function getName(options = {}) {
   const { host, port, localAddress, family, socketPath } = options;
-  let name = `${host || 'localhost'}:${port || ''}:${localAddress || ''}`;
-  if (family === 4 || family === 6) name += `:${family}`;
+  if (host !== lastOrigin.host || port !== lastOrigin.port || localAddress !== lastOrigin.local) {
+    const name = `${host || 'localhost'}:${port || ''}:${localAddress || ''}`;
+    lastOrigin = { host, port, local: localAddress, name };
+  }
+  const name = family === 4 || family === 6 ? `${lastOrigin.name}:${family}` : lastOrigin.name;
   return socketPath ? `${name}:${socketPath}` : name;
 };
 

@@ -19,6 +19,11 @@ const { maxFieldsOf, strictnessOf } = require('../validation');
 
 const { IncomingMessage, limitFields, receiveBody, receiveEnd, receiveHead } = incoming;
 
+/** On a socket: which of the listeners that outlast a request it has. */
+const kLasting = Symbol('kLasting');
+const CLOSE = 1;
+const TIMEOUT = 2;
+
 class Exchange extends Resource {
   /** @param {any} request */
   constructor(request) {
@@ -70,8 +75,8 @@ class Exchange extends Resource {
     this.reader.open(this, false, req.maxHeaderSize, Infinity, strictnessOf(req));
     socket.on('data', onSocketData);
     socket.on('end', onSocketEnd);
-    socket.on('close', onSocketClose);
-    socket.on('drain', onSocketDrain);
+    keepListening(socket, CLOSE, 'close', onSocketClose);
+    if (!req.finished) socket.on('drain', onSocketDrain);
     if (req.timeout !== undefined || req.agent?.options?.timeout) this.relayTimeout();
     req.emit('socket', socket);
     req[kOutput].flush();
@@ -179,7 +184,7 @@ class Exchange extends Resource {
       channels.clientResponseFinish.publish({ request: req, response });
     }
     response.on('end', onResponseEnd);
-    this.socket.on('timeout', emitResponseTimeout);
+    keepListening(this.socket, TIMEOUT, 'timeout', emitResponseTimeout);
     if (req.aborted || !req.emit('response', response)) response._dump();
   }
 
@@ -217,13 +222,11 @@ class Exchange extends Resource {
     socket.removeListener('end', onSocketEnd);
   }
 
-  /** Takes the listeners off the socket, which goes on without this request. */
+  /** Takes this request's listeners off the socket, which goes on without this request. */
   letGo() {
     const { socket, req } = this;
     this.stopReading();
     socket.removeListener('drain', onSocketDrain);
-    socket.removeListener('close', onSocketClose);
-    socket.removeListener('timeout', emitResponseTimeout);
     if (req.timeoutCb !== null) socket.removeListener('timeout', emitRequestTimeout);
     req.timeoutCb = null;
   }
@@ -240,6 +243,9 @@ class Exchange extends Resource {
     const rest = this.reader.rest();
     this.letGo();
     socket.removeListener('error', onSocketError);
+    socket.removeListener('close', onSocketClose);
+    socket.removeListener('timeout', emitResponseTimeout);
+    socket[kLasting] = 0;
     req.upgradeOrConnect = true;
     socket.emit('agentRemove');
     socket[kExchange] = undefined;
@@ -295,6 +301,7 @@ class Exchange extends Resource {
   }
 
   onClose() {
+    if (this.released || this.req.socket === null) return;
     const { req } = this;
     const response = req.res;
     req.destroyed = true;
@@ -321,6 +328,20 @@ class Exchange extends Resource {
     this.emitDestroy();
     closeMessage(this.req);
   }
+}
+
+/**
+ * Adds a listener once in a socket's life, since adding and removing it for each request is slow.
+ * @param {any} socket
+ * @param {number} bit
+ * @param {string} event
+ * @param {Function} listener
+ */
+function keepListening(socket, bit, event, listener) {
+  const present = socket[kLasting] ?? 0;
+  if (present & bit) return;
+  socket[kLasting] = present | bit;
+  socket.on(event, listener);
 }
 
 /**
@@ -368,7 +389,7 @@ const emitRequestTimeout = forward(function () {
   this.req.emit('timeout');
 });
 const emitResponseTimeout = forward(function () {
-  this.req.res.emit('timeout');
+  if (!this.released) this.req.res?.emit('timeout');
 });
 
 /** @this {any} */
