@@ -37,14 +37,25 @@ function afterImports(work) {
 }
 
 /**
+ * In a one-liner, `crypto` means the module, while the global stays the web's object.
+ * @param {string} text
+ */
+function runBesideCrypto(text) {
+  const scope = binding.compileEntryScript('(crypto, __text) => (() => eval(__text))()', '[eval]');
+  return binding.runEntryScript(scope)(requireBuiltin('crypto'), `${text}\n//# sourceURL=[eval]`);
+}
+
+/**
  * @param {object} script
+ * @param {string} text
  * @param {string} name
  */
-function runScript(script, name) {
+function runScript(script, text, name) {
   const module = moduleAt(name, resolve(startFolder(), name));
   const locals = { module, exports: module.exports, require: makeRequire(module) };
   Object.assign(globalThis, { __filename: name, __dirname: '.' }, locals);
-  const result = binding.runEntryScript(script);
+  const namesCrypto = name === '[eval]' && /(?<![\w$.:'"])crypto\b/.test(text);
+  const result = namesCrypto ? runBesideCrypto(text) : binding.runEntryScript(script);
   if (option('--print')) process.on('exit', () => require('../console').log(result));
 }
 
@@ -73,7 +84,7 @@ function runInline(code, name) {
   const text = toJavaScript(code, format);
   if (name === '[eval]') exposeBuiltins();
   const script = compileScript(text, name, format);
-  if (script !== undefined) return afterImports(() => runScript(script, name));
+  if (script !== undefined) return afterImports(() => runScript(script, text, name));
   if (option('--print')) throw require('./errors').ERR_EVAL_ESM_CANNOT_PRINT();
   require('./esm/entry').runModuleText(text, resolve(startFolder(), '[eval1]'));
 }

@@ -7,7 +7,7 @@ const { resolve } = require('../path');
 const process = require('../process');
 const { option } = require('../process/options');
 const { Module } = require('./commonjs/module');
-const { beginLoad, endLoad } = require('./host');
+const { beginLoad, endLoad, warnExperimental } = require('./host');
 const { extensionOf } = require('./source');
 
 let preloading = false;
@@ -50,7 +50,10 @@ function isModuleEntry(filename) {
 
 /** @param {string} main */
 function runMain(main = process.argv[1]) {
-  if (option('--entry-url')) return require('./esm/entry').runMainURL(main);
+  if (option('--entry-url')) {
+    warnExperimental('--entry-url');
+    return require('./esm/entry').runMainURL(main);
+  }
   beginLoad();
   try {
     const path = resolve(main);

@@ -2,7 +2,7 @@
 
 const binding = require('native:vm');
 const { unbuilt, unbuiltMembers } = require('../boot/unbuilt');
-const { ERR_INVALID_ARG_TYPE } = require('../errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkArray, checkString } = require('../errors/check');
 const { withSourceLine } = require('../module/source');
 const { option } = require('../process/options');
@@ -87,6 +87,8 @@ function compileFunction(code, params = [], options = {}) {
   } catch (error) {
     throw withSourceLine(error);
   }
+  // V8 refuses a parameter that is not an identifier without saying so.
+  if (result === undefined) throw ERR_INVALID_ARG_VALUE('params', params, 'must be identifiers');
   reportCachedData(result[0], options, result[1], () => binding.functionCachedData(result[0]));
   return result[0];
 }

@@ -1,6 +1,7 @@
 'use strict';
 
 const assert = require('node:assert');
+const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
@@ -89,6 +90,14 @@ test('a damaged or unusable cache changes nothing', { skip }, (t) => {
     printed('één\n'),
   );
   assert.deepStrictEqual(run(['--no-opt', '--no-lazy', 'main.js']), printed('één\n'));
+});
+
+test('a write that finds no room is dropped quietly', { skip }, (t) => {
+  const { at, folder } = cachedProgram(t);
+  const command = ['-c', 'ulimit -f 0; exec "$@"', '-', process.execPath, at('main.js')];
+  const env = { XDG_CACHE_HOME: at('cache') };
+  assert.strictEqual(execFileSync('/bin/sh', command, { env, encoding: 'utf8' }), 'één\n');
+  assert.deepStrictEqual(fs.readdirSync(folder), ['ledger']);
 });
 
 test('a small script, or one told not to, leaves no cache', { skip }, (t) => {

@@ -26,6 +26,8 @@ test('--eval, --print and standard input run scripts and modules', (t) => {
   assert.deepStrictEqual(run([], { input: 'console.log(__filename)\r\n' }), printed('[stdin]\n'));
   const input = 'console.log(typeof require)';
   assert.deepStrictEqual(run(['--input-type=module', '-'], { input }), printed('undefined\n'));
+  const crypto = 'typeof crypto.createHash + typeof globalThis.crypto.createHash';
+  assert.deepStrictEqual(run(['-p', crypto]), printed('functionundefined\n'));
   assert.match(run(['-p', 'await 1']).stderr, /ERR_EVAL_ESM_CANNOT_PRINT/);
 });
 

@@ -62,6 +62,10 @@ test('compileFunction takes parameters, a context and extensions', () => {
   assert.throws(() => vm.compileFunction('}); (function () {'), SyntaxError);
 });
 
+test('a parameter must be an identifier', { skip: !process.versions.gyre }, () => {
+  assert.throws(() => vm.compileFunction('', ['a b']), { code: 'ERR_INVALID_ARG_VALUE' });
+});
+
 test('import() needs a loader', async () => {
   await assert.rejects(vm.runInThisContext('import("node:os")'), {
     code: 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING',

@@ -68,9 +68,12 @@ function asMain(unit) {
 /** @param {string} url */
 function runMainURL(url) {
   runAfterImports(() => {
-    if (option('--input-type')) throw require('../errors').ERR_INPUT_TYPE_NOT_ALLOWED();
     const specifier = /^([a-z][\w+.-]*:|\.{0,2}\/)/i.test(url) ? url : `./${url}`;
-    return asMain(unitAt(locateMain(specifier, workingFolderURL()), undefined));
+    const location = locateMain(specifier, workingFolderURL());
+    if (location.file !== undefined && option('--input-type')) {
+      throw require('../errors').ERR_INPUT_TYPE_NOT_ALLOWED();
+    }
+    return asMain(unitAt(location, undefined));
   });
 }
 
@@ -94,7 +97,7 @@ function runDetectedMain({ filename: file }, text) {
 function runModuleText(text, file) {
   // The brackets of `[eval1]` stay readable.
   const url = binding.fileUrl(file).replace(/%5B(\w+)%5D$/, '[$1]');
-  runAfterImports(() => unitFromText({ url, file }, text));
+  runAfterImports(() => asMain(unitFromText({ url, file }, text)));
 }
 
 module.exports = { runAfterImports, runDetectedMain, runMainURL, runModuleText };

@@ -215,7 +215,10 @@ fn settle(scope: &mut Scope) {
         state.wait_for_writer();
         let (sender, modules) = mpsc::channel();
         let thread = thread::Builder::new().name("bytecode cache".into());
+        // The thread inherits the mask, so a limit on file sizes fails its write, not the process.
+        let blocked = evloop::sys::signal::block_all();
         state.writer = thread.spawn(move || writer.save(modules)).ok();
+        drop(blocked);
         for Candidate { key, code, .. } in due.into_values() {
             if let Some(bytecode) = code.into_bytes(scope) {
                 drop(sender.send((key, Saved { bytecode, effort })));
