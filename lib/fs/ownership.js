@@ -23,7 +23,7 @@ function noteOpened(fd) {
 
 /** @param {number} fd */
 function noteClosing(fd) {
-  if (thread.id === 0 || native.closeAtExit(fd, false) || !thread.tracksFiles) return;
+  if (native.closeAtExit(fd, false) || !thread.tracksFiles) return;
   warn(fd, 'closed but not opened in unmanaged mode');
 }
 
@@ -32,7 +32,7 @@ function noteClosing(fd) {
  * @param {boolean} owned
  */
 function setOwned(fd, owned) {
-  if (thread.id !== 0) native.closeAtExit(fd, owned);
+  native.closeAtExit(fd, owned);
 }
 
 module.exports = { noteClosing, noteOpened, setOwned };

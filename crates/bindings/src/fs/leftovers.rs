@@ -9,6 +9,7 @@ use engine::binding;
 use evloop::sys::fs::{self, cached::identity};
 
 use crate::at_exit;
+use crate::runtime::is_worker;
 
 /// Dropping it closes the files. Each of the worker's jobs on the pool shares it, or a late write
 /// could reach another file under the same number.
@@ -36,15 +37,16 @@ pub(super) fn share() -> Option<Arc<Leftovers>> {
     LEFTOVERS.with_borrow(Clone::clone)
 }
 
-/// Returns whether the descriptor was to be closed before this call.
+/// Returns whether the descriptor was to be closed before this call. The main thread needs none.
 #[binding]
 fn close_at_exit(fd: i32, wanted: bool) -> bool {
-    LEFTOVERS.with_borrow_mut(|leftovers| {
-        let leftovers = leftovers.get_or_insert_with(|| {
-            at_exit(|| drop(LEFTOVERS.take()));
-            Arc::default()
-        });
-        let mut files = leftovers.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if wanted { files.insert(fd, identity(fd)) } else { files.remove(&fd) }.is_some()
-    })
+    is_worker()
+        && LEFTOVERS.with_borrow_mut(|leftovers| {
+            let leftovers = leftovers.get_or_insert_with(|| {
+                at_exit(|| drop(LEFTOVERS.take()));
+                Arc::default()
+            });
+            let mut files = leftovers.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if wanted { files.insert(fd, identity(fd)) } else { files.remove(&fd) }.is_some()
+        })
 }
