@@ -43,6 +43,7 @@ function defineHidden(name, value) {
 Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
 defineHidden('process', process);
 defineHidden('Buffer', buffer.Buffer);
+defineHidden('console', require('../console'));
 Object.assign(globalThis, {
   global: globalThis,
   clearImmediate: timers.clearImmediate,
@@ -54,7 +55,6 @@ Object.assign(globalThis, {
   queueMicrotask,
 });
 
-defineLazy(globalThis, 'console', () => require('../console'), false);
 defineLazy(globalThis, 'structuredClone', () => require('../worker_threads/clone').structuredClone);
 defineLazy(globalThis, 'atob', () => buffer.atob);
 defineLazy(globalThis, 'btoa', () => buffer.btoa);

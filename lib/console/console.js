@@ -1,11 +1,11 @@
 'use strict';
 
-const { channel } = require('../diagnostics_channel/channel');
 const { ERR_INCOMPATIBLE_OPTION_PAIR } = require('../errors');
 const { checkArray, checkInteger, checkObject, checkOneOf } = require('../errors/check');
 const { defineErrors } = require('../errors/define');
 const process = require('../process');
 const { formatList } = require('../util/format');
+const { channels } = require('./channels');
 const { Output } = require('./output');
 
 const { ERR_CONSOLE_WRITABLE_STREAM } = defineErrors({
@@ -80,14 +80,13 @@ class State {
  * @param {boolean} toStderr
  */
 function printing(name, toStderr) {
-  const calls = channel(`console.${name}`);
   const { [name]: method } = {
     /**
      * @this {any}
      * @param {any[]} values
      */
     [name](...values) {
-      if (calls.hasSubscribers) calls.publish(values);
+      channels[name]?.publish(values);
       /** @type {State} */
       const state = this[kState];
       const output = toStderr ? state.err : state.out;

@@ -1,5 +1,6 @@
 'use strict';
 
+const { channels: consoleChannels } = require('../console/channels');
 const { channels: loaderChannels } = require('../module/tracing');
 const { Channel, channel, hasSubscribers } = require('./channel');
 const { BoundedChannel, TracingChannel } = require('./tracing');
@@ -8,6 +9,7 @@ const { BoundedChannel, TracingChannel } = require('./tracing');
 
 loaderChannels.require = new TracingChannel('module.require');
 loaderChannels.import = new TracingChannel('module.import');
+for (const name of Object.keys(consoleChannels)) consoleChannels[name] = channel(`console.${name}`);
 
 module.exports = {
   channel,

@@ -3,6 +3,7 @@
 const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE, notBuilt } = require('../errors');
 const { checkInteger, checkNumber, checkObject } = require('../errors/check');
 const { now } = require('../process/clock');
+const { kClone } = require('../worker_threads/cloneable');
 const { Buckets } = require('./buckets');
 const { checkInternal, inspectAs, kInternal } = require('./interface');
 
@@ -35,12 +36,14 @@ function integerFrom(value, name, min) {
 
 class Histogram {
   #state;
+  #range;
 
   /** @param {any[]} args The internal key, the lowest and highest value, and the figures. */
   constructor(...args) {
     const [key, lowest, highest, figures] = args;
     checkInternal(key);
     this.#state = { buckets: new Buckets(lowest, figures), highest, exceeds: 0 };
+    this.#range = [lowest, highest, figures];
     contents.set(this, this.#state);
   }
 
@@ -125,6 +128,15 @@ class Histogram {
   reset() {
     this.#state.buckets.clear();
     this.#state.exceeds = 0;
+  }
+
+  /** @param {boolean} isTransfer */
+  [kClone](isTransfer) {
+    if (isTransfer) return undefined;
+    const { buckets, exceeds } = this.#state;
+    const recordable = this instanceof RecordableHistogram;
+    const data = { recordable, range: this.#range, counts: buckets.sorted(), exceeds };
+    return { revive: ['perf_hooks/histogram', 'reviveHistogram'], data };
   }
 
   toJSON() {
@@ -227,6 +239,17 @@ class ELDHistogram extends Histogram {
   }
 }
 
+/**
+ * A clone holds the values recorded so far.
+ * @param {{ recordable: boolean, range: number[], counts: number[][], exceeds: number }} data
+ */
+function reviveHistogram({ recordable, range, counts, exceeds }) {
+  const histogram = new (recordable ? RecordableHistogram : Histogram)(kInternal, ...range);
+  for (const [value, count] of counts) recordValue(histogram, value, count);
+  contents.get(histogram).exceeds = exceeds;
+  return histogram;
+}
+
 /** @param {any} options */
 function createHistogram(options = {}) {
   checkObject(options, 'options');
@@ -245,4 +268,4 @@ function monitorEventLoopDelay(options = {}) {
   return new ELDHistogram(kInternal, Math.min(resolution, 2 ** 31 - 1));
 }
 
-module.exports = { RecordableHistogram, createHistogram, monitorEventLoopDelay };
+module.exports = { RecordableHistogram, createHistogram, monitorEventLoopDelay, reviveHistogram };

@@ -10,9 +10,10 @@ const { enumerableKeys, getPrototypeOf, hasOwn, isEnumerable, keys } = require('
 const { isIndex, namedKeys, objectTag, typedArrayName } = require('./reflect');
 
 const { isArray } = Array;
+const { isView } = ArrayBuffer;
 const { is } = Object;
-const PlainObject = Object;
-const PlainArray = Array;
+const { toStringTag } = Symbol;
+const NativeError = Error;
 
 /** Classes with private state give it under this key, as a value that is compared in their place. */
 const kComparable = Symbol.for('gyre.comparable');
@@ -35,26 +36,27 @@ const RULES = {
 /** @param {any} value */
 const isObject = (value) => typeof value === 'object' && value !== null;
 
-/** @param {object} object */
-const isPlain = (object) => object.constructor === PlainObject;
-
 /**
  * @param {any} a
  * @param {any} b
  */
 function sameClass(a, b) {
   const { constructor } = a;
-  // Reading a prototype is a call into the engine, which the commonest classes are spared.
-  if (constructor === PlainObject || constructor === PlainArray) {
-    if (constructor === b.constructor) return true;
+  if (constructor !== undefined && constructor === b.constructor) {
+    if (!hasOwn(a, 'constructor')) return true;
   }
-  if (getPrototypeOf(a) === getPrototypeOf(b)) return true;
-  return constructor !== undefined && constructor === b.constructor && !hasOwn(a, 'constructor');
+  return getPrototypeOf(a) === getPrototypeOf(b);
 }
+
+/**
+ * Whether an object tagged as ordinary can be trusted to hold nothing but its properties.
+ * @param {any} object
+ */
+const isOrdinary = (object) => object.constructor !== undefined && !(object instanceof NativeError);
 
 /** @param {any} source An ArrayBuffer or a view. */
 function bytesOf(source) {
-  if (!ArrayBuffer.isView(source)) return new Uint8Array(source);
+  if (!isView(source)) return new Uint8Array(source);
   return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
 }
 
@@ -115,9 +117,8 @@ class Comparison {
     const { open } = this;
     const cycleInActual = open.includes(a);
     const cycleInExpected = open.includes(b);
-    if (cycleInActual && cycleInExpected) return true;
-    // A cycle equals only another cycle, but it may contain something finite.
-    if ((cycleInActual || cycleInExpected) && !this.partial) return false;
+    // A cycle matches only another cycle.
+    if (cycleInActual || cycleInExpected) return cycleInActual && cycleInExpected;
     open.push(a, b);
     const equal = this.objects(a, b);
     open.pop();
@@ -139,20 +140,19 @@ class Comparison {
    * @returns {boolean}
    */
   objects(a, b) {
-    const tag = objectTag(a);
-    if (tag !== objectTag(b) || isArray(a) !== isArray(b)) return false;
-    if (isArray(a)) return this.elements(a, b) && this.listProperties(a, b, a.length, b.length);
-    if (tag === '[object Object]' && isPlain(a) && isPlain(b)) {
-      return this.properties(a, b);
+    if (a[toStringTag] !== b[toStringTag] || isArray(a) !== isArray(b)) return false;
+    if (isArray(a)) return this.elements(a, b) && this.listProperties(a, b);
+    if (isView(a) && typedArrayName(a) !== undefined) {
+      if (typedArrayName(a) !== typedArrayName(b)) return false;
+      return this.typedElements(a, b) && this.listProperties(a, b);
+    }
+    if (a[toStringTag] === undefined) {
+      const tag = objectTag(a);
+      if (tag !== objectTag(b)) return false;
+      if (tag === '[object Object]' && isOrdinary(a) && isOrdinary(b)) return this.properties(a, b);
     }
     const kind = kindOrError(a);
-    if (kind !== kindOrError(b)) return false;
-    if (kind !== Kind.TYPED_ARRAY) return this.internals(a, b, kind, tag) && this.properties(a, b);
-    return (
-      typedArrayName(a) === typedArrayName(b) &&
-      this.typedElements(a, b) &&
-      this.listProperties(a, b, typedArrayLength(a), typedArrayLength(b))
-    );
+    return kind === kindOrError(b) && this.internals(a, b, kind) && this.properties(a, b);
   }
 
   /**
@@ -160,13 +160,12 @@ class Comparison {
    * @param {any} a
    * @param {any} b
    * @param {number} kind
-   * @param {string} tag
    * @returns {boolean}
    */
-  internals(a, b, kind, tag) {
+  internals(a, b, kind) {
     switch (kind) {
       case Kind.OTHER:
-        if (tag === '[object URL]') return a.href === b.href;
+        if (a[toStringTag] === 'URL') return a.href === b.href;
         return (
           !(kComparable in a) || new Comparison(RULES.strict).values(a[kComparable], b[kComparable])
         );
@@ -217,12 +216,10 @@ class Comparison {
   /**
    * @param {object} a
    * @param {object} b
-   * @param {number} actualLength
-   * @param {number} expectedLength
    */
-  listProperties(a, b, actualLength, expectedLength) {
-    let actualKeys = namedKeys(a, actualLength);
-    let expectedKeys = namedKeys(b, expectedLength);
+  listProperties(a, b) {
+    let actualKeys = namedKeys(a);
+    let expectedKeys = namedKeys(b);
     if (this.loose) {
       actualKeys = actualKeys.filter((key) => typeof key === 'string');
       expectedKeys = expectedKeys.filter((key) => typeof key === 'string');
@@ -253,6 +250,7 @@ class Comparison {
     for (let i = 0; i < a.length; i++) {
       const actual = a[i];
       const expected = b[i];
+      if (actual === expected && actual) continue;
       if ((actual === undefined || expected === undefined) && !(hasOwn(a, i) && hasOwn(b, i))) {
         // A sparse array may be billions long, so only its keys are visited.
         /** @param {string} key */
@@ -270,8 +268,7 @@ class Comparison {
    */
   typedElements(a, b) {
     const length = typedArrayLength(a);
-    if (!this.sizes(length, typedArrayLength(b))) return false;
-    if (length !== typedArrayLength(b)) return this.subsequence(a, b);
+    if (length !== typedArrayLength(b)) return this.partial && this.subsequence(a, b);
     if (!this.loose || !typedArrayName(a).startsWith('Float')) return native.sameBytes(a, b);
     for (let i = 0; i < length; i++) if (a[i] !== b[i]) return false;
     return true;

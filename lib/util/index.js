@@ -28,6 +28,7 @@ function deferred(name, length, load) {
 }
 
 const systemErrors = () => require('./system-errors');
+const transferableSignal = () => require('./transferable-signal');
 
 /** @type {typeof import('./deep-equal').deepEqual} */
 const deepEqual = deferred('deepEqual', 3, () => require('./deep-equal'));
@@ -63,14 +64,6 @@ function extend(target, source) {
   for (const key of Object.keys(source).reverse()) target[key] = source[key];
   return target;
 }
-
-/**
- * @param {string} feature
- * @returns {(...args: any[]) => never}
- */
-const missing = (feature) => () => {
-  throw notBuilt(feature);
-};
 
 module.exports = {
   _errnoException: deferred('_errnoException', 0, systemErrors),
@@ -127,8 +120,8 @@ module.exports = {
     return require('./terminal-text').stripEscapes(str);
   },
   toUSVString: (/** @type {any} */ input) => `${input}`.toWellFormed(),
-  transferableAbortSignal: missing('util.transferableAbortSignal'),
-  transferableAbortController: missing('util.transferableAbortController'),
+  transferableAbortSignal: deferred('transferableAbortSignal', 1, transferableSignal),
+  transferableAbortController: deferred('transferableAbortController', 0, transferableSignal),
   aborted: deferred('aborted', 2, () => require('./aborted')),
   types: require('./types'),
 
@@ -141,7 +134,10 @@ module.exports = {
   diff: deferred('diff', 2, () => require('./diff')),
   debounce: deferred('debounce', 2, () => require('./pacing')),
   throttle: deferred('throttle', 3, () => require('./pacing')),
-  setTraceSigInt: missing('util.setTraceSigInt'),
+
+  setTraceSigInt() {
+    throw notBuilt('util.setTraceSigInt');
+  },
 };
 
 native.defineLazy(module.exports, 'TextDecoder', () => require('../encoding').TextDecoder);

@@ -24,26 +24,19 @@ const detachGetter = (prototype, key) => detach(getOwnPropertyDescriptor(prototy
 const TypedArrayPrototype = getPrototypeOf(Uint8Array.prototype);
 const isEnumerable = detach(Object.prototype.propertyIsEnumerable);
 
-// Up to this length, listing an array's indices is cheaper than a call into the engine.
-const SHORT_LIST = 24;
-
 /**
+ * An object's own enumerable keys, symbols last.
  * @param {object} object
- * @param {(string | symbol)[]} list Gains the object's enumerable symbols.
  */
-function withEnumerableSymbols(object, list) {
+function enumerableKeys(object) {
+  /** @type {(string | symbol)[]} */
+  const list = keys(object);
   const symbols = getOwnPropertySymbols(object);
   for (let i = 0; i < symbols.length; i++) {
     if (isEnumerable(object, symbols[i])) list.push(symbols[i]);
   }
   return list;
 }
-
-/**
- * An object's own enumerable keys, symbols last.
- * @param {object} object
- */
-const enumerableKeys = (object) => withEnumerableSymbols(object, keys(object));
 
 /**
  * Whether a property name is an array index.
@@ -54,19 +47,9 @@ const isIndex = (key) => key === `${key >>> 0}` && key !== '4294967295';
 /**
  * The own enumerable keys of an array or typed array that are not indices.
  * @param {object} list
- * @param {number} length
  * @returns {(string | symbol)[]}
  */
-function namedKeys(list, length) {
-  if (length <= SHORT_LIST) {
-    const all = keys(list);
-    // Indices come first, so there are no names if the last key is the last index.
-    if (all.length === 0 || all[all.length - 1] === `${(length || 1) - 1}`) {
-      return withEnumerableSymbols(list, []);
-    }
-  }
-  return nonIndexKeys(list, false);
-}
+const namedKeys = (list) => nonIndexKeys(list, false);
 
 module.exports = {
   TypedArrayPrototype,

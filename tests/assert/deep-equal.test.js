@@ -58,7 +58,7 @@ const CASES = {
   'an extra cause': [new Error('x', { cause: 1 }), new Error('x'), 'partial'],
   'weak maps': [new WeakMap(), new WeakMap(), ''],
   'equal cycles': [cycle(1), cycle(1), 'strict loose partial'],
-  'the start of a cycle': [cycle(1), { next: { next: { value: 1 } } }, process.versions.gyre ? 'partial' : ''],
+  'the start of a cycle': [cycle(1), { next: { next: { value: 1 } } }, ''],
   'unequal cycles': [cycle(1), cycle(2), ''],
 };
 

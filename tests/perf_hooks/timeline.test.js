@@ -62,6 +62,7 @@ test('a histogram keeps three figures', () => {
     [histogram.min, histogram.percentile(50), histogram.max],
     [1, 2, 1_000_447],
   );
+  assert.strictEqual(structuredClone(histogram).count, 4);
   assert.throws(() => histogram.record(-1), { code: 'ERR_OUT_OF_RANGE' });
 });
 

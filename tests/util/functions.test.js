@@ -76,3 +76,13 @@ test('markPromiseAsHandled', () => {
   const code = "require('util').markPromiseAsHandled(Promise.reject(new Error('quiet')))";
   assert.strictEqual(spawnSync(process.execPath, ['-e', code]).status, 0);
 });
+
+test('a transferred signal follows the original', async () => {
+  const controller = util.transferableAbortController();
+  const copy = structuredClone(controller.signal, { transfer: [controller.signal] });
+  const keepAlive = setInterval(() => {}, 1000);
+  controller.abort('enough');
+  await once(copy, 'abort');
+  clearInterval(keepAlive);
+  assert.strictEqual(copy.reason, 'enough');
+});

@@ -5,7 +5,7 @@
 const native = require('native:util');
 const { BOXES, Kind, dateTime, kindOf, kindOrError } = require('../kinds');
 const { mapSize, setSize, typedArrayLength } = require('../kinds');
-const { detach, enumerableKeys, getPrototypeOf, namedKeys } = require('../reflect');
+const { detach, enumerableKeys, getPrototypeOf } = require('../reflect');
 const { ownKeys, typedArrayName } = require('../reflect');
 const contents = require('./contents');
 const { label, plainLabel } = require('./naming');
@@ -43,13 +43,12 @@ function braces(head, prefix, keys, source) {
 /**
  * @param {Printer} printer
  * @param {object} list
- * @param {number} length
  * @param {string} prefix
  * @param {import('./contents').Contents} source
  * @returns {Outline}
  */
-function brackets(printer, list, length, prefix, source) {
-  const keys = printer.showHidden ? native.nonIndexKeys(list, true) : namedKeys(list, length);
+function brackets(printer, list, prefix, source) {
+  const keys = native.nonIndexKeys(list, Boolean(printer.showHidden));
   const open = prefix === '' ? '[' : `${prefix} [`;
   return { head: '', open, close: ']', keys, contents: source, isList: true };
 }
@@ -133,7 +132,7 @@ function collectionOutline(printer, object, name, tag) {
   if (isArray(object)) {
     const { length } = object;
     const prefix = name === 'Array' && tag === '' ? '' : label(name, tag, 'Array', `(${length})`);
-    return brackets(printer, object, length, prefix, length > 0 ? contents.array : undefined);
+    return brackets(printer, object, prefix, length > 0 ? contents.array : undefined);
   }
   const kind = kindOf(object);
   switch (kind) {
@@ -141,7 +140,7 @@ function collectionOutline(printer, object, name, tag) {
       const length = typedArrayLength(object);
       const prefix = label(name, tag, typedArrayName(object), `(${length})`);
       const source = length > 0 || printer.showHidden ? contents.typedArray : undefined;
-      return brackets(printer, object, length, prefix, source);
+      return brackets(printer, object, prefix, source);
     }
     case Kind.SET:
     case Kind.MAP: {
