@@ -4,15 +4,8 @@
 
 const { ERR_UNKNOWN_ENCODING } = require('../errors');
 
-const UTF8 = 0;
-const UTF16 = 1;
-const LATIN1 = 2;
-const ASCII = 3;
-const BASE64 = 4;
-const BASE64URL = 5;
-const HEX = 6;
-
 const NAMES = ['utf8', 'utf16le', 'latin1', 'ascii', 'base64', 'base64url', 'hex'];
+const [UTF8, UTF16, LATIN1, ASCII, BASE64, BASE64URL, HEX] = NAMES.keys();
 
 /**
  * A switch, not a map: the compiler folds it away where the caller names a constant.

@@ -71,12 +71,7 @@ function closeHandle(stream) {
 /** @type {Record<string, (this: any, ...args: any[]) => any>} */
 const methods = {
   reset() {
-    const handle = handleOf(this);
-    handle.reset();
-    // A codec that has to be made anew starts from the options of the constructor.
-    if (this._level !== this[kSettings].params[1] || this._strategy !== this[kSettings].params[3]) {
-      if (this[kSettings].family === FLATE) handle.params(this._level, this._strategy);
-    }
+    handleOf(this).reset();
   },
 
   flush(kind, callback) {
@@ -98,7 +93,8 @@ const methods = {
   params(level, strategy, callback) {
     const newLevel = readLevel(level, 'level', this._level);
     const newStrategy = readStrategy(strategy, 'strategy', this._strategy);
-    if (newLevel === this._level && newStrategy === this._strategy) {
+    const isSame = newLevel === this._level && newStrategy === this._strategy;
+    if (isSame || this[kSettings].family !== FLATE) {
       if (callback) nextTick(callback);
       return;
     }

@@ -15,6 +15,7 @@ use crate::failure;
 
 type Slot = RefCell<Option<Digest>>;
 type Parked = Native<Slot>;
+type Encoded<'s> = v8::Local<'s, v8::String>;
 
 thread_local! {
     static NEWEST: Slot = const { RefCell::new(None) };
@@ -90,7 +91,7 @@ fn finish_as_text<'s>(
     parked: Option<Parked>,
     size: usize,
     encoding: Encoding,
-) -> Result<v8::Local<'s, v8::String>> {
+) -> Result<Encoded<'s>> {
     let digest = &mut [0; MAX_SIZE][..size.min(MAX_SIZE)];
     finish(parked, digest)?;
     encoding.decode(scope, digest)
@@ -104,7 +105,7 @@ fn hash_to_text<'s>(
     input: Value<'s>,
     size: usize,
     encoding: Encoding,
-) -> Result<v8::Local<'s, v8::String>> {
+) -> Result<Encoded<'s>> {
     let out = &mut [0; MAX_SIZE][..size.min(MAX_SIZE)];
     let mut hash = |bytes: &[u8]| {
         Algorithm::with(algorithm, |it| {

@@ -34,6 +34,15 @@ impl Session {
             && wanted.params.iter().eq(&self.settings.params)
     }
 
+    /// The settings follow, so that a restart keeps the change.
+    pub fn tune(&mut self, level: i32, strategy: i32) {
+        if self.codec.tune(level, strategy)
+            && let [_, old_level, _, old_strategy] = &mut self.settings.params[..]
+        {
+            (*old_level, *old_strategy) = (level, strategy);
+        }
+    }
+
     pub fn restart(&mut self) -> Result {
         if !self.codec.rewind() {
             self.codec = self.settings.open()?;
@@ -55,7 +64,7 @@ impl Session {
         if self.settings.mode.compresses() {
             input_size + input_size / 128 + 512
         } else {
-            input_size.saturating_mul(6).max(1000)
+            input_size.saturating_mul(6).clamp(1000, 64 * 1024 * 1024)
         }
     }
 }

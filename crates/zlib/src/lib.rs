@@ -37,7 +37,7 @@ impl Handle {
             Error::plain("ERR_INVALID_STATE", format!("Invalid state: the zlib stream {state}"))
         })?;
         if let Some((level, strategy)) = self.tuning.take() {
-            session.codec.tune(level, strategy);
+            session.tune(level, strategy);
         }
         Ok(session)
     }

@@ -158,8 +158,9 @@ impl Codec for Encoder {
         input_size <= if self.level <= 6 { 32 * 1024 } else { 2 * 1024 }
     }
 
-    fn tune(&mut self, level: i32, strategy: i32) {
+    fn tune(&mut self, level: i32, strategy: i32) -> bool {
         (self.tuning, self.level, self.was_tuned) = (Some((level, strategy)), level, true);
+        true
     }
 }
 

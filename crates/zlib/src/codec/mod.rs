@@ -98,7 +98,9 @@ pub trait Codec: Send {
     }
 
     /// Deflate alone can change its level and strategy in the middle of a stream.
-    fn tune(&mut self, _level: i32, _strategy: i32) {}
+    fn tune(&mut self, _level: i32, _strategy: i32) -> bool {
+        false
+    }
 }
 
 #[derive(Debug)]
