@@ -3,7 +3,6 @@
 const { defineErrors } = require('../errors/define');
 
 module.exports = defineErrors({
-  ERR_CHILD_CLOSED_BEFORE_REPLY: [Error, 'Child closed before reply received'],
   ERR_CHILD_PROCESS_IPC_REQUIRED: [
     Error,
     (name) => `Forked processes must have an IPC channel, missing value 'ipc' in ${name}`,

@@ -1,5 +1,6 @@
 'use strict';
 
+const { kClone } = require('../worker_threads/cloneable');
 const { ERR_INVALID_THIS } = require('./index');
 
 /** The legacy codes, from 1 up: the constant of each, and the error name that still has it. */
@@ -65,6 +66,17 @@ class DOMException {
     const { name } = detailsOf(this);
     return LEGACY_CODES.findIndex((entry) => entry[1] === name) + 1;
   }
+
+  /**
+   * @param {boolean} isTransfer
+   * @returns {any}
+   */
+  [kClone](isTransfer) {
+    if (isTransfer) return undefined;
+    if (!details.has(this)) return { revive: null, data: { ...this } };
+    const data = { ...detailsOf(this), stack: /** @type {any} */ (this).stack };
+    return { revive: ['errors/dom-exception', 'revive'], data };
+  }
 }
 
 Object.setPrototypeOf(DOMException.prototype, Error.prototype);
@@ -80,9 +92,9 @@ LEGACY_CODES.forEach(([constant], index) => {
   }
 });
 
-/** @param {any} value */
-function isDOMException(value) {
-  return details.has(value);
+/** @param {{ name: string, message: string, stack: string }} data */
+function revive({ name, message, stack }) {
+  return Object.assign(new DOMException(message, name), { stack });
 }
 
-module.exports = { DOMException, isDOMException };
+module.exports = { DOMException, revive };

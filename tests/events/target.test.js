@@ -78,6 +78,13 @@ test('a timeout aborts with a TimeoutError', async () => {
   assert.deepStrictEqual([reason.name, reason.code], ['TimeoutError', DOMException.TIMEOUT_ERR]);
 });
 
+test('a DOMException can be cloned', () => {
+  const original = new DOMException('gone', 'NotFoundError');
+  const copy = structuredClone(original);
+  assert.ok(copy instanceof DOMException);
+  assert.deepStrictEqual([copy.message, copy.code, copy.stack], ['gone', 8, original.stack]);
+});
+
 test('a derived signal is collected unless somebody listens to it', () => {
   const script = `
     const controller = new AbortController();

@@ -117,6 +117,18 @@ test('the slowest target of a pipe sets the pace, until it is unpiped', async ()
   assert.deepStrictEqual(stuck.eventNames(), []);
 });
 
+test('an iterator answers overlapping calls in order, and nothing after return', async () => {
+  const stream = idle({ objectMode: true });
+  const iterator = stream[Symbol.asyncIterator]();
+  const early = [iterator.next(), iterator.next()];
+  for (const value of [1, 2, Promise.resolve(3), 4, 5, 6]) stream.push(value);
+  const steps = await Promise.all([...early, iterator.next()]);
+  steps.push(await iterator.next());
+  steps.push(...(await Promise.all([iterator.next(), iterator.return(), iterator.next()])));
+  const values = steps.map((step) => step.value);
+  assert.deepStrictEqual(values, [1, 2, 3, 4, 5, undefined, undefined]);
+});
+
 test('leaving a loop closes the stream and the generator behind it', async () => {
   let closed = false;
   function* endless() {
