@@ -15,6 +15,9 @@ const { is } = Object;
 const { toStringTag } = Symbol;
 const NativeError = Error;
 
+// Most values are shallow, and so have no cycle to look out for.
+const UNTRACKED_DEPTH = 32;
+
 /** Classes with private state give it under this key, as a value that is compared in their place. */
 const kComparable = Symbol.for('gyre.comparable');
 
@@ -91,13 +94,18 @@ function drawAll(pool, wanted, matches) {
 }
 
 class Comparison {
-  /** @param {Rules} rules */
-  constructor(rules) {
+  /**
+   * @param {Rules} rules
+   * @param {boolean} tracksCycles Without this, the comparison gives up on deep values.
+   */
+  constructor(rules, tracksCycles) {
     this.loose = rules.loose;
     this.prototypes = rules.prototypes;
     this.partial = rules.partial;
-    /** @type {object[]} The objects of both sides whose comparison is under way. */
-    this.open = [];
+    /** @type {object[] | null} The objects of both sides whose comparison is under way. */
+    this.open = tracksCycles ? [] : null;
+    this.depth = 0;
+    this.gaveUp = false;
   }
 
   /**
@@ -113,7 +121,20 @@ class Comparison {
       return this.loose && !isObject(a) && !isObject(b) && a == b;
     }
     if (this.prototypes && !sameClass(a, b)) return false;
+    if (this.open !== null) return this.trackedObjects(a, b);
+    this.gaveUp ||= this.depth === UNTRACKED_DEPTH;
+    if (this.gaveUp) return false;
+    this.depth++;
+    const equal = this.objects(a, b);
+    this.depth--;
+    return equal;
+  }
 
+  /**
+   * @param {object} a
+   * @param {object} b
+   */
+  trackedObjects(a, b) {
     const { open } = this;
     const cycleInActual = open.includes(a);
     const cycleInExpected = open.includes(b);
@@ -150,6 +171,7 @@ class Comparison {
       const tag = objectTag(a);
       if (tag !== objectTag(b)) return false;
       if (tag === '[object Object]' && isOrdinary(a) && isOrdinary(b)) return this.properties(a, b);
+      if (tag === '[object Date]') return this.internals(a, b, Kind.DATE) && this.properties(a, b);
     }
     const kind = kindOrError(a);
     return kind === kindOrError(b) && this.internals(a, b, kind) && this.properties(a, b);
@@ -166,9 +188,7 @@ class Comparison {
     switch (kind) {
       case Kind.OTHER:
         if (a[toStringTag] === 'URL') return a.href === b.href;
-        return (
-          !(kComparable in a) || new Comparison(RULES.strict).values(a[kComparable], b[kComparable])
-        );
+        return !(kComparable in a) || deepEqual(a[kComparable], b[kComparable], 'strict');
       case Kind.ERROR:
         return this.errors(a, b);
       case Kind.MAP:
@@ -312,15 +332,14 @@ class Comparison {
    */
   maps(a, b) {
     const wanted = [];
-    const unmatched = new Set();
     for (const entry of mapEntries(b)) {
       const key = entry[0];
       if (mapHas(a, key) && this.values(mapGet(a, key), entry[1])) continue;
       if (!this.loose && !isObject(key)) return false;
       wanted.push(entry);
-      unmatched.add(key);
     }
     if (wanted.length === 0) return true;
+    const unmatched = new Set(wanted.map((entry) => entry[0]));
     const pool = [...mapEntries(a)].filter(({ 0: key }) => !mapHas(b, key) || unmatched.has(key));
     return drawAll(pool, wanted, (x, y) => this.values(x[0], y[0]) && this.values(x[1], y[1]));
   }
@@ -332,7 +351,10 @@ class Comparison {
  * @param {keyof RULES} rules
  * @returns {boolean}
  */
-const deepEqual = (actual, expected, rules) =>
-  new Comparison(RULES[rules]).values(actual, expected);
+function deepEqual(actual, expected, rules) {
+  const quick = new Comparison(RULES[rules], false);
+  const equal = quick.values(actual, expected);
+  return quick.gaveUp ? new Comparison(RULES[rules], true).values(actual, expected) : equal;
+}
 
 module.exports = { deepEqual };
