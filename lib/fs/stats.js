@@ -1,6 +1,5 @@
 'use strict';
 
-const native = require('native:fs');
 const constants = require('./constants');
 
 const { S_IFBLK, S_IFCHR, S_IFDIR, S_IFIFO, S_IFLNK, S_IFMT, S_IFREG, S_IFSOCK } = constants;
@@ -197,19 +196,17 @@ let fields;
 /** @type {BigUint64Array | undefined} */
 let exactFields;
 
-/** @param {number | undefined} slot Where the binding has left a result; none for a missing file. */
-function toStats(slot) {
-  if (slot === undefined) return undefined;
-  native.takeStat(slot, (fields ??= new Float64Array(FIELD_COUNT)));
-  return new Stats(fields);
+/**
+ * The array that the binding fills.
+ * @param {boolean} bigint
+ */
+function statFields(bigint) {
+  if (bigint) return (exactFields ??= new BigUint64Array(FIELD_COUNT));
+  return (fields ??= new Float64Array(FIELD_COUNT));
 }
 
-/** @param {number | undefined} slot */
-function toBigIntStats(slot) {
-  if (slot === undefined) return undefined;
-  native.takeExactStat(slot, (exactFields ??= new BigUint64Array(FIELD_COUNT)));
-  return new BigIntStats(exactFields);
-}
+/** @param {boolean} bigint */
+const statsFromFields = (bigint) => (bigint ? new BigIntStats(exactFields) : new Stats(fields));
 
 /**
  * The stats of a file that is not there: all zero.
@@ -228,4 +225,4 @@ class StatFs {
   }
 }
 
-module.exports = { PublicStats, StatFs, emptyStats, toBigIntStats, toStats };
+module.exports = { PublicStats, StatFs, emptyStats, statFields, statsFromFields };

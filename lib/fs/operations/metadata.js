@@ -6,7 +6,7 @@ const native = require('native:fs');
 const { checkFileMode, checkInteger } = require('../../errors/check');
 const { throwIfAborted, toFd, toModeBits, toPath, toUnixTimestamp } = require('../arguments');
 const { Call } = require('../plan');
-const { StatFs, toBigIntStats, toStats } = require('../stats');
+const { StatFs, statFields, statsFromFields } = require('../stats');
 
 /** @typedef {import('../arguments').Path | number} Target */
 /** @typedef {{ bigint?: boolean, throwIfNoEntry?: boolean, signal?: any }} StatOptions */
@@ -18,11 +18,21 @@ const { StatFs, toBigIntStats, toStats } = require('../stats');
  */
 function statOf(target, follow, options) {
   const mayBeMissing = options?.throwIfNoEntry === false;
-  const shape = options?.bigint === true ? toBigIntStats : toStats;
+  const bigint = options?.bigint === true;
   const signal = options?.signal;
+  let isWaiting = false;
   return new Call(
-    (request) => native.stat(target, follow, mayBeMissing, request),
-    signal ? (slot) => (throwIfAborted(signal), shape(slot)) : shape,
+    (request) => {
+      isWaiting = request !== undefined;
+      return isWaiting
+        ? native.stat(target, follow, mayBeMissing, request)
+        : native.statNow(target, follow, mayBeMissing, statFields(bigint), bigint);
+    },
+    (found) => {
+      throwIfAborted(signal);
+      if (isWaiting) native.takeStat(statFields(bigint), bigint);
+      return found ? statsFromFields(bigint) : undefined;
+    },
   );
 }
 

@@ -155,7 +155,7 @@ class Utf8Stream extends EventEmitter {
       if (fits) this.#queue[last] += data;
       else this.#queue.push(data);
       this.#length += data.length;
-      this.#advance();
+      if (this.#length >= minLength || this.#ending) this.#advance();
     }
     return this.#length < Math.max(minLength, LEAST_HIGH_WATER_MARK);
   }

@@ -18,6 +18,9 @@ type Work = Box<dyn FnOnce() -> fs::Result<Outcome> + Send>;
 const DESCRIPTOR_COUNTERS: usize = 61;
 /// The most lookups that skip the caches after a run of misses.
 const LONGEST_PAUSE: u32 = 64;
+/// The most results that wait to be settled. The rest of a burst goes to the pool, so that it
+/// holds up the loop for a bounded time.
+const LARGEST_BURST: u32 = 128;
 
 /// What an operation on the pool does to the ones after it. Node promises no order between
 /// requests, but programs count on one that starts later not finishing far earlier.
@@ -45,6 +48,7 @@ struct Traffic {
     /// Lookups still to skip the caches, and how many will after the next miss.
     paused: Cell<u32>,
     next_pause: Cell<u32>,
+    unsettled: Cell<u32>,
     delivering: Cell<bool>,
 }
 
@@ -55,6 +59,7 @@ thread_local! {
             descriptors: [const { Cell::new(0) }; DESCRIPTOR_COUNTERS],
             paused: Cell::new(0),
             next_pause: Cell::new(0),
+            unsettled: Cell::new(0),
             delivering: Cell::new(false),
         }
     };
@@ -76,7 +81,7 @@ impl Traffic {
 
     /// Misses come in runs, as on a cold or a network file system, and each costs system calls.
     fn attempt(&self, lookup: impl FnOnce() -> Attempt<Outcome>) -> Attempt<Outcome> {
-        if self.changes.get() > 0 {
+        if self.changes.get() > 0 || self.unsettled.get() >= LARGEST_BURST {
             return Err(Miss::Uncached);
         }
         if self.paused.get() > 0 {
@@ -91,8 +96,9 @@ impl Traffic {
     }
 }
 
-pub(super) fn is_idle(fd: RawFd) -> bool {
-    TRAFFIC.with(|traffic| traffic.on(fd).get() == 0)
+/// Whether a request on a descriptor may be tried without the pool.
+pub(super) fn may_skip_pool(fd: RawFd) -> bool {
+    TRAFFIC.with(|traffic| traffic.on(fd).get() == 0 && traffic.unsettled.get() < LARGEST_BURST)
 }
 
 pub(super) fn now(result: fs::Result<impl Into<Outcome>>) -> Reply {
@@ -158,7 +164,11 @@ fn send(request: Callback, effect: Effect, work: Work) {
 /// Settles a request whose result is there already, in a poll phase as the pool would. A check
 /// phase comes between: programs expect an immediate set now to run before the callback.
 pub(super) fn settle_soon(request: Callback, result: fs::Result<Outcome>) -> Reply {
-    let settle = move || deliver(request, result);
+    TRAFFIC.with(|traffic| traffic.unsettled.update(|count| count + 1));
+    let settle = move || {
+        TRAFFIC.with(|traffic| traffic.unsettled.update(|count| count - 1));
+        deliver(request, result);
+    };
     if TRAFFIC.with(|traffic| traffic.delivering.get()) {
         event_loop().defer_to_poll(settle);
     } else {

@@ -2,50 +2,64 @@
 
 use std::path::PathBuf;
 
-use engine::binding;
+use engine::{Result, binding};
 use evloop::sys::fs::{self, Stat, cached};
 
-use super::Subject;
 use super::dispatch::{Effect, Reply, look_up, perform};
-use super::outcome::{Outcome, STATS};
+use super::outcome::{LAST_STAT, Outcome};
+use super::{Subject, to_error};
 use crate::Callback;
 
-/// Returns the slot for `take_stat`, or nothing for a file that may be missing and is.
+fn unless_missing(found: fs::Result<Stat>, may_be_missing: bool) -> fs::Result<Option<Stat>> {
+    match found {
+        Err(failure) if may_be_missing && failure.is_missing() => Ok(None),
+        found => found.map(Some),
+    }
+}
+
+/// Ten counts in the order of `Stats`, then the seconds and nanoseconds of four times. They are
+/// integers if `exact`, else the bits of floats.
+fn copy_stat(stat: Stat, into: &mut [u64], exact: bool) {
+    let Stat { dev, ino, rdev, size, blocks, mode, nlink, uid, gid, blksize, times, .. } = stat;
+    let Some((counts, rest)) = into.split_first_chunk_mut() else { return };
+    let count = |count: u64| if exact { count } else { (count as f64).to_bits() };
+    let time = |time: i64| if exact { time.cast_unsigned() } else { (time as f64).to_bits() };
+    let [mode, nlink, uid, gid, blksize] = [mode, nlink, uid, gid, blksize].map(u64::from);
+    *counts = [dev, mode, nlink, uid, gid, rdev, blksize, ino, size, blocks].map(count);
+    for (fields, (seconds, nanos)) in rest.as_chunks_mut().0.iter_mut().zip(times) {
+        *fields = [time(seconds), time(nanos.into())];
+    }
+}
+
+/// Returns false for a file that may be missing and is.
 #[binding]
-fn stat(subject: Subject, follow: bool, may_be_missing: bool, request: Option<Callback>) -> Reply {
-    let slot = request.is_some().into();
-    let shape = move |found: fs::Result<Stat>| match found {
-        Err(failure) if may_be_missing && failure.is_missing() => Ok(Outcome::Nothing),
-        found => found.map(|stat| Outcome::Stat { stat, slot }),
+fn stat_now(
+    subject: Subject,
+    follow: bool,
+    may_be_missing: bool,
+    into: &mut [u64],
+    exact: bool,
+) -> Result<bool> {
+    let found = unless_missing(fs::stat(&subject.following(follow)), may_be_missing);
+    Ok(found.map_err(to_error)?.map(|stat| copy_stat(stat, into, exact)).is_some())
+}
+
+/// Settles the request as `stat_now` returns, and leaves the stats for `take_stat`.
+#[binding]
+fn stat(subject: Subject, follow: bool, may_be_missing: bool, request: Callback) -> Reply {
+    let shape = move |found| {
+        Ok(unless_missing(found, may_be_missing)?.map_or(Outcome::Flag(false), Outcome::Stat))
     };
     let target = subject.following(follow);
     if target.path().is_none() {
-        return perform(request, Effect::None, move || shape(fs::stat(&target)));
+        return perform(Some(request), Effect::None, move || shape(fs::stat(&target)));
     }
-    look_up(request, target, |it| cached::stat(it).map(shape), move |it| shape(fs::stat(it)))
-}
-
-/// Ten counts in the order of `Stats`, then the seconds and nanoseconds of four times.
-fn copy_stat<T>(slot: u32, into: &mut [T], count: fn(u64) -> T, time: fn(i64) -> T) {
-    let Stat { dev, ino, rdev, size, blocks, mode, nlink, uid, gid, blksize, times, .. } =
-        STATS.with(|slots| slots[slot as usize % slots.len()].get());
-    let [mode, nlink, uid, gid, blksize] = [mode, nlink, uid, gid, blksize].map(u64::from);
-    let counts = [dev, mode, nlink, uid, gid, rdev, blksize, ino, size, blocks].map(count);
-    let times = times.map(|(seconds, nanos)| [time(seconds), time(nanos.into())]);
-    for (field, value) in into.iter_mut().zip(counts.into_iter().chain(times.into_iter().flatten()))
-    {
-        *field = value;
-    }
+    look_up(Some(request), target, |it| cached::stat(it).map(shape), move |it| shape(fs::stat(it)))
 }
 
 #[binding]
-fn take_stat(slot: u32, into: &mut [f64]) {
-    copy_stat(slot, into, |count| count as f64, |time| time as f64);
-}
-
-#[binding]
-fn take_exact_stat(slot: u32, into: &mut [u64]) {
-    copy_stat(slot, into, |count| count, i64::cast_unsigned);
+fn take_stat(into: &mut [u64], exact: bool) {
+    copy_stat(LAST_STAT.get(), into, exact);
 }
 
 #[binding]

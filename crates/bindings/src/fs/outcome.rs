@@ -13,10 +13,9 @@ use super::directory::OpenDirectory;
 use crate::buffer::Encoding;
 
 thread_local! {
-    /// The last stats of a synchronous call and of a request. Copying them into an array that
-    /// JavaScript keeps is several times cheaper than making a value. There are two slots since an
-    /// async hook may call `statSync` between a request's end and its callback.
-    pub(super) static STATS: [Cell<Stat>; 2] = Default::default();
+    /// The stats of the request being settled. Copying them into an array that JavaScript keeps
+    /// is several times cheaper than making a value.
+    pub(super) static LAST_STAT: Cell<Stat> = Cell::default();
 }
 
 /// Where an encoding is `None`, the program wants bytes.
@@ -26,10 +25,7 @@ pub(super) enum Outcome {
     Number(u64),
     /// A file that nobody takes, as when a worker has ended, is closed.
     Opened(File),
-    Stat {
-        stat: Stat,
-        slot: usize,
-    },
+    Stat(Stat),
     Counts([u64; 8]),
     Contents(Vec<u8>, Option<Encoding>),
     Name(PathBuf, Option<Encoding>),
@@ -75,9 +71,9 @@ impl<'s> ToJs<'s> for Outcome {
             Self::Flag(flag) => flag.to_js(scope),
             Self::Number(number) => number.to_js(scope),
             Self::Opened(file) => file.into_raw_fd().to_js(scope),
-            Self::Stat { stat, slot } => {
-                STATS.with(|slots| slots[slot].set(stat));
-                slot.to_js(scope)
+            Self::Stat(stat) => {
+                LAST_STAT.set(stat);
+                true.to_js(scope)
             }
             Self::Counts(counts) => {
                 counts.map(|count| v8::BigInt::new_from_u64(scope, count)).to_js(scope)

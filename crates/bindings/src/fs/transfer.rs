@@ -9,7 +9,9 @@ use evloop::sys::fs::cached::{self, Miss};
 use evloop::sys::fs::{self, Contents, Target};
 
 use super::Subject;
-use super::dispatch::{Effect, Reply, behind_changes, is_idle, look_up, now, perform, settle_soon};
+use super::dispatch::{
+    Effect, Reply, behind_changes, look_up, may_skip_pool, now, perform, settle_soon,
+};
 use super::outcome::Outcome;
 use crate::Callback;
 use crate::buffer::{Encoding, Text};
@@ -47,7 +49,7 @@ fn open(path: PathBuf, flags: i32, mode: u32, request: Option<Callback>) -> Repl
 #[binding]
 fn close(fd: i32, request: Option<Callback>) -> Reply {
     match request {
-        Some(request) if is_idle(fd) && cached::closes_at_once(fd) => {
+        Some(request) if may_skip_pool(fd) && cached::closes_at_once(fd) => {
             settle_soon(request, fs::close(fd).map(Outcome::from))
         }
         request => perform(request, Effect::Reads(fd), move || fs::close(fd)),
@@ -78,7 +80,7 @@ fn read<'s>(
     let range = span(bytes, offset, length)?;
     let into = &mut bytes[range.clone()];
     let Some(request) = request else { return now(fs::read(fd, into, position.0)) };
-    let done = match if is_idle(fd) { cached::read(fd, into, position.0) } else { Err(0) } {
+    let done = match if may_skip_pool(fd) { cached::read(fd, into, position.0) } else { Err(0) } {
         Ok(count) => return settle_soon(request, Ok(count.into())),
         Err(done) => done,
     };
