@@ -3,9 +3,14 @@
 //! The sandbox is asked first and receives every change. The real global keeps only what V8 puts
 //! there itself: the built-ins, and the declarations of `var` and `function`.
 
-use v8::{Intercepted, Local, Name, PropertyCallbackArguments as Call, ReturnValue};
+use v8::{
+    Intercepted, Local, PropertyCallbackArguments as Call, PropertyDescriptor as Descriptor,
+    ReturnValue,
+};
 
 use crate::{Result, Scope, Value};
+
+type Key<'s> = Local<'s, v8::Name>;
 
 const SANDBOX: usize = 0;
 const GLOBAL: usize = 1;
@@ -13,9 +18,23 @@ const GLOBAL: usize = 1;
 /// The data of the interceptors.
 pub struct Forwarding<'s>(Local<'s, v8::Object>);
 
-/// Registers an interceptor for array indexes that treats them as names.
-macro_rules! by_index {
-    ($named:ident($($argument:ident: $type:ty),*) -> $result:ty) => {{
+/// The callbacks for names and for array indexes that carry out `$operation`. Its `None` leaves the
+/// matter to the real global, or to a pending exception.
+macro_rules! callbacks {
+    ($operation:ident($($argument:ident: $type:ty),*) -> $result:ty, $answer:ident) => {{
+        fn named<'s>(
+            scope: &mut Scope<'s, '_>,
+            name: Key<'s>,
+            $($argument: $type,)*
+            call: Call<'s>,
+            mut result: ReturnValue<$result>,
+        ) -> Intercepted {
+            let answer = sides(scope, &call).and_then(|it| it.$operation(scope, name, $($argument),*));
+            answer.map_or(Intercepted::kNo, |answer| {
+                result.$answer(answer);
+                Intercepted::kYes
+            })
+        }
         fn indexed<'s>(
             scope: &mut Scope<'s, '_>,
             index: u32,
@@ -24,11 +43,11 @@ macro_rules! by_index {
             result: ReturnValue<$result>,
         ) -> Intercepted {
             match v8::Integer::new_from_unsigned(scope, index).to_string(scope) {
-                Some(name) => $named(scope, name.into(), $($argument,)* call, result),
+                Some(name) => named(scope, name.into(), $($argument,)* call, result),
                 None => Intercepted::kNo,
             }
         }
-        indexed
+        (named, indexed)
     }};
 }
 
@@ -39,29 +58,36 @@ impl<'s> Forwarding<'s> {
     }
 
     pub fn template(&self, scope: &Scope<'s, '_>) -> Local<'s, v8::ObjectTemplate> {
+        let get = callbacks!(get() -> v8::Value, set);
+        let set = callbacks!(set(value: Value<'s>) -> v8::Boolean, set_bool);
+        let query = callbacks!(query() -> v8::Integer, set_uint32);
+        let delete = callbacks!(delete() -> v8::Boolean, set_bool);
+        let define = callbacks!(define(wanted: &Descriptor) -> v8::Boolean, set_bool);
+        let describe = callbacks!(describe() -> v8::Value, set);
+        macro_rules! handler {
+            ($configuration:ty, $kind:tt, $list:ident) => {
+                <$configuration>::new()
+                    .getter(get.$kind)
+                    .setter(set.$kind)
+                    .query(query.$kind)
+                    .deleter(delete.$kind)
+                    .definer(define.$kind)
+                    .descriptor(describe.$kind)
+                    .enumerator($list)
+                    .data(self.0.into())
+            };
+        }
         let template = v8::ObjectTemplate::new(scope);
-        template.set_named_property_handler(
-            v8::NamedPropertyHandlerConfiguration::new()
-                .getter(get)
-                .setter(set)
-                .query(query)
-                .deleter(delete)
-                .definer(define)
-                .descriptor(describe)
-                .enumerator(list_names)
-                .data(self.0.into()),
-        );
-        template.set_indexed_property_handler(
-            v8::IndexedPropertyHandlerConfiguration::new()
-                .getter(by_index!(get() -> v8::Value))
-                .setter(by_index!(set(value: Value<'s>) -> v8::Boolean))
-                .query(by_index!(query() -> v8::Integer))
-                .deleter(by_index!(delete() -> v8::Boolean))
-                .definer(by_index!(define(descriptor: &v8::PropertyDescriptor) -> v8::Boolean))
-                .descriptor(by_index!(describe() -> v8::Value))
-                .enumerator(list_indexes)
-                .data(self.0.into()),
-        );
+        template.set_named_property_handler(handler!(
+            v8::NamedPropertyHandlerConfiguration,
+            0,
+            list_names
+        ));
+        template.set_indexed_property_handler(handler!(
+            v8::IndexedPropertyHandlerConfiguration,
+            1,
+            list_indexes
+        ));
         template
     }
 
@@ -83,105 +109,48 @@ fn sides<'s>(scope: &Scope<'s, '_>, call: &Call<'s>) -> Option<Sides<'s>> {
     Some(Sides { sandbox: field(SANDBOX)?, global: field(GLOBAL)? })
 }
 
-/// `None` leaves the operation to the real global, or to a pending exception.
-fn intercept<'s>(
-    scope: &mut Scope<'s, '_>,
-    call: &Call<'s>,
-    operation: impl FnOnce(&mut Scope<'s, '_>, Sides<'s>) -> Option<()>,
-) -> Intercepted {
-    match sides(scope, call).and_then(|sides| operation(scope, sides)) {
-        Some(()) => Intercepted::kYes,
-        None => Intercepted::kNo,
+impl<'s> Sides<'s> {
+    fn get(self, scope: &Scope<'s, '_>, name: Key) -> Option<Value<'s>> {
+        let value = self.sandbox.get_real_named_property(scope, name)?;
+        Some(if value == self.sandbox { self.global.into() } else { value })
     }
-}
 
-fn get<'s>(
-    scope: &mut Scope<'s, '_>,
-    name: Local<'s, Name>,
-    call: Call<'s>,
-    mut result: ReturnValue,
-) -> Intercepted {
-    intercept(scope, &call, |scope, Sides { sandbox, global }| {
-        let value = sandbox.get_real_named_property(scope, name)?;
-        result.set(if value == sandbox { global.into() } else { value });
-        Some(())
-    })
-}
+    fn query(self, scope: &Scope, name: Key) -> Option<u32> {
+        self.sandbox.has_real_named_property(scope, name).filter(|&own| own)?;
+        Some(self.sandbox.get_real_named_property_attributes(scope, name)?.as_u32())
+    }
 
-fn query<'s>(
-    scope: &mut Scope<'s, '_>,
-    name: Local<'s, Name>,
-    call: Call<'s>,
-    mut result: ReturnValue<v8::Integer>,
-) -> Intercepted {
-    intercept(scope, &call, |scope, Sides { sandbox, .. }| {
-        sandbox.has_real_named_property(scope, name).filter(|&own| own)?;
-        result.set_uint32(sandbox.get_real_named_property_attributes(scope, name)?.as_u32());
-        Some(())
-    })
-}
+    fn describe(self, scope: &Scope<'s, '_>, name: Key) -> Option<Value<'s>> {
+        self.sandbox.get_own_property_descriptor(scope, name).filter(|it| it.is_object())
+    }
 
-fn describe<'s>(
-    scope: &mut Scope<'s, '_>,
-    name: Local<'s, Name>,
-    call: Call<'s>,
-    mut result: ReturnValue,
-) -> Intercepted {
-    intercept(scope, &call, |scope, Sides { sandbox, .. }| {
-        result.set(sandbox.get_own_property_descriptor(scope, name).filter(|it| it.is_object())?);
-        Some(())
-    })
-}
-
-fn set<'s>(
-    scope: &mut Scope<'s, '_>,
-    name: Local<'s, Name>,
-    value: Value<'s>,
-    call: Call<'s>,
-    _: ReturnValue<v8::Boolean>,
-) -> Intercepted {
-    intercept(scope, &call, |scope, Sides { sandbox, global }| {
-        let attributes =
-            [sandbox, global].map(|it| it.get_real_named_property_attributes(scope, name));
+    fn set(self, scope: &Scope, name: Key, value: Value) -> Option<bool> {
+        let attributes = [self.sandbox, self.global]
+            .map(|it| it.get_real_named_property_attributes(scope, name));
         // V8 words the refusal, if the code is strict.
         if attributes.iter().flatten().any(v8::PropertyAttribute::is_read_only) {
             return None;
         }
-        sandbox.set(scope, name.into(), value).map(drop)
-    })
-}
+        self.sandbox.set(scope, name.into(), value)
+    }
 
-fn define<'s>(
-    scope: &mut Scope<'s, '_>,
-    name: Local<'s, Name>,
-    descriptor: &v8::PropertyDescriptor,
-    call: Call<'s>,
-    _: ReturnValue<v8::Boolean>,
-) -> Intercepted {
-    intercept(scope, &call, |scope, Sides { sandbox, global }| {
-        let real = global.get_real_named_property_attributes(scope, name);
+    /// The real global gets the definition too, and refuses it if it must.
+    fn define(self, scope: &Scope, name: Key, wanted: &Descriptor) -> Option<bool> {
+        let real = self.global.get_real_named_property_attributes(scope, name);
         if !real.is_some_and(|real| real.is_read_only() && real.is_dont_delete()) {
-            sandbox.define_property(scope, name, descriptor)?;
+            self.sandbox.define_property(scope, name, wanted)?;
         }
         None
-    })
-}
+    }
 
-fn delete<'s>(
-    scope: &mut Scope<'s, '_>,
-    name: Local<'s, Name>,
-    call: Call<'s>,
-    mut result: ReturnValue<v8::Boolean>,
-) -> Intercepted {
-    intercept(scope, &call, |scope, Sides { sandbox, global }| {
-        let real = global.get_real_named_property_attributes(scope, name);
-        // Once the sandbox has let it go, the real global drops its copy.
-        if real.is_some_and(|real| real.is_dont_delete()) || sandbox.delete(scope, name.into())? {
+    /// Once the sandbox has let a property go, the real global drops its copy.
+    fn delete(self, scope: &Scope, name: Key) -> Option<bool> {
+        let real = self.global.get_real_named_property_attributes(scope, name);
+        if real.is_some_and(|real| real.is_dont_delete()) {
             return None;
         }
-        result.set_bool(false);
-        Some(())
-    })
+        self.sandbox.delete(scope, name.into()).filter(|&deleted| !deleted)
+    }
 }
 
 fn list<'s>(
