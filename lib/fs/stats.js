@@ -17,6 +17,20 @@ const COUNTS = ['dev', 'mode', 'nlink', 'uid', 'gid', 'rdev', 'blksize', 'ino', 
 const hasKind = (stats, kind) => (Number(stats.mode) & S_IFMT) === kind;
 
 class StatsBase {
+  /** @param {Float64Array | BigUint64Array} fields */
+  constructor(fields) {
+    this.dev = fields[0];
+    this.mode = fields[1];
+    this.nlink = fields[2];
+    this.uid = fields[3];
+    this.gid = fields[4];
+    this.rdev = fields[5];
+    this.blksize = fields[6];
+    this.ino = fields[7];
+    this.size = fields[8];
+    this.blocks = fields[9];
+  }
+
   isDirectory() {
     return hasKind(this, S_IFDIR);
   }
@@ -56,17 +70,7 @@ class Stats extends StatsBase {
 
   /** @param {Float64Array} fields */
   constructor(fields) {
-    super();
-    this.dev = fields[0];
-    this.mode = fields[1];
-    this.nlink = fields[2];
-    this.uid = fields[3];
-    this.gid = fields[4];
-    this.rdev = fields[5];
-    this.blksize = fields[6];
-    this.ino = fields[7];
-    this.size = fields[8];
-    this.blocks = fields[9];
+    super(fields);
     this.atimeMs = fields[10] * 1e3 + fields[11] / 1e6;
     this.mtimeMs = fields[12] * 1e3 + fields[13] / 1e6;
     this.ctimeMs = fields[14] * 1e3 + fields[15] / 1e6;
@@ -100,17 +104,7 @@ const nanosecondsAt = (fields, at) =>
 class BigIntStats extends StatsBase {
   /** @param {BigUint64Array} fields */
   constructor(fields) {
-    super();
-    this.dev = fields[0];
-    this.mode = fields[1];
-    this.nlink = fields[2];
-    this.uid = fields[3];
-    this.gid = fields[4];
-    this.rdev = fields[5];
-    this.blksize = fields[6];
-    this.ino = fields[7];
-    this.size = fields[8];
-    this.blocks = fields[9];
+    super(fields);
     const atime = nanosecondsAt(fields, 10);
     const mtime = nanosecondsAt(fields, 12);
     const ctime = nanosecondsAt(fields, 14);

@@ -112,7 +112,10 @@ function readInto(fd, buffer, offset, length, position) {
   if (isResizable(buffer))
     return readByCopy(fd, [bytesOf(buffer).subarray(from, from + count)], at, buffer);
   return new Call(
-    (request) => native.read(fd, buffer, from, count, at, request),
+    (request) =>
+      request
+        ? native.read(fd, buffer, from, count, at, request)
+        : native.readNow(fd, buffer, from, count, at),
     undefined,
     buffer,
   );
@@ -171,7 +174,10 @@ function writeBytes(fd, buffer, offset, length, position) {
   checkInt32(count, 'length', 0);
   const at = toLoosePosition(position);
   return new Call(
-    (request) => native.write(fd, buffer, start, count, at, request),
+    (request) =>
+      request
+        ? native.write(fd, buffer, start, count, at, request)
+        : native.writeNow(fd, buffer, start, count, at),
     undefined,
     buffer,
   );

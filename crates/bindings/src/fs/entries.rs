@@ -1,6 +1,6 @@
 //! Making, moving, resolving and removing names.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use engine::binding;
@@ -11,33 +11,21 @@ use super::outcome::Outcome;
 use crate::Callback;
 use crate::buffer::Encoding;
 
-fn find_name(
-    find: fn(&Path) -> fs::Result<PathBuf>,
-    path: PathBuf,
-    encoding: Option<Encoding>,
-    request: Option<Callback>,
-) -> Reply {
-    perform(request, Effect::None, move || Ok(Outcome::Name(find(&path)?, encoding)))
+/// Declares bindings that find a name from a path.
+macro_rules! naming {
+    ($($name:ident => $find:path,)*) => {$(
+        #[binding]
+        fn $name(path: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
+            perform(request, Effect::None, move || Ok(Outcome::Name($find(&path)?, encoding)))
+        }
+    )*};
 }
 
-#[binding]
-fn readlink(path: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
-    find_name(fs::read_link, path, encoding, request)
-}
-
-#[binding]
-fn realpath(path: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
-    find_name(fs::real_path, path, encoding, request)
-}
-
-#[binding]
-fn resolve_links(path: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
-    find_name(fs::resolve_links, path, encoding, request)
-}
-
-#[binding]
-fn mkdtemp(prefix: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
-    find_name(fs::make_temp_dir, prefix, encoding, request)
+naming! {
+    readlink => fs::read_link,
+    realpath => fs::real_path,
+    resolve_links => fs::resolve_links,
+    mkdtemp => fs::make_temp_dir,
 }
 
 #[binding]

@@ -1,5 +1,6 @@
 //! Files. An operation's last argument is a request: given one, it works off the loop's thread and
 //! settles the request; given none, it works at once and returns the result.
+//! The hottest ones have a separate `_now` binding, which V8 can call without leaving its code.
 
 mod directory;
 mod dispatch;

@@ -8,11 +8,11 @@ use engine::{Error, FromJs, HeldBytes, Result, Scope, Value, binding};
 use evloop::sys::fs::cached::{self, Miss};
 use evloop::sys::fs::{self, Contents, Target};
 
-use super::Subject;
 use super::dispatch::{
     Effect, Reply, behind_changes, look_up, may_skip_pool, now, perform, settle_soon,
 };
 use super::outcome::Outcome;
+use super::{Subject, to_error};
 use crate::Callback;
 use crate::buffer::{Encoding, Text};
 
@@ -67,27 +67,29 @@ fn fdatasync(fd: i32, request: Option<Callback>) -> Reply {
 }
 
 #[binding]
-fn read<'s>(
-    scope: &mut Scope<'s, '_>,
+fn read_now(fd: i32, view: &mut [u8], offset: usize, length: usize, at: Position) -> Result<f64> {
+    let range = span(view, offset, length)?;
+    Ok(fs::read(fd, &mut view[range], at.0).map_err(to_error)? as f64)
+}
+
+#[binding]
+fn read(
     fd: i32,
-    view: Value<'s>,
+    mut view: HeldBytes,
     offset: usize,
     length: usize,
-    position: Position,
-    request: Option<Callback>,
+    at: Position,
+    request: Callback,
 ) -> Reply {
-    let bytes = <&mut [u8]>::from_js(scope, view)?;
-    let range = span(bytes, offset, length)?;
-    let into = &mut bytes[range.clone()];
-    let Some(request) = request else { return now(fs::read(fd, into, position.0)) };
-    let done = match if may_skip_pool(fd) { cached::read(fd, into, position.0) } else { Err(0) } {
+    let range = span(&view, offset, length)?;
+    let cached = may_skip_pool(fd).then(|| cached::read(fd, &mut view[range.clone()], at.0));
+    let done = match cached.unwrap_or(Err(0)) {
         Ok(count) => return settle_soon(request, Ok(count.into())),
         Err(done) => done,
     };
-    let mut held = HeldBytes::from_js(scope, view)?;
     perform(Some(request), Effect::Reads(fd), move || {
-        let position = position.0.map(|at| at.saturating_add(done as i64));
-        match fs::read(fd, &mut held[range][done..], position) {
+        let position = at.0.map(|at| at.saturating_add(done as i64));
+        match fs::read(fd, &mut view[range][done..], position) {
             Err(_) if done > 0 => Ok(done),
             result => result.map(|count| done + count),
         }
@@ -108,23 +110,22 @@ fn read_vectored(
 }
 
 #[binding]
-fn write<'s>(
-    scope: &mut Scope<'s, '_>,
+fn write_now(fd: i32, view: &[u8], offset: usize, length: usize, at: Position) -> Result<f64> {
+    let parts = &mut [IoSlice::new(&view[span(view, offset, length)?])];
+    Ok(fs::write(fd, parts, at.0).map_err(to_error)? as f64)
+}
+
+#[binding]
+fn write(
     fd: i32,
-    view: Value<'s>,
+    view: HeldBytes,
     offset: usize,
     length: usize,
-    position: Position,
-    request: Option<Callback>,
+    at: Position,
+    request: Callback,
 ) -> Reply {
-    let write = move |bytes: &[u8]| fs::write(fd, &mut [IoSlice::new(bytes)], position.0);
-    let bytes = <&[u8]>::from_js(scope, view)?;
-    let range = span(bytes, offset, length)?;
-    if request.is_none() {
-        return now(write(&bytes[range]));
-    }
-    let held = HeldBytes::from_js(scope, view)?;
-    perform(request, Effect::Writes(fd), move || write(&held[range]))
+    let range = span(&view, offset, length)?;
+    perform(Some(request), Effect::Writes(fd), move || write_parts(fd, &[&view[range]], &at))
 }
 
 fn write_parts(fd: i32, parts: &[impl AsRef<[u8]>], position: &Position) -> fs::Result<usize> {
