@@ -88,7 +88,7 @@ class Queue {
     if (asText) {
       let text = '';
       // A Buffer that was put back counts by its bytes.
-      for (let left = count; left > 0; ) {
+      for (let left = count; left > 0;) {
         const part = this.#shiftUpTo(left);
         text += part;
         left -= part.length;

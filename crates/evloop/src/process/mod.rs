@@ -58,11 +58,13 @@ impl Wiring {
 /// runs on, and is reaped without a callback.
 pub type Process = Handle<ProcessKind>;
 
+type OnExit = Box<dyn FnOnce(Exit)>;
+
 pub struct ProcessKind {
     pid: i32,
     child: RefCell<Option<Child>>,
     watch: Watch,
-    on_exit: Cell<Option<Box<dyn FnOnce(Exit)>>>,
+    on_exit: Cell<Option<OnExit>>,
 }
 
 impl Process {
