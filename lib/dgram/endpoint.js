@@ -26,6 +26,8 @@ class Endpoint {
   #closesAfterBind = false;
   /** Sends that wait for their address. Later ones must not overtake them. */
   #resolving = 0;
+  /** @type {string | undefined} */
+  #lastIp;
   #socket;
   #options;
   #isPlain;
@@ -128,13 +130,7 @@ class Endpoint {
   send(bytes, port, address, callback) {
     if (this.phase !== 'bound') this.#whenBound(() => this.send(bytes, port, address, callback));
     else if (port === 0) this.#transmit(bytes, '', 0, address, callback);
-    // The binding refuses what is not an IP address, which then takes the long way.
-    else if (
-      callback ||
-      !this.#isPlain ||
-      this.#resolving > 0 ||
-      native.send(this.handle.key, bytes, address, port)
-    ) {
+    else if (!this.#sendDirectly(bytes, port, address, callback)) {
       this.#resolveAndSend(bytes, port, address, callback);
     }
   }
@@ -166,11 +162,24 @@ class Endpoint {
     });
   }
 
+  /**
+   * Sends now, if `address` needs no lookup and no earlier send waits for one.
+   * @type {(...args: Parameters<Endpoint['send']>) => boolean}
+   */
+  #sendDirectly(bytes, port, address, callback) {
+    if (!this.#isPlain || this.#resolving > 0) return false;
+    if (!callback) return native.send(this.handle.key, bytes, address, port) === 0;
+    if (address !== this.#lastIp) return false;
+    this.#transmit(bytes, address, port, address, callback);
+    return true;
+  }
+
   /** @type {Endpoint['send']} */
   #resolveAndSend(bytes, port, address, callback) {
     this.#resolving++;
     this.#resolve(address || this.loopback, (error, ip) => {
       this.#resolving--;
+      this.#lastIp = ip;
       const failure = error ?? this.#refusal(ip);
       if (!failure) this.#transmit(bytes, ip, port, address, callback);
       else if (callback) nextTick(callback, failure);

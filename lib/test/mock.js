@@ -91,7 +91,7 @@ class MockPropertyContext {
    */
   constructor(object, name, real, value) {
     const script = (this.#script = new Script(value));
-    this.#restore = restorer(object, name);
+    this.#restore = () => Object.defineProperty(object, name, real);
     this.#assign = (/** @type {unknown} */ assigned) => {
       if (!real.writable && !real.set)
         throw ERR_INVALID_ARG_VALUE('propertyName', name, 'cannot be set');
@@ -192,15 +192,6 @@ function findProperty(object, name, label) {
 }
 
 /**
- * Returns what puts a property back as it is now.
- * @type {(object: any, name: string | symbol) => () => void}
- */
-function restorer(object, name) {
-  const own = Object.getOwnPropertyDescriptor(object, name);
-  return () => (own ? Object.defineProperty(object, name, own) : delete object[name]);
-}
-
-/**
  * Splits arguments into up to `count` functions and the options after them.
  * @type {(args: any[], count: number) => { fns: any[], options: any }}
  */
@@ -253,7 +244,8 @@ class MockTracker {
     const [implementation = original] = fns;
     checkFunction(implementation, 'implementation');
 
-    const spy = spyOn(original, implementation, options.times, restorer(object, methodName));
+    const uninstall = () => Object.defineProperty(object, methodName, real);
+    const spy = spyOn(original, implementation, options.times, uninstall);
     Object.defineProperty(object, methodName, { ...real, [slot]: spy });
     return this.#track(spy);
   }

@@ -46,6 +46,7 @@ class Test {
   #prepared = Promise.resolve();
   #acceptsChildren = true;
   #startsChildren = false;
+  #hasReturned = false;
   #nextChild = 0;
   #activeChildren = 0;
   /** @type {Set<Settle>} */
@@ -235,7 +236,8 @@ class Test {
     const limits = { timeout: this.timeout, signal: this.definition.signal };
     const release = enforce(limits, (error) => this.interrupt(error));
     for (const step of this.isSuite ? this.#suiteSteps() : this.#testSteps()) {
-      if (!this.failure) await this.#step(step);
+      if (this.failure) break;
+      await this.#step(step);
     }
     release();
   }
@@ -252,8 +254,14 @@ class Test {
     this.#startsChildren = true;
     const { fn } = this.definition;
     if (fn) yield (settle) => invoke(fn, this.context, 'testCodeFailure', settle);
-    // Subtests that nobody awaits get one turn of the loop.
-    if (this.children.some((child) => !child.isOver)) yield (settle) => setImmediate(settle);
+    this.#hasReturned = true;
+    // Subtests that nobody awaits get a turn of the loop, and may finish if they return in it.
+    while (this.children.some((child) => !child.isOver)) {
+      yield (settle) => setImmediate(settle);
+      const finishing = this.children.find((child) => child.#hasReturned && !child.isOver);
+      if (!finishing) break;
+      yield (settle) => finishing.#ending.promise.then(() => settle());
+    }
     if (this.plan) yield (settle) => this.plan.verify().then(settle);
   }
 

@@ -112,8 +112,8 @@ test('ids and ports vary, and the local address is the one asked for', async (t)
   });
   const resolver = resolverOf([port]);
   resolver.setLocalAddress('127.0.0.2');
-  for (let i = 0; i < 20; i++) await resolver.resolve4('a.test');
-  assert.ok(ids.size > 10 && ports.size > 10);
+  for (let i = 0; i < 100; i++) await resolver.resolve4('a.test');
+  assert.ok(ids.size > 90 && ports.size > 10);
   assert.deepEqual([...addresses], ['127.0.0.2']);
 });
 

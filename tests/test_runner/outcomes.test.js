@@ -62,6 +62,12 @@ test('skipped and unfinished tests do not fail the run', () => {
   assert.deepEqual([status, results], [0, ['ok 1 - a # SKIP why', 'not ok 2 - b # TODO']]);
 });
 
+test('subtests that nobody awaits may end at once, but not later', () => {
+  assert.equal(run(`test((t) => { t.test((t) => { t.test(() => {}); }); t.test(() => {}); })`).status, 0);
+  const { causes } = run(`test((t) => { t.test(() => new Promise(() => {})); })`);
+  assert.deepEqual(causes, ['cancelledByParent', 'subtestsFailed']);
+});
+
 test('only leaves the others out', () => {
   const { results } = run(
     `test('a'); describe('s', () => { test('b'); test.only('c'); }); describe('t', () => test('d'))`,

@@ -2,6 +2,7 @@
 
 mod query;
 mod resolver;
+mod socket;
 
 use std::ffi::CString;
 use std::net::{IpAddr, SocketAddr};

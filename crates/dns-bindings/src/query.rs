@@ -1,4 +1,4 @@
-//! One query on the loop. Each try has a new socket, hence a random port, and a random id.
+//! One query on the loop. Each try has a random id, and a socket to itself.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::io::IoSlice;
@@ -7,14 +7,15 @@ use std::os::fd::AsRawFd;
 use std::rc::Rc;
 
 use dns::{Error, Question, Reply, Schedule, Try};
+use evloop::sys::net;
 use evloop::sys::stream::Channel;
-use evloop::sys::{net, udp};
-use evloop::{ByteStream, Consumer, Errno, Stream, Timer, Udp};
+use evloop::{ByteStream, Consumer, Datagram, Errno, Stream, Timer};
 
 use crate::resolver::{Answer, Done, Resolver};
+use crate::socket::Socket;
 
 enum Transport {
-    Udp(Udp),
+    Udp(Socket),
     Tcp(Stream),
 }
 
@@ -118,21 +119,18 @@ impl Query {
         self.timer.start_at(self.resolver.event_loop.update_time() + delay);
     }
 
-    /// The socket is connected, so the kernel lets only the server's datagrams through.
     fn over_udp(self: &Rc<Self>, server: SocketAddr, message: &[u8]) -> evloop::Result<()> {
-        let socket = udp::socket(server.is_ipv6())?;
-        if let Some(local) = self.resolver.local_address_for(server) {
-            udp::bind(socket.as_raw_fd(), local, udp::BindOptions::default())?;
+        let socket = self.resolver.socket_to(server)?;
+        socket.send(self, message);
+        self.transport.set(Some(Transport::Udp(socket)));
+        Ok(())
+    }
+
+    pub fn on_datagram(self: &Rc<Self>, event: evloop::Result<Datagram<'_>>) {
+        match event {
+            Ok(datagram) => self.judge(datagram.bytes, false),
+            Err(_) => self.retry(Error::Unreachable),
         }
-        udp::connect(socket.as_raw_fd(), Some(server))?;
-        let query = self.clone();
-        let udp = Udp::new(&self.resolver.event_loop, socket, move |event| match event {
-            Ok(datagram) => query.judge(datagram.bytes, false),
-            Err(_) => query.retry(Error::Unreachable),
-        });
-        self.transport.set(Some(Transport::Udp(udp.clone())));
-        udp.send(message, None, None);
-        udp.start_receiving(true)
     }
 
     fn over_tcp(self: &Rc<Self>, server: SocketAddr, message: &[u8]) -> evloop::Result<()> {
@@ -161,7 +159,15 @@ impl Query {
         match self.question.read(self.id.get(), message) {
             Reply::Final(answer) => {
                 self.resolver.prefer(self.server.get());
-                self.finish(answer);
+                match self.transport.take() {
+                    Some(Transport::Udp(socket)) => {
+                        self.resolver.lend(socket, || self.finish(answer))
+                    }
+                    other => {
+                        self.transport.set(other);
+                        self.finish(answer);
+                    }
+                }
             }
             Reply::Unrelated if !over_tcp => {}
             Reply::Truncated if !over_tcp => self.send(Self::over_tcp),
@@ -170,10 +176,8 @@ impl Query {
     }
 
     fn hang_up(&self) {
-        match self.transport.take() {
-            Some(Transport::Udp(udp)) => udp.close(),
-            Some(Transport::Tcp(stream)) => stream.close(),
-            None => {}
+        if let Some(Transport::Tcp(stream)) = self.transport.take() {
+            stream.close();
         }
     }
 }

@@ -10,6 +10,7 @@ use evloop::Loop;
 use evloop::sys::net::parse_ip;
 
 use crate::query::Query;
+use crate::socket::Socket;
 
 const PORT: u16 = 53;
 const PTR: dns::RecordType = 12;
@@ -30,6 +31,7 @@ pub struct Resolver {
     /// The server that last answered is asked first, so that a dead one delays few queries.
     preferred: Cell<usize>,
     local_addresses: RefCell<Vec<SocketAddr>>,
+    spare: Cell<Option<Socket>>,
     last_serial: Cell<u64>,
     in_flight: RefCell<BTreeMap<u64, Weak<Query>>>,
     waiting: RefCell<VecDeque<(Question, Done)>>,
@@ -57,6 +59,7 @@ impl Resolver {
             servers: RefCell::new(servers),
             preferred: Cell::new(0),
             local_addresses: RefCell::default(),
+            spare: Cell::new(None),
             last_serial: Cell::new(0),
             in_flight: RefCell::default(),
             waiting: RefCell::default(),
@@ -83,6 +86,19 @@ impl Resolver {
 
     pub fn local_address_for(&self, server: SocketAddr) -> Option<SocketAddr> {
         self.local_addresses.borrow().iter().copied().find(|it| it.is_ipv6() == server.is_ipv6())
+    }
+
+    pub fn socket_to(&self, server: SocketAddr) -> evloop::Result<Socket> {
+        let local = self.local_address_for(server);
+        let spare = self.spare.take().filter(|socket| socket.can_serve(server, local));
+        spare.map_or_else(|| Socket::open(&self.event_loop, server, local), Ok)
+    }
+
+    /// Offers a socket to the first query that starts during `body`.
+    pub fn lend(&self, socket: Socket, body: impl FnOnce()) {
+        self.spare.set(Some(socket));
+        body();
+        self.spare.set(None);
     }
 
     pub fn prefer(&self, server: usize) {

@@ -67,10 +67,10 @@ impl Udp {
         self.kind().socket.borrow().as_ref().map(AsRawFd::as_raw_fd).ok_or(Errno::EBADF)
     }
 
-    /// A socket that is `shared` with other processes takes one datagram at a time, so that
-    /// closing it drops none that they could have had.
-    pub fn start_receiving(&self, shared: bool) -> Result<()> {
-        self.kind().batch.set(if shared { 1 } else { BATCH });
+    /// Takes a batch a turn, or one datagram if `singly`. That suits a socket which other
+    /// processes share: closing it then drops nothing that they could have had.
+    pub fn start_receiving(&self, singly: bool) -> Result<()> {
+        self.kind().batch.set(if singly { 1 } else { BATCH });
         self.watch()
     }
 
