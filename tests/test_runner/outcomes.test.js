@@ -63,7 +63,10 @@ test('skipped and unfinished tests do not fail the run', () => {
 });
 
 test('subtests that nobody awaits may end at once, but not later', () => {
-  assert.equal(run(`test((t) => { t.test((t) => { t.test(() => {}); }); t.test(() => {}); })`).status, 0);
+  assert.equal(
+    run(`test((t) => { t.test((t) => { t.test(() => {}); }); t.test(() => {}); })`).status,
+    0,
+  );
   const { causes } = run(`test((t) => { t.test(() => new Promise(() => {})); })`);
   assert.deepEqual(causes, ['cancelledByParent', 'subtestsFailed']);
 });

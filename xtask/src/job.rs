@@ -48,6 +48,7 @@ pub fn error_line(output: &str) -> Option<&str> {
 pub fn run(mut command: Command, limit: Duration) -> Result<Outcome> {
     let (mut reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).process_group(0);
+    sys::tie_to_this_thread(&mut command);
     let start = Instant::now();
     let child =
         command.spawn().with_context(|| format!("cannot start {:?}", command.get_program()))?;

@@ -1,8 +1,16 @@
 //! The system calls that the standard library lacks.
 
 use std::io;
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, ExitStatus};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+
+/// Makes the kernel kill the program when this thread ends, since Ctrl-C misses its own group.
+pub fn tie_to_this_thread(command: &mut Command) {
+    // SAFETY: between fork and exec, this makes one system call and allocates nothing.
+    unsafe {
+        command.pre_exec(|| checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL)).map(drop));
+    }
+}
 
 /// Kills the process group that `leader` was started in.
 pub fn kill_group(leader: &Child) {

@@ -83,9 +83,9 @@ pub fn run(mut args: Arguments) -> Result<bool> {
     Ok(score.failed.is_empty())
 }
 
-/// They share the development profile with clippy, so C libraries are compiled for two profiles.
+/// With clippy's profile and features, so that both use one build of the C libraries.
 fn rust_tests_pass() -> bool {
-    let options = ["--quiet", "--workspace", "--no-default-features", "--no-fail-fast"];
+    let options = ["--quiet", "--workspace", "--no-fail-fast"];
     lint::passes(command!("cargo", "test").args(options))
 }
 
