@@ -14,6 +14,7 @@ testBothPaths('an upgrade takes the bytes that came with it, and all later ones'
   const { server, port } = await serve();
   server.on('upgrade', (_req, socket, rest) => {
     socket.write(`<${rest}>`);
+    if (isGyre) socket.setEncoding('utf8'); // Node goes on refusing this.
     socket.pipe(socket);
   });
   const client = dial(port);
@@ -26,12 +27,15 @@ testBothPaths('an upgrade takes the bytes that came with it, and all later ones'
 testBothPaths('an upgrade may have a body, which comes later', async (serve) => {
   const { server, port } = await serve();
   const client = dial(port);
-  client.send(`${head('POST /', 'Content-Length: 2', ...UPGRADE)}a`);
-  const [req, stream] = await once(server, 'upgrade');
   let body = '';
-  req.on('data', (chunk) => (body += chunk));
-  client.send('bc');
-  assert.equal(`${await once(stream, 'data')}`, 'c');
+  const after = Promise.withResolvers();
+  server.on('upgrade', (req, stream) => {
+    req.on('data', (chunk) => (body += chunk));
+    stream.on('data', after.resolve);
+    client.send('bc');
+  });
+  client.send(`${head('POST /', 'Content-Length: 2', ...UPGRADE)}a`);
+  assert.equal(`${await after.promise}`, 'c');
   assert.equal(body, 'ab');
 });
 

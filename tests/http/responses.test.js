@@ -114,6 +114,15 @@ testBothPaths('write reports back-pressure, and events come in order', async (se
   assert.deepEqual(events, [false, 'drain', 'callback', 'finish', 'close']);
 });
 
+testBothPaths('a write to a lost client calls back with an error', async (serve) => {
+  const { server, port } = await serve();
+  dial(port).send(head('GET /'));
+  const [req, res] = await once(server, 'request');
+  req.socket.destroy();
+  const error = await new Promise((resolve) => res.write('a', resolve));
+  assert.equal(error.code, 'ERR_STREAM_DESTROYED');
+});
+
 testBothPaths('a socket whose write is patched sees the response', async (serve) => {
   let seen = '';
   const { port } = await serve(({ socket }, res) => {

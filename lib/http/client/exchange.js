@@ -19,10 +19,8 @@ const { maxFieldsOf, strictnessOf } = require('../validation');
 
 const { IncomingMessage, limitFields, receiveBody, receiveEnd, receiveHead } = incoming;
 
-/** On a socket: which of the listeners that outlast a request it has. */
-const kLasting = Symbol('kLasting');
-const CLOSE = 1;
-const TIMEOUT = 2;
+/** On a socket: it has the 'close' listener, which stays from one request to the next. */
+const kCloseWatched = Symbol('kCloseWatched');
 
 class Exchange extends Resource {
   /** @param {any} request */
@@ -75,7 +73,8 @@ class Exchange extends Resource {
     this.reader.open(this, false, req.maxHeaderSize, Infinity, strictnessOf(req));
     socket.on('data', onSocketData);
     socket.on('end', onSocketEnd);
-    keepListening(socket, CLOSE, 'close', onSocketClose);
+    if (!socket[kCloseWatched]) socket.on('close', onSocketClose);
+    socket[kCloseWatched] = true;
     if (!req.finished) socket.on('drain', onSocketDrain);
     if (req.timeout !== undefined || req.agent?.options?.timeout) this.relayTimeout();
     req.emit('socket', socket);
@@ -184,7 +183,7 @@ class Exchange extends Resource {
       channels.clientResponseFinish.publish({ request: req, response });
     }
     response.on('end', onResponseEnd);
-    keepListening(this.socket, TIMEOUT, 'timeout', emitResponseTimeout);
+    this.socket.on('timeout', emitResponseTimeout);
     if (req.aborted || !req.emit('response', response)) response._dump();
   }
 
@@ -227,6 +226,7 @@ class Exchange extends Resource {
     const { socket, req } = this;
     this.stopReading();
     socket.removeListener('drain', onSocketDrain);
+    socket.removeListener('timeout', emitResponseTimeout);
     if (req.timeoutCb !== null) socket.removeListener('timeout', emitRequestTimeout);
     req.timeoutCb = null;
   }
@@ -244,8 +244,7 @@ class Exchange extends Resource {
     this.letGo();
     socket.removeListener('error', onSocketError);
     socket.removeListener('close', onSocketClose);
-    socket.removeListener('timeout', emitResponseTimeout);
-    socket[kLasting] = 0;
+    socket[kCloseWatched] = false;
     req.upgradeOrConnect = true;
     socket.emit('agentRemove');
     socket[kExchange] = undefined;
@@ -301,7 +300,7 @@ class Exchange extends Resource {
   }
 
   onClose() {
-    if (this.released || this.req.socket === null) return;
+    if (this.released) return;
     const { req } = this;
     const response = req.res;
     req.destroyed = true;
@@ -328,20 +327,6 @@ class Exchange extends Resource {
     this.emitDestroy();
     closeMessage(this.req);
   }
-}
-
-/**
- * Adds a listener once in a socket's life, since adding and removing it for each request is slow.
- * @param {any} socket
- * @param {number} bit
- * @param {string} event
- * @param {Function} listener
- */
-function keepListening(socket, bit, event, listener) {
-  const present = socket[kLasting] ?? 0;
-  if (present & bit) return;
-  socket[kLasting] = present | bit;
-  socket.on(event, listener);
 }
 
 /**
@@ -389,7 +374,7 @@ const emitRequestTimeout = forward(function () {
   this.req.emit('timeout');
 });
 const emitResponseTimeout = forward(function () {
-  if (!this.released) this.req.res?.emit('timeout');
+  this.req.res.emit('timeout');
 });
 
 /** @this {any} */

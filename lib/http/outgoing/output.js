@@ -11,7 +11,7 @@ const { ERR_STREAM_DESTROYED } = require('../../stream/errors');
 const { getDefaultHighWaterMark } = require('../../stream/side');
 const { ERR_HTTP_CONTENT_LENGTH_MISMATCH } = require('../errors');
 const { KEEP_ALIVE_LINE } = require('./head');
-const { MAX_GATHERED, gather, isClear, isPlain, send, streamKeyOf } = require('./wire');
+const { MAX_GATHERED, isClear, isPlain, send, sendPieces, streamKeyOf } = require('./wire');
 
 /** @import { FieldList } from './field-list' */
 /** @typedef {(error?: Error | null) => void} Done */
@@ -243,9 +243,12 @@ class Output {
     const before = this.takeHead() + size;
     const after = size === '' ? closing : '\r\n' + closing;
     if (this.canJoin(data, encodingId)) return send(key, before + data + after, encodingId);
-    gather(before, 'latin1');
-    gather(data, encoding);
-    return send(key, after, LATIN1);
+    const pieces = [
+      { data: before, encoding: 'latin1' },
+      { data, encoding },
+    ];
+    if (after !== '') pieces.push({ data: after, encoding: 'latin1' });
+    return sendPieces(key, pieces);
   }
 
   /**
@@ -372,18 +375,17 @@ class Output {
    * @param {number} key
    */
   sendQueues(key) {
-    /** @type {Piece[][]} */
-    const queues = [];
+    /** @type {Piece[]} */
+    const pieces = [];
     let room = MAX_GATHERED;
     /** @type {Output | null} */
     let output = this;
     while (output !== null && output.queuedLength <= room && output.isGatherable()) {
       room -= output.queuedLength;
-      queues.push(output.takeQueue());
+      for (const piece of output.takeQueue()) pieces.push(piece);
       output = output.message._last || output.message.destroyed ? null : output.next;
     }
-    for (const queue of queues) for (const piece of queue) gather(piece.data, piece.encoding);
-    return send(key, '', LATIN1);
+    return sendPieces(key, pieces);
   }
 
   submitted() {

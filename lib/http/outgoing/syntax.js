@@ -46,6 +46,7 @@ class Name {
 /** @type {Map<any, Name>} A program uses the same few names again and again. */
 const names = new Map();
 const MAX_NAMES = 1024;
+const LONGEST_KEPT = 128;
 
 /**
  * @param {any} text
@@ -54,8 +55,9 @@ const MAX_NAMES = 1024;
 function findName(text) {
   let name = names.get(text);
   if (name === undefined && isValidHeaderName(text)) {
+    name = new Name(text);
     if (names.size === MAX_NAMES) names.clear();
-    names.set(text, (name = new Name(text)));
+    if (text.length <= LONGEST_KEPT) names.set(text, name);
   }
   return name;
 }

@@ -39,17 +39,6 @@ function isClear(socket) {
 }
 
 /**
- * Adds a piece to the next `send`.
- * @param {string | Uint8Array} data
- * @param {string | undefined} encoding
- */
-function gather(data, encoding) {
-  if (typeof data === 'string') native.gatherText(data, checkEncoding(encoding));
-  else native.gatherBytes(data);
-}
-
-/**
- * Writes what was gathered and then `text`, in one system call.
  * @param {number} key
  * @param {string} text
  * @param {number} encodingId
@@ -59,4 +48,19 @@ function send(key, text, encodingId) {
   return native.send(key, text, encodingId) ? undefined : native.takeUnsent();
 }
 
-module.exports = { MAX_GATHERED, gather, isClear, isPlain, send, streamKeyOf };
+/**
+ * Like `send`, for several pieces in one system call.
+ * @param {number} key
+ * @param {{ data: string | Uint8Array, encoding: string | undefined }[]} pieces
+ * @returns {Uint8Array | undefined}
+ */
+function sendPieces(key, pieces) {
+  native.startGathering();
+  for (const { data, encoding } of pieces) {
+    if (typeof data === 'string') native.gatherText(data, checkEncoding(encoding));
+    else native.gatherBytes(data);
+  }
+  return native.sendGathered(key) ? undefined : native.takeUnsent();
+}
+
+module.exports = { MAX_GATHERED, isClear, isPlain, send, sendPieces, streamKeyOf };

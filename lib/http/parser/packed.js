@@ -5,12 +5,12 @@
 
 const native = require('native:http');
 
-const KEEP_ALIVE = 1;
-const UPGRADE = 2;
-const BODY = 4;
-const HOST = 8;
-const EXPECT = 16;
-const FRAMED = 32;
+const KEEP_ALIVE = 1 << 0;
+const UPGRADE = 1 << 1;
+const BODY = 1 << 2;
+const HOST = 1 << 3;
+const EXPECT = 1 << 4;
+const FRAMED = 1 << 5;
 
 const PREFIX = 7;
 const EMPTY_SECTION = '\0'.repeat(PREFIX);
