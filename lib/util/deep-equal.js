@@ -10,13 +10,14 @@ const { enumerableKeys, getPrototypeOf, hasOwn, isEnumerable, keys } = require('
 const { isIndex, namedKeys, objectTag, typedArrayName } = require('./reflect');
 
 const { isArray } = Array;
+/** @type {{ isView: (value: any) => boolean }} */
 const { isView } = ArrayBuffer;
 const { is } = Object;
 const { toStringTag } = Symbol;
 const NativeError = Error;
+const PlainObject = Object;
 
-// Most values are shallow, and so have no cycle to look out for.
-const UNTRACKED_DEPTH = 32;
+/** @typedef {{ a: object, b: object, outer: OpenPair | null }} OpenPair */
 
 /** Classes with private state give it under this key, as a value that is compared in their place. */
 const kComparable = Symbol.for('gyre.comparable');
@@ -55,7 +56,12 @@ function sameClass(a, b) {
  * Whether an object tagged as ordinary can be trusted to hold nothing but its properties.
  * @param {any} object
  */
-const isOrdinary = (object) => object.constructor !== undefined && !(object instanceof NativeError);
+function isOrdinary(object) {
+  const { constructor } = object;
+  return (
+    constructor === PlainObject || (constructor !== undefined && !(object instanceof NativeError))
+  );
+}
 
 /** @param {any} source An ArrayBuffer or a view. */
 function bytesOf(source) {
@@ -94,18 +100,13 @@ function drawAll(pool, wanted, matches) {
 }
 
 class Comparison {
-  /**
-   * @param {Rules} rules
-   * @param {boolean} tracksCycles Without this, the comparison gives up on deep values.
-   */
-  constructor(rules, tracksCycles) {
+  /** @param {Rules} rules */
+  constructor(rules) {
     this.loose = rules.loose;
     this.prototypes = rules.prototypes;
     this.partial = rules.partial;
-    /** @type {object[] | null} The objects of both sides whose comparison is under way. */
-    this.open = tracksCycles ? [] : null;
-    this.depth = 0;
-    this.gaveUp = false;
+    /** @type {OpenPair | null} The innermost pair of objects whose comparison is under way. */
+    this.open = null;
   }
 
   /**
@@ -121,29 +122,19 @@ class Comparison {
       return this.loose && !isObject(a) && !isObject(b) && a == b;
     }
     if (this.prototypes && !sameClass(a, b)) return false;
-    if (this.open !== null) return this.trackedObjects(a, b);
-    this.gaveUp ||= this.depth === UNTRACKED_DEPTH;
-    if (this.gaveUp) return false;
-    this.depth++;
-    const equal = this.objects(a, b);
-    this.depth--;
-    return equal;
-  }
 
-  /**
-   * @param {object} a
-   * @param {object} b
-   */
-  trackedObjects(a, b) {
-    const { open } = this;
-    const cycleInActual = open.includes(a);
-    const cycleInExpected = open.includes(b);
+    const outer = this.open;
+    let cycleInActual = false;
+    let cycleInExpected = false;
+    for (let pair = outer; pair !== null; pair = pair.outer) {
+      if (pair.a === a || pair.b === a) cycleInActual = true;
+      if (pair.a === b || pair.b === b) cycleInExpected = true;
+    }
     // A cycle matches only another cycle.
     if (cycleInActual || cycleInExpected) return cycleInActual && cycleInExpected;
-    open.push(a, b);
+    this.open = { a, b, outer };
     const equal = this.objects(a, b);
-    open.pop();
-    open.pop();
+    this.open = outer;
     return equal;
   }
 
@@ -161,18 +152,18 @@ class Comparison {
    * @returns {boolean}
    */
   objects(a, b) {
-    if (a[toStringTag] !== b[toStringTag] || isArray(a) !== isArray(b)) return false;
-    if (isArray(a)) return this.elements(a, b) && this.listProperties(a, b);
+    if (isArray(a)) {
+      if (!isArray(b) || a[toStringTag] !== b[toStringTag]) return false;
+      return this.elements(a, b) && this.listProperties(a, b);
+    }
     if (isView(a) && typedArrayName(a) !== undefined) {
-      if (typedArrayName(a) !== typedArrayName(b)) return false;
+      if (typedArrayName(a) !== typedArrayName(b) || a[toStringTag] !== b[toStringTag])
+        return false;
       return this.typedElements(a, b) && this.listProperties(a, b);
     }
-    if (a[toStringTag] === undefined) {
-      const tag = objectTag(a);
-      if (tag !== objectTag(b)) return false;
-      if (tag === '[object Object]' && isOrdinary(a) && isOrdinary(b)) return this.properties(a, b);
-      if (tag === '[object Date]') return this.internals(a, b, Kind.DATE) && this.properties(a, b);
-    }
+    const tag = objectTag(a);
+    if (tag !== objectTag(b) || isArray(b)) return false;
+    if (tag === '[object Object]' && isOrdinary(a) && isOrdinary(b)) return this.properties(a, b);
     const kind = kindOrError(a);
     return kind === kindOrError(b) && this.internals(a, b, kind) && this.properties(a, b);
   }
@@ -223,7 +214,10 @@ class Comparison {
     for (let i = 0; i < expectedKeys.length; i++) {
       const key = expectedKeys[i];
       if (key !== actualKeys[i] && !isEnumerable(a, key)) return false;
-      if (!this.values(a[key], b[key])) return false;
+      const actual = a[key];
+      const expected = b[key];
+      // Only a falsy value may be identical without being equal: zero has a sign.
+      if (!(actual === expected && actual) && !this.values(actual, expected)) return false;
     }
     return true;
   }
@@ -352,9 +346,7 @@ class Comparison {
  * @returns {boolean}
  */
 function deepEqual(actual, expected, rules) {
-  const quick = new Comparison(RULES[rules], false);
-  const equal = quick.values(actual, expected);
-  return quick.gaveUp ? new Comparison(RULES[rules], true).values(actual, expected) : equal;
+  return new Comparison(RULES[rules]).values(actual, expected);
 }
 
 module.exports = { deepEqual };
