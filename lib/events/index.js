@@ -346,4 +346,19 @@ Object.defineProperties(EventEmitter, {
   kMaxEventTargetListenersWarned: { value: kMaxListenersWarned },
 });
 
-module.exports = EventEmitter;
+/**
+ * The type checker does not see methods that are added through `methods`.
+ * @typedef {{
+ *   emit(name: EventName, ...args: any[]): boolean,
+ *   on(name: EventName, listener: Function): any,
+ *   once(name: EventName, listener: Function): any,
+ *   removeListener(name: EventName, listener: Function): any,
+ *   removeAllListeners(name?: EventName): any,
+ *   listenerCount(name: EventName): number,
+ * }} Emitter
+ */
+
+module.exports =
+  /** @type {Omit<typeof EventEmitter, 'prototype'> & Function & (new (options?: any) => Emitter)} */ (
+    /** @type {unknown} */ (EventEmitter)
+  );
