@@ -25,8 +25,16 @@ function isEcho(error) {
 /** @param {any} source */
 function asIterable(source) {
   if (isIterable(source)) return source;
-  if (hasReadableSide(source)) return require('./iterate').iterate(source);
+  if (hasReadableSide(source)) return chunksOfLegacy(source);
   throw ERR_INVALID_ARG_TYPE('val', ['Readable', 'Iterable', 'AsyncIterable'], source);
+}
+
+/**
+ * Wraps an old stream only once it is read: until then nobody would hear the wrapper's errors.
+ * @param {any} source
+ */
+async function* chunksOfLegacy(source) {
+  yield* require('./iterate').iterate(source);
 }
 
 /** Joins stages, counts the work that is still open, and tears all down at the first error. */

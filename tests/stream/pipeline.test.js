@@ -50,6 +50,13 @@ test('functions can be stages, and the last gives the result', async () => {
   assert.strictEqual(await pipeline(['a', 'b'], shout, consumers.text), 'AB');
 });
 
+test('an old stream that fails before it is read fails the pipeline, and only that', async () => {
+  const old = new stream.Stream();
+  const running = pipeline(old, () => new Promise(setImmediate));
+  old.emit('error', new Error('early'));
+  await assert.rejects(running, /early/);
+});
+
 test('a signal stops a pipeline and reaches its functions', async () => {
   const controller = new AbortController();
   let inner;
