@@ -144,7 +144,7 @@ testBothPaths("one request's async context does not reach the next", async (serv
   await client.until('/1=');
   client.send(head('GET /2') + head('GET /3'));
   const reply = await client.until('/3=');
-  if (isGyre) assert.equal(reply.match(/=undefined;/g).length, 3);
+  assert.equal(reply.match(/=undefined;/g).length, 3);
 });
 
 test('a handler that throws does not lose the requests behind it', { skip: !isGyre }, () => {
