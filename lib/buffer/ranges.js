@@ -41,6 +41,18 @@ function copyPrefix(source, count, target, at) {
 }
 
 /**
+ * Goes in the direction that is safe if the two share their memory.
+ * @type {(source: Uint8Array, from: number, count: number, target: Uint8Array, at: number) => void}
+ */
+function copyShort(source, from, count, target, at) {
+  if (source.byteOffset + from >= target.byteOffset + at) {
+    for (let i = 0; i < count; i++) target[at + i] = source[from + i];
+  } else {
+    for (let i = count - 1; i >= 0; i--) target[at + i] = source[from + i];
+  }
+}
+
+/**
  * An index as `Array.prototype.slice` reads it.
  * @param {any} index
  * @param {number} length
@@ -137,12 +149,12 @@ const methods = {
     const to = sourceEnd === undefined ? size : min(copyIndex(sourceEnd, 'sourceEnd'), size);
     const count = min(to - from, target.byteLength - at);
     if (!(count > 0)) return 0;
-    // A conversion above may have run code that shrank either side, so the sizes are read anew.
-    if (from === 0 && isUint8Array(this) && isUint8Array(target) && count === sizeOf(this)) {
-      setBytes(target, this, at);
-      return count;
-    }
-    return native.copy(this, from, count, target, at);
+    // A conversion above may have run code that shrank the source.
+    const isPlain = isUint8Array(this) && isUint8Array(target) && from + count <= sizeOf(this);
+    if (isPlain && count <= SHORT_RUN) copyShort(this, from, count, target, at);
+    else if (isPlain && count === sizeOf(this)) setBytes(target, this, at);
+    else return native.copy(this, from, count, target, at);
+    return count;
   },
 
   equals(other) {

@@ -20,7 +20,7 @@ const { ceil, floor, min, trunc } = Math;
 
 const PADDING = 0x3d;
 
-/** Up to this many characters, a loop over ASCII text is quicker than a native call. */
+/** Up to this many characters, a loop is quicker than a native call. */
 const SHORT_TEXT = 16;
 
 /** @param {string} text */
@@ -30,14 +30,44 @@ function isShortAscii(text) {
   return true;
 }
 
+/**
+ * @type {(out: Uint8Array, text: string, at: number, end: number) => number} The number of bytes,
+ *   or -1 at a character that takes more than two or does not fit. The bytes so far are right.
+ */
+function writeNarrowUtf8(out, text, at, end) {
+  let i = 0;
+  // While there is one byte to a character, the loop needs only one index.
+  if (at + text.length <= end) {
+    for (let code; i < text.length && (code = text.charCodeAt(i)) < 0x80; i++) out[at + i] = code;
+  }
+  let next = at + i;
+  for (; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code < 0x80) {
+      if (next >= end) return -1;
+      out[next++] = code;
+    } else {
+      if (code >= 0x800 || next + 1 >= end) return -1;
+      out[next++] = 0xc0 | (code >> 6);
+      out[next++] = 0x80 | (code & 0x3f);
+    }
+  }
+  return next - at;
+}
+
 /** @type {(out: Uint8Array, text: string, encoding: number, at: number, room: number) => number} */
 function encodeInto(out, text, encoding, at, room) {
   const { length } = text;
-  if (length <= SHORT_TEXT && length <= room && (encoding === UTF8 || encoding === LATIN1)) {
-    // What is written before a wider character turns up is right, and is written again.
-    let i = 0;
-    for (let code; i < length && (code = text.charCodeAt(i)) <= 0x7f; i++) out[at + i] = code;
-    if (i === length) return length;
+  if (length <= SHORT_TEXT && encoding === UTF8) {
+    const size = writeNarrowUtf8(out, text, at, at + room);
+    if (size !== -1) return size;
+  } else if (
+    length <= SHORT_TEXT &&
+    length <= room &&
+    (encoding === LATIN1 || encoding === ASCII)
+  ) {
+    for (let i = 0; i < length; i++) out[at + i] = text.charCodeAt(i);
+    return length;
   }
   return native.write(out, text, encoding, at, room);
 }

@@ -12,9 +12,6 @@ const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 
 /** @typedef {{ name: string, id: number, size: number, isExtendable: boolean }} Algorithm */
 
-/** The largest output that Rust turns into text by itself. */
-const MAX_ORDINARY_SIZE = 64;
-
 /** @type {Map<string, Algorithm>} By name in lower case. */
 const algorithms = new Map();
 
@@ -118,12 +115,12 @@ class Digest {
    */
   finish(encoding) {
     const { size } = this;
-    const isOrdinaryText = encoding !== undefined && size <= MAX_ORDINARY_SIZE;
+    const isOrdinaryText = encoding !== undefined && !this.algorithm.isExtendable;
     const text = this.#deferred;
     this.isFinished = true;
     if (isOrdinaryText && text !== null) {
       this.#deferred = null;
-      return native.hashToText(this.algorithm.id, text, size, encoding);
+      return native.hashToText(text, this.algorithm.id, encoding);
     }
     this.#begin();
     const { parked } = this;
@@ -135,4 +132,4 @@ class Digest {
   }
 }
 
-module.exports = { Digest, MAX_ORDINARY_SIZE, findAlgorithm };
+module.exports = { Digest, findAlgorithm };

@@ -9,7 +9,7 @@ const { isAnyArrayBuffer } = require('../buffer/views');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkObject, checkString, checkUint32 } = require('../errors/check');
 const { inherit } = require('../stream/legacy');
-const { Digest, MAX_ORDINARY_SIZE, findAlgorithm } = require('./digest');
+const { Digest, findAlgorithm } = require('./digest');
 const errors = require('./errors');
 const { LazyTransform } = require('./lazy-transform');
 
@@ -185,8 +185,8 @@ function hash(name, input, options) {
   if (size === undefined) {
     throw new Error(`Output length ${wanted} is invalid for ${name}, which does not support XOF`);
   }
-  if (ArrayBuffer.isView(input) && encoding !== undefined && size <= MAX_ORDINARY_SIZE) {
-    return native.hashToText(algorithm.id, input, size, encoding);
+  if (ArrayBuffer.isView(input) && encoding !== undefined && !algorithm.isExtendable) {
+    return native.hashToText(input, algorithm.id, encoding);
   }
   const digest = new Digest(algorithm, size);
   digest.update(input, undefined, 'input');

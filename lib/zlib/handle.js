@@ -72,7 +72,7 @@ class Handle {
       this.#given = 0;
       this.#giveOutput();
     });
-    native.start(this.codec, this.#input, this.#flush, this.#batchSize, request);
+    native.start(this.codec, this.#input, this.#flush, this.#batchSize, false, request);
   }
 
   #giveOutput() {

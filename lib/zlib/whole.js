@@ -85,8 +85,7 @@ function wholeInputFunctions(mode, Engine) {
       if (fault === undefined) callback(null, resultOf(outcome, Engine, options));
       else callback(fault);
     });
-    native.start(codec, input, settings.finishFlush, settings.maxOutput + 1, request);
-    native.close(codec);
+    native.start(codec, input, settings.finishFlush, settings.maxOutput + 1, true, request);
   }
 
   return { convert, convertSync };

@@ -33,9 +33,10 @@ test('UTF-8 agrees with encodeURIComponent, short and long', () => {
 test('write stops at a whole character and touches nothing after it', () => {
   const random = seeded(2);
   for (let round = 0; round < 400; round++) {
-    const text = random.text(random.pick(ALPHABETS), random.below(200));
+    const scale = random.pick([16, 200]);
+    const text = random.text(random.pick(ALPHABETS), random.below(scale));
     const target = Buffer.alloc(700, 0xff);
-    const room = random.below(500);
+    const room = random.below(scale * 2.5);
     const written = target.write(text, 3, room);
     const prefix = target.toString('utf8', 3, 3 + written);
     assert.ok(text.toWellFormed().startsWith(prefix));

@@ -84,7 +84,7 @@ fn finish(parked: Option<Parked>, out: &mut [u8]) -> Result {
     with_slot(parked, |slot| slot.take().ok_or_else(finalized)?.finish(out).map_err(failure))
 }
 
-/// For outputs of an ordinary `size`.
+/// For a function that is not extendable.
 #[binding]
 fn finish_as_text<'s>(
     scope: &mut Scope<'s, '_>,
@@ -97,25 +97,25 @@ fn finish_as_text<'s>(
     encoding.decode(scope, digest)
 }
 
-/// Hashes a string or bytes in one call, to an output of an ordinary `size`.
+/// Hashes a string or bytes in one call, with a function that is not extendable.
 #[binding]
 fn hash_to_text<'s>(
     scope: &mut Scope<'s, '_>,
-    algorithm: u32,
     input: Value<'s>,
-    size: usize,
+    algorithm: u32,
     encoding: Encoding,
 ) -> Result<Encoded<'s>> {
-    let out = &mut [0; MAX_SIZE][..size.min(MAX_SIZE)];
-    let mut hash = |bytes: &[u8]| {
-        Algorithm::with(algorithm, |it| {
-            let mut digest = Digest::hash(it).map_err(failure)?;
-            digest.update(bytes).and_then(|()| digest.finish(out)).map_err(failure)
-        })
-    };
-    match input.try_cast::<v8::String>() {
-        Ok(text) => Encoding::Utf8.with_bytes(Text::new(scope, text), hash)?,
-        Err(_) => hash(FromJs::from_js(scope, input)?)?,
-    }
-    encoding.decode(scope, out)
+    Algorithm::with(algorithm, |algorithm| {
+        let out = &mut [0; MAX_SIZE][..algorithm.digest_size().min(MAX_SIZE)];
+        let mut hash = |bytes: &[u8]| {
+            let mut digest = Digest::hash(algorithm)?;
+            digest.update(bytes).and_then(|()| digest.finish(out))
+        };
+        let outcome = match input.try_cast::<v8::String>() {
+            Ok(text) => Encoding::Utf8.with_bytes(Text::new(scope, text), hash),
+            Err(_) => hash(FromJs::from_js(scope, input)?),
+        };
+        outcome.map_err(failure)?;
+        encoding.decode(scope, out)
+    })
 }

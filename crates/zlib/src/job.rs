@@ -1,73 +1,7 @@
 //! Passing one input through a codec, into memory that grows as needed.
 
-use std::cell::RefCell;
-
-use crate::codec::{Buffers, Codec, Fault, Result, Settings};
-
-/// Setting a codec up costs more than a small input does, so a few are kept from stream to stream.
-const MAX_SPARES: usize = 4;
-
-thread_local! {
-    static SPARES: RefCell<Vec<Session>> = const { RefCell::new(Vec::new()) };
-}
-
-/// A codec at work on one stream.
-pub struct Session {
-    settings: Settings,
-    pub codec: Box<dyn Codec>,
-}
-
-impl Session {
-    pub fn open(settings: Settings) -> Result<Self> {
-        let spare = SPARES.with_borrow_mut(|spares| {
-            let index = spares.iter().position(|spare| spare.serves(&settings))?;
-            Some(spares.remove(index))
-        });
-        spare.map_or_else(|| Ok(Self { codec: settings.open()?, settings }), Ok)
-    }
-
-    /// A spare has no dictionary.
-    fn serves(&self, wanted: &Settings) -> bool {
-        let kind = |it: &Settings| (it.mode, it.pledged_size, it.concatenated);
-        wanted.dictionary.is_empty()
-            && kind(wanted) == kind(&self.settings)
-            && wanted.params.iter().eq(&self.settings.params)
-    }
-
-    /// The settings follow, so that a restart keeps the change.
-    pub fn tune(&mut self, level: i32, strategy: i32) {
-        if self.codec.tune(level, strategy)
-            && let [_, old_level, _, old_strategy] = &mut self.settings.params[..]
-        {
-            (*old_level, *old_strategy) = (level, strategy);
-        }
-    }
-
-    pub fn restart(&mut self) -> Result {
-        if !self.codec.rewind() {
-            self.codec = self.settings.open()?;
-        }
-        Ok(())
-    }
-
-    pub fn retire(mut self) {
-        if self.settings.dictionary.is_empty() && self.codec.rewind() {
-            SPARES.with_borrow_mut(|spares| {
-                spares.truncate(MAX_SPARES - 1);
-                spares.insert(0, self);
-            });
-        }
-    }
-
-    /// The room to begin with. It is doubled each time that it fills.
-    fn guess_output(&self, input_size: usize) -> usize {
-        if self.settings.mode.compresses() {
-            input_size + input_size / 128 + 512
-        } else {
-            input_size.saturating_mul(6).clamp(1000, 64 * 1024 * 1024)
-        }
-    }
-}
+use crate::codec::{Buffers, Fault, Result};
+use crate::session::Session;
 
 #[derive(Default)]
 pub struct Job {
@@ -100,7 +34,7 @@ impl Job {
             input: &input[self.read..],
             room: &mut self.output.spare_capacity_mut()[..room],
         };
-        let result = session.codec.process(&mut buffers, self.flush);
+        let result = session.codec()?.process(&mut buffers, self.flush);
         let written = room - buffers.room.len();
         self.read = input.len() - buffers.input.len();
         // SAFETY: a codec has written whatever it took from the room.

@@ -2,6 +2,7 @@
 
 mod codec;
 mod job;
+mod session;
 
 use std::cell::{Cell, RefCell};
 
@@ -9,7 +10,8 @@ use bindings::Callback;
 use bindings::buffer::{Encoding, Text};
 use codec::{Fault, Mode, Settings};
 use engine::{Error, Exception, HeldBytes, Native, Result, Scope, ToJs, Value, binding, key};
-use job::{Job, Session};
+use job::Job;
+use session::Session;
 
 /// How much output a job may make on the loop's thread before it moves to the pool.
 const INLINE_OUTPUT: usize = 128 * 1024;
@@ -42,9 +44,9 @@ impl Handle {
         Ok(session)
     }
 
-    fn take_back(&self, session: Session) {
+    fn take_back(&self, mut session: Session) {
         if self.is_closed.get() {
-            session.retire();
+            session.reset();
         } else {
             self.session.replace(Some(session));
         }
@@ -104,7 +106,8 @@ fn run(handle: Native<Handle>, input: &[u8], flush: u32, limit: usize) -> Result
     Ok(job)
 }
 
-/// As `run`, and completes `request` in a later poll phase.
+/// As `run`, and completes `request` in a later poll phase. The last job of a stream leaves the
+/// codec with the thread that ran it.
 ///
 /// A small job is quicker done here than sent to the pool. That is so for one at a time: more in
 /// one turn of the loop gain from running side by side.
@@ -114,10 +117,11 @@ fn start(
     input: HeldBytes,
     flush: u32,
     limit: usize,
+    is_last: bool,
     request: Callback,
 ) -> Result {
     let (mut session, mut job) = (handle.lend()?, Job::new(flush));
-    if !INLINE_JOB_IS_PENDING.get() && session.codec.is_quick(input.len()) {
+    if !INLINE_JOB_IS_PENDING.get() && session.is_quick(input.len()) {
         job.advance(&mut session, &input, limit.min(INLINE_OUTPUT));
     }
     let is_finished = job.is_done || job.output.len() == limit;
@@ -126,6 +130,9 @@ fn start(
         request.complete(Ok::<_, Error>(job));
     };
     if is_finished {
+        if is_last {
+            session.reset();
+        }
         INLINE_JOB_IS_PENDING.set(true);
         bindings::event_loop().defer_to_poll(move || {
             INLINE_JOB_IS_PENDING.set(false);
@@ -134,6 +141,9 @@ fn start(
     } else {
         let work = move || {
             job.advance(&mut session, &input, limit);
+            if is_last {
+                session.reset();
+            }
             (session, job)
         };
         bindings::event_loop().spawn_blocking(work, complete);
@@ -149,16 +159,16 @@ fn tune(handle: Native<Handle>, level: i32, strategy: i32) {
 #[binding]
 fn reset(handle: Native<Handle>) -> Result {
     let mut session = handle.lend()?;
-    let restarted = session.restart();
+    session.reset();
     handle.take_back(session);
-    Ok(restarted?)
+    Ok(())
 }
 
 #[binding]
 fn close(handle: Native<Handle>) {
     handle.is_closed.set(true);
-    if let Some(session) = handle.session.take() {
-        session.retire();
+    if let Some(mut session) = handle.session.take() {
+        session.reset();
     }
 }
 

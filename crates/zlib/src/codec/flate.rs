@@ -83,7 +83,6 @@ fn parameters(settings: &Settings) -> Result<[c_int; 4]> {
 pub struct Encoder {
     stream: Stream,
     dictionary: Vec<u8>,
-    level: c_int,
     /// A change of level and strategy may produce output, so it waits for the next call.
     tuning: Option<(c_int, c_int)>,
     was_tuned: bool,
@@ -113,7 +112,7 @@ impl Encoder {
         // The gzip header has no field for a dictionary.
         let dictionary =
             if settings.mode == Mode::Gzip { Vec::new() } else { settings.dictionary.clone() };
-        let mut encoder = Self { stream, dictionary, level, tuning: None, was_tuned: false };
+        let mut encoder = Self { stream, dictionary, tuning: None, was_tuned: false };
         let loaded = encoder.load_dictionary();
         loaded.then_some(encoder).ok_or_else(|| Fault::initialization("Failed to set dictionary"))
     }
@@ -154,13 +153,8 @@ impl Codec for Encoder {
             && self.load_dictionary()
     }
 
-    fn is_quick(&self, input_size: usize) -> bool {
-        input_size <= if self.level <= 6 { 32 * 1024 } else { 2 * 1024 }
-    }
-
-    fn tune(&mut self, level: i32, strategy: i32) -> bool {
-        (self.tuning, self.level, self.was_tuned) = (Some((level, strategy)), level, true);
-        true
+    fn tune(&mut self, level: i32, strategy: i32) {
+        (self.tuning, self.was_tuned) = (Some((level, strategy)), true);
     }
 }
 
@@ -251,10 +245,6 @@ impl Codec for Decoder {
         // SAFETY: the stream is initialised.
         let status = unsafe { z::inflateReset2(&mut *self.stream.0, self.window_bits) };
         status == Z_OK && (!needs_dictionary || self.load_dictionary())
-    }
-
-    fn is_quick(&self, input_size: usize) -> bool {
-        input_size <= 32 * 1024
     }
 }
 

@@ -34,6 +34,10 @@ impl Mode {
         flate.into_iter().chain(others).find(|&mode| mode as usize == number)
     }
 
+    pub fn is_flate(self) -> bool {
+        self as usize <= Self::Unzip as usize
+    }
+
     pub fn compresses(self) -> bool {
         use Mode::*;
         matches!(self, Deflate | Gzip | DeflateRaw | BrotliEncode | ZstdCompress)
@@ -92,15 +96,8 @@ pub trait Codec: Send {
         false
     }
 
-    /// Whether this much input is dealt with in about the time of a trip to another thread.
-    fn is_quick(&self, _input_size: usize) -> bool {
-        false
-    }
-
     /// Deflate alone can change its level and strategy in the middle of a stream.
-    fn tune(&mut self, _level: i32, _strategy: i32) -> bool {
-        false
-    }
+    fn tune(&mut self, _level: i32, _strategy: i32) {}
 }
 
 #[derive(Debug)]

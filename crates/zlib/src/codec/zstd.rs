@@ -214,10 +214,6 @@ impl Codec for Decoder {
                 && check(z::ZSTD_DCtx_reset(self.context, ZSTD_reset_session_only)).is_ok()
         }
     }
-
-    fn is_quick(&self, input_size: usize) -> bool {
-        input_size <= 32 * 1024
-    }
 }
 
 impl Drop for Decoder {
