@@ -42,7 +42,9 @@ if (isMainThread) {
   const pool = new Pool(__filename, availableParallelism());
   const job = new AsyncLocalStorage();
   for (const n of [25, 26, 27, 28]) {
-    job.run(`fibonacci(${n})`, () => pool.run(n, (result) => console.log(job.getStore(), '=', result)));
+    job.run(`fibonacci(${n})`, () =>
+      pool.run(n, (result) => console.log(job.getStore(), '=', result)),
+    );
   }
 } else {
   parentPort.on('message', (n) => parentPort.postMessage(fibonacci(n)));

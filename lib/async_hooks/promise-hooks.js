@@ -62,5 +62,11 @@ const on = (event) => (/** @type {Function} */ hook) => {
 };
 
 module.exports = {
-  promiseHooks: { createHook, onInit: on('init'), onBefore: on('before'), onAfter: on('after'), onSettled: on('settled') },
+  promiseHooks: {
+    createHook,
+    onInit: on('init'),
+    onBefore: on('before'),
+    onAfter: on('after'),
+    onSettled: on('settled'),
+  },
 };

@@ -13,6 +13,8 @@ const TYPES = `
   KEYGENREQUEST KEYEXPORTREQUEST ARGON2REQUEST CIPHERREQUEST DERIVEBITSREQUEST HASHREQUEST
   RANDOMBYTESREQUEST RANDOMPRIMEREQUEST SCRYPTREQUEST SIGNREQUEST TLSWRAP VERIFYREQUEST`;
 
-const entries = TYPES.trim().split(/\s+/).map((type, number) => [type, number]);
+const entries = TYPES.trim()
+  .split(/\s+/)
+  .map((type, number) => [type, number]);
 
 module.exports = Object.freeze({ __proto__: null, ...Object.fromEntries(entries) });

@@ -81,7 +81,10 @@ class AsyncResource {
    */
   static bind(callback, type, receiver) {
     checkFunction(callback, 'fn');
-    return new AsyncResource(type || callback.name || 'bound-anonymous-fn').bind(callback, receiver);
+    return new AsyncResource(type || callback.name || 'bound-anonymous-fn').bind(
+      callback,
+      receiver,
+    );
   }
 }
 

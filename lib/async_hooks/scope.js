@@ -5,6 +5,7 @@
 
 const { engineExtras } = require('native:async_hooks');
 const { track, untrack, kTracked } = require('../process/resources');
+const { kAsyncId, kContext, kTriggerId } = require('./keys');
 
 const { apply } = Reflect;
 
@@ -12,10 +13,6 @@ const { apply } = Reflect;
 const getContext = engineExtras().getContinuationPreservedEmbedderData;
 /** @type {(context: any) => void} */
 const setContext = engineExtras().setContinuationPreservedEmbedderData;
-
-const kAsyncId = Symbol('async_id_symbol');
-const kTriggerId = Symbol('trigger_async_id_symbol');
-const kContext = Symbol('async_context_frame');
 
 /**
  * Each is null unless an enabled hook wants it. `hooks.js` sets them.

@@ -62,7 +62,8 @@ defineLazy(globalThis, 'performance', () => require('../perf_hooks/performance')
 defineLazy(globalThis, 'fetch', () => unbuilt('fetch'));
 defineLazy(globalThis, 'crypto', () => require('../crypto/web').crypto);
 for (const [file, names] of Object.entries(CLASSES)) {
-  for (const name of names.split(/\s+/)) defineLazy(globalThis, name, () => require(file)[name], false);
+  for (const name of names.split(/\s+/))
+    defineLazy(globalThis, name, () => require(file)[name], false);
 }
 for (const name of UNBUILT_CLASSES.trim().split(/\s+/)) {
   defineLazy(globalThis, name, () => unbuilt(name), false);

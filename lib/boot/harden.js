@@ -16,15 +16,26 @@ function disableProto(mode) {
   };
   Reflect.deleteProperty(Object.prototype, '__proto__');
   if (mode === 'throw') {
-    Reflect.defineProperty(Object.prototype, '__proto__', { get: refuse, set: refuse, configurable: true });
+    Reflect.defineProperty(Object.prototype, '__proto__', {
+      get: refuse,
+      set: refuse,
+      configurable: true,
+    });
   }
 }
 
 /** Objects whose prototypes no global leads to. */
 function hiddenRoots() {
+  /** @type {any[]} */
   const iterables = [[], '', new Map(), new Set(), ''.matchAll(/./g)];
   const iterators = iterables.map((iterable) => iterable[Symbol.iterator]());
-  return [...iterators, iterators[0].take(0), function* () {}, async () => {}, async function* () {}];
+  return [
+    ...iterators,
+    iterators[0].take(0),
+    function* () {},
+    async () => {},
+    async function* () {},
+  ];
 }
 
 /**

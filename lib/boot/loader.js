@@ -3,6 +3,7 @@
 // The first file to run. It makes the `require` that the rest of the library uses; its own loads
 // native modules only.
 
+// @ts-expect-error -- TypeScript knows `require` only as a call
 const loadNative = require;
 const { compileBuiltin, resolveBuiltin } = require('native:runtime');
 

@@ -115,7 +115,11 @@ function checkFileMode(value, name, fallback) {
   let mode = value ?? fallback;
   if (typeof mode === 'string') {
     if (!/^[0-7]+$/.test(mode)) {
-      throw ERR_INVALID_ARG_VALUE(name, mode, 'must be a 32-bit unsigned integer or an octal string');
+      throw ERR_INVALID_ARG_VALUE(
+        name,
+        mode,
+        'must be a 32-bit unsigned integer or an octal string',
+      );
     }
     mode = Number.parseInt(mode, 8);
   }

@@ -13,6 +13,7 @@ function toString() {
   return `${this.name} [${this.code}]: ${this.message}`;
 }
 
+/** @type {any} */
 const CODED_PROPERTIES = {
   [kCoded]: { __proto__: null, value: true, configurable: true },
   toString: { __proto__: null, value: toString, writable: true, configurable: true },

@@ -70,7 +70,8 @@ function sourceLine({ file, line, text, start, end }) {
  * @param {Place} [place] By default, where the error was made.
  */
 function attachSourceLine(error, place) {
-  if (Object(error) !== error || showingSource.has(error) || typeof error.stack !== 'string') return;
+  if (Object(error) !== error || showingSource.has(error) || typeof error.stack !== 'string')
+    return;
   const source = sourceLine(place ?? placeOf(error));
   if (source && Reflect.set(error, 'stack', `${source}\n${error.stack}`)) showingSource.add(error);
 }
@@ -91,7 +92,9 @@ function rememberPlace(error) {
  * @param {Place} [place] Where it was thrown.
  */
 function sourceLineFor(error, place) {
-  return showingSource.has(error) ? '' : sourceLine(rememberedPlaces.get(error) ?? place ?? placeOf(error));
+  return showingSource.has(error)
+    ? ''
+    : sourceLine(rememberedPlaces.get(error) ?? place ?? placeOf(error));
 }
 
 module.exports = { attachSourceLine, formatStack, rememberPlace, sourceLine, sourceLineFor };

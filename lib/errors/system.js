@@ -102,7 +102,11 @@ function socketError(errno, syscall, address, port) {
 function listenError(errno, syscall, address, port) {
   const code = errnoName(errno);
   const message = `${syscall} ${code}: ${errnoMessage(errno)}${endpoint(address, port)}`;
-  return errorWith(message, { code, errno, syscall, address, port: port || undefined }, listenError);
+  return errorWith(
+    message,
+    { code, errno, syscall, address, port: port || undefined },
+    listenError,
+  );
 }
 
 /**
@@ -117,7 +121,11 @@ function systemError(code, prefix, info) {
   if (path !== undefined) message += ` ${path}`;
   if (dest !== undefined) message += ` => ${dest}`;
   const error = codedError(code, Error, message, systemError);
-  Object.defineProperty(error, 'name', { value: 'SystemError', writable: true, configurable: true });
+  Object.defineProperty(error, 'name', {
+    value: 'SystemError',
+    writable: true,
+    configurable: true,
+  });
   Object.assign(error, { info, errno, syscall });
   if (path !== undefined) error.path = path;
   if (dest !== undefined) error.dest = dest;

@@ -66,7 +66,8 @@ function allowedTypes(expected) {
   }
 
   const parts = [];
-  if (types.length > 0) parts.push(`${types.length > 1 ? 'one ' : ''}of type ${listOf(types, 'or')}`);
+  if (types.length > 0)
+    parts.push(`${types.length > 1 ? 'one ' : ''}of type ${listOf(types, 'or')}`);
   if (classes.length > 0) parts.push(`an instance of ${listOf(classes, 'or')}`);
   if (others.length > 1) parts.push(`one of ${listOf(others, 'or')}`);
   if (others.length === 1) parts.push(/[A-Z]/.test(others[0]) ? `an ${others[0]}` : others[0]);

@@ -27,10 +27,18 @@ const BINDINGS = {
     const numbers = Array.from(errnoMap(), ([errno, [name]]) => [`UV_${name}`, errno]);
     /** @param {number} errno */
     const errname = (errno) => {
-      warnOnce('DEP0119', "Directly calling process.binding('uv').errname(<val>) is being deprecated. Please make sure to use util.getSystemErrorName() instead.");
+      warnOnce(
+        'DEP0119',
+        "Directly calling process.binding('uv').errname(<val>) is being deprecated. Please make sure to use util.getSystemErrorName() instead.",
+      );
       return errnoName(errno);
     };
-    return { ...Object.fromEntries(numbers), errname, getErrorMap: errnoMap, getErrorMessage: errnoMessage };
+    return {
+      ...Object.fromEntries(numbers),
+      errname,
+      getErrorMap: errnoMap,
+      getErrorMessage: errnoMessage,
+    };
   },
 };
 

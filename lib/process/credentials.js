@@ -39,26 +39,31 @@ function succeed(errno, syscall) {
   throw Object.assign(new Error(`${code}, ${reason}`), { errno: -errno, code, syscall });
 }
 
+/** @type {Record<string, Function>} */
+const members = module.exports;
+
 ['uid', 'euid', 'gid', 'egid'].forEach((name, which) => {
-  module.exports[`get${name}`] = () => native.credentials()[which];
-  module.exports[`set${name}`] = (/** @type {number | string} */ id) => {
+  members[`get${name}`] = () => native.credentials()[which];
+  members[`set${name}`] = (/** @type {number | string} */ id) => {
     const number = numberOf(name.endsWith('uid') ? 'User' : 'Group', id, 'id');
     succeed(native.setCredential(which, number), `set${name}`);
   };
 });
 
 /** The effective group is always among them. */
-module.exports.getgroups = () => [...new Set([...native.groups(), native.credentials()[3]])];
+members.getgroups = () => [...new Set([...native.groups(), native.credentials()[3]])];
 
 /** @param {(number | string)[]} groups */
-module.exports.setgroups = (groups) => {
+members.setgroups = (groups) => {
   checkArray(groups, 'groups');
-  const numbers = Array.from(groups, (group, index) => numberOf('Group', group, `groups[${index}]`));
+  const numbers = Array.from(groups, (group, index) =>
+    numberOf('Group', group, `groups[${index}]`),
+  );
   succeed(native.setGroups(numbers), 'setgroups');
 };
 
 /** @type {(user: number | string, extraGroup: number | string) => void} */
-module.exports.initgroups = (user, extraGroup) => {
+members.initgroups = (user, extraGroup) => {
   checkId(user, 'user');
   const group = numberOf('Group', extraGroup, 'extraGroup');
   const name = typeof user === 'string' ? user : native.userName(user);

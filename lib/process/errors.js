@@ -42,7 +42,8 @@ function reportFatalErrorsTo(reporter) {
 /** @param {Function | null} callback */
 function setUncaughtExceptionCaptureCallback(callback) {
   if (callback !== null) {
-    if (typeof callback !== 'function') throw ERR_INVALID_ARG_TYPE('fn', ['Function', 'null'], callback);
+    if (typeof callback !== 'function')
+      throw ERR_INVALID_ARG_TYPE('fn', ['Function', 'null'], callback);
     if (capture !== null) throw ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET();
   }
   capture = callback;
@@ -80,7 +81,9 @@ function describeFatal(error, place) {
   const trailer = hasExtras ? `\nNode.js ${process.version}\n` : '';
   const source = sourceLineFor(error, place);
   const isTraced = option('--trace-uncaught') && place !== undefined;
-  const trace = isTraced ? `Thrown at:\n    at ${place.file}:${place.line}:${place.start + 1}\n` : '';
+  const trace = isTraced
+    ? `Thrown at:\n    at ${place.file}:${place.line}:${place.start + 1}\n`
+    : '';
   if (require('native:util').isNativeError(error)) {
     return `${source && `${source}\n`}${inspectFatal(error)}\n${trace}${trailer}`;
   }
@@ -96,7 +99,10 @@ function inspectFatal(error) {
     const emittedAt = error[require('../events/symbols').kEmittedAt];
     if (emittedAt) Reflect.set(error, 'stack', error.stack + emittedAt);
     const { inspect } = require('../util/inspect');
-    return inspect(error, { customInspect: false, depth: Math.max(inspect.defaultOptions.depth, 5) });
+    return inspect(error, {
+      customInspect: false,
+      depth: Math.max(inspect.defaultOptions.depth, 5),
+    });
   } catch {
     return 'An uncaught value could not be printed';
   }

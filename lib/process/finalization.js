@@ -37,5 +37,9 @@ function unregister(target) {
 }
 
 module.exports = {
-  finalization: { register: registrar('exit'), registerBeforeExit: registrar('beforeExit'), unregister },
+  finalization: {
+    register: registrar('exit'),
+    registerBeforeExit: registrar('beforeExit'),
+    unregister,
+  },
 };

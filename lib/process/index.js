@@ -50,7 +50,14 @@ function forwarding(method) {
   };
 }
 
-const constants = { version: `v${versions.node}`, arch, platform: 'linux', release, config, features };
+const constants = {
+  version: `v${versions.node}`,
+  arch,
+  platform: 'linux',
+  release,
+  config,
+  features,
+};
 for (const [name, value] of Object.entries(constants)) {
   Object.defineProperty(process, name, { value, enumerable: true, configurable: true });
 }

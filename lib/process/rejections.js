@@ -36,8 +36,13 @@ const EXPLANATION =
 /** @param {unknown} reason */
 function asError(reason) {
   if (isErrorLike(reason)) return reason;
-  const error = new Error(`${EXPLANATION} The promise rejected with the reason "${describe(reason)}".`);
-  return Object.assign(error, { code: 'ERR_UNHANDLED_REJECTION', name: 'UnhandledPromiseRejection' });
+  const error = new Error(
+    `${EXPLANATION} The promise rejected with the reason "${describe(reason)}".`,
+  );
+  return Object.assign(error, {
+    code: 'ERR_UNHANDLED_REJECTION',
+    name: 'UnhandledPromiseRejection',
+  });
 }
 
 /**
@@ -85,8 +90,12 @@ function reportUnhandled(promise, reason) {
 function reportHandled(promise) {
   const number = reported.get(promise);
   if (!reported.delete(promise) || process.emit('rejectionHandled', promise)) return;
-  const warning = new Error(`Promise rejection was handled asynchronously (rejection id: ${number})`);
-  process.emitWarning(Object.assign(warning, { name: 'PromiseRejectionHandledWarning', id: number }));
+  const warning = new Error(
+    `Promise rejection was handled asynchronously (rejection id: ${number})`,
+  );
+  process.emitWarning(
+    Object.assign(warning, { name: 'PromiseRejectionHandledWarning', id: number }),
+  );
 }
 
 function reportRejections() {

@@ -52,11 +52,20 @@ function execve(file, args = [], env = process.env) {
   checkString(file, 'execPath');
   checkArray(args, 'args');
   const wrong = args.findIndex((arg) => !isCString(arg));
-  if (wrong >= 0) throw ERR_INVALID_ARG_VALUE(`args[${wrong}]`, args[wrong], 'must be a string without null bytes');
+  if (wrong >= 0)
+    throw ERR_INVALID_ARG_VALUE(
+      `args[${wrong}]`,
+      args[wrong],
+      'must be a string without null bytes',
+    );
   checkObject(env, 'env');
   const variables = Object.entries(env);
   if (!variables.flat().every(isCString)) {
-    throw ERR_INVALID_ARG_VALUE('env', env, 'must be an object with string keys and values without null bytes');
+    throw ERR_INVALID_ARG_VALUE(
+      'env',
+      env,
+      'must be an object with string keys and values without null bytes',
+    );
   }
   const channel = require('../diagnostics_channel').channel('process.execve');
   const pairs = variables.map((pair) => pair.join('='));

@@ -3,10 +3,11 @@
 // `process.nextTick`, `queueMicrotask`, and the draining of both after each callback.
 
 const { enqueueMicrotask, runMicrotasks } = require('native:runtime');
+const { kAsyncId, kContext, kTriggerId } = require('../async_hooks/keys');
 const scope = require('../async_hooks/scope');
 const { checkFunction } = require('../errors/check');
 
-const { emitDestroy, enter, kAsyncId, kContext, kTriggerId, leave, listeners } = scope;
+const { emitDestroy, enter, leave, listeners } = scope;
 const { defaultTriggerId, getContext, nextAsyncId } = scope;
 const { apply } = Reflect;
 

@@ -58,10 +58,16 @@ function printWarning(warning) {
   const { name, code, detail } = /** @type {any} */ (warning);
   const isDeprecation = name === DEPRECATION;
   const silenced = option('--disable-warning') ?? [];
-  if ((isDeprecation && process.noDeprecation) || silenced.includes(code) || silenced.includes(name)) return;
+  if (
+    (isDeprecation && process.noDeprecation) ||
+    silenced.includes(code) ||
+    silenced.includes(name)
+  )
+    return;
 
   const isTraced = process.traceProcessWarnings || (isDeprecation && process.traceDeprecation);
-  const summarize = typeof warning.toString === 'function' ? warning.toString : Error.prototype.toString;
+  const summarize =
+    typeof warning.toString === 'function' ? warning.toString : Error.prototype.toString;
   let text = `(node:${process.pid}) ${code ? `[${code}] ` : ''}`;
   text += (isTraced && warning.stack) || summarize.call(warning);
   if (typeof detail === 'string') text += `\n${detail}`;

@@ -3,11 +3,12 @@
 // `setImmediate`: callbacks for the loop's check phase.
 
 const native = require('native:timers');
+const { kAsyncId, kContext, kTriggerId } = require('../async_hooks/keys');
 const scope = require('../async_hooks/scope');
 const { checkFunction } = require('../errors/check');
 const { drain } = require('../process/ticks');
 
-const { emitDestroy, enter, kAsyncId, kContext, kTriggerId, leave, listeners } = scope;
+const { emitDestroy, enter, leave, listeners } = scope;
 const { defaultTriggerId, getContext, nextAsyncId } = scope;
 const { apply } = Reflect;
 
@@ -63,7 +64,8 @@ class Immediate {
     last._idleNext = waiting._idlePrev = this;
     referenced++;
     tellLoop();
-    if (listeners.init !== null) listeners.init(this[kAsyncId], 'Immediate', this[kTriggerId], this);
+    if (listeners.init !== null)
+      listeners.init(this[kAsyncId], 'Immediate', this[kTriggerId], this);
   }
 
   ref() {

@@ -11,6 +11,13 @@ for (const setter of [setTimeout, setImmediate]) {
   });
 }
 
-module.exports = { setTimeout, clearTimeout, setImmediate, clearImmediate, setInterval, clearInterval };
+module.exports = {
+  setTimeout,
+  clearTimeout,
+  setImmediate,
+  clearImmediate,
+  setInterval,
+  clearInterval,
+};
 
 defineLazy(module.exports, 'promises', () => require('./promises'));

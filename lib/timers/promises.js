@@ -11,7 +11,8 @@ const { Timeout } = require('./timeout');
 const abortError = (signal) => new AbortError(undefined, { cause: signal.reason });
 
 /** @type {(signal: any, listener: () => void) => Disposable} */
-const onAbort = (signal, listener) => require('../events/abort-listener').addAbortListener(signal, listener);
+const onAbort = (signal, listener) =>
+  require('../events/abort-listener').addAbortListener(signal, listener);
 
 /**
  * Throws if the signal has aborted already.

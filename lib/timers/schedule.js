@@ -47,7 +47,10 @@ function settle(queue) {
     if (!precedes(queue, other)) {
       const left = 2 * place + 1;
       if (left >= heap.length) return;
-      other = left + 1 < heap.length && precedes(heap[left + 1], heap[left]) ? heap[left + 1] : heap[left];
+      other =
+        left + 1 < heap.length && precedes(heap[left + 1], heap[left])
+          ? heap[left + 1]
+          : heap[left];
       if (!precedes(other, queue)) return;
     }
     queue.place = other.place;

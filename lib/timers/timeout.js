@@ -3,12 +3,13 @@
 // `setTimeout` and `setInterval`. One timer of the loop serves them all.
 
 const native = require('native:timers');
+const { kAsyncId, kContext, kTriggerId } = require('../async_hooks/keys');
 const scope = require('../async_hooks/scope');
 const { checkFunction } = require('../errors/check');
 const { drain } = require('../process/ticks');
 const { add, nextDue, remove, takeDue } = require('./schedule');
 
-const { emitDestroy, enter, kAsyncId, kContext, kTriggerId, leave, listeners, renew } = scope;
+const { emitDestroy, enter, leave, listeners, renew } = scope;
 const { defaultTriggerId, getContext, nextAsyncId } = scope;
 const { apply } = Reflect;
 const { now } = native;
@@ -180,7 +181,7 @@ function fire(timeout) {
 /** @param {boolean} isResuming Whether the last call ended in an exception. */
 function runTimeouts(isResuming) {
   if (!isResuming) phaseStart = now();
-  for (let timeout; (timeout = takeDue(phaseStart)) !== null; ) {
+  for (let timeout; (timeout = takeDue(phaseStart)) !== null;) {
     if (timeout._onTimeout) fire(timeout);
     else destroy(timeout);
     drain();
@@ -203,7 +204,8 @@ function setInterval(callback, delay, ...args) {
 
 /** @param {any} timer A timeout, or the number that it was turned into. */
 function clearTimeout(timer) {
-  const timeout = typeof timer === 'number' || typeof timer === 'string' ? byNumber?.get(`${timer}`) : timer;
+  const timeout =
+    typeof timer === 'number' || typeof timer === 'string' ? byNumber?.get(`${timer}`) : timer;
   if (!timeout?._onTimeout) return;
   timeout._onTimeout = null;
   timeout._idleTimeout = -1;

@@ -33,7 +33,10 @@ module.exports = {
   setFlagsFromString,
   promiseHooks: require('../async_hooks/promise-hooks').promiseHooks,
   startupSnapshot: {
-    ...unbuiltMembers('addDeserializeCallback addSerializeCallback setDeserializeMainFunction', 'v8.startupSnapshot'),
+    ...unbuiltMembers(
+      'addDeserializeCallback addSerializeCallback setDeserializeMainFunction',
+      'v8.startupSnapshot',
+    ),
     isBuildingSnapshot: () => false,
   },
 };

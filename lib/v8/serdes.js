@@ -8,8 +8,20 @@ const { checkBytes } = require('../errors/check');
 
 /** Views by the number that stands for each in the format. */
 const VIEWS = [
-  Int8Array, Uint8Array, Uint8ClampedArray, Int16Array, Uint16Array, Int32Array, Uint32Array,
-  Float32Array, Float64Array, DataView, Buffer, BigInt64Array, BigUint64Array, Float16Array,
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+  DataView,
+  Buffer,
+  BigInt64Array,
+  BigUint64Array,
+  Float16Array,
 ];
 
 /**
@@ -27,9 +39,11 @@ class Serializer {
 
   /** What V8 calls back. */
   #hooks = {
-    cloneError: (/** @type {string} */ message) => /** @type {any} */ (this)._getDataCloneError(message),
+    cloneError: (/** @type {string} */ message) =>
+      /** @type {any} */ (this)._getDataCloneError(message),
     writeHost: (/** @type {object} */ object) => this.#delegate('_writeHostObject', object),
-    sharedBufferId: (/** @type {object} */ buffer) => this.#delegate('_getSharedArrayBufferId', buffer),
+    sharedBufferId: (/** @type {object} */ buffer) =>
+      this.#delegate('_getSharedArrayBufferId', buffer),
   };
 
   /**
@@ -37,7 +51,7 @@ class Serializer {
    * @param {object} object
    */
   #delegate(method, object) {
-    if (method in this) return Reflect.get(this, method).call(this, object);
+    if (method in this) return /** @type {any} */ (this)[method](object);
     throw this.#hooks.cloneError(`#<${object.constructor?.name ?? 'Object'}> could not be cloned.`);
   }
 
@@ -97,7 +111,7 @@ class Deserializer {
   /** What V8 calls back. */
   #hooks = {
     readHost: () => {
-      const object = Reflect.get(this, '_readHostObject')?.call(this);
+      const object = /** @type {any} */ (this)._readHostObject?.();
       if (Object(object) !== object) throw new TypeError('readHostObject must return an object');
       return object;
     },
@@ -157,7 +171,9 @@ class DefaultSerializer extends Serializer {
     const name = view.constructor === Buffer ? 'Buffer' : view[Symbol.toStringTag];
     const kind = ArrayBuffer.isView(view) ? VIEWS.findIndex((View) => View.name === name) : -1;
     if (kind < 0) {
-      throw this._getDataCloneError(`Unserializable host object: ${require('../util/inspect').inspect(view)}`);
+      throw this._getDataCloneError(
+        `Unserializable host object: ${require('../util/inspect').inspect(view)}`,
+      );
     }
     this.writeUint32(kind);
     this.writeUint32(view.byteLength);
@@ -190,4 +206,11 @@ function deserialize(buffer) {
   return deserializer.readValue();
 }
 
-module.exports = { DefaultDeserializer, DefaultSerializer, Deserializer, Serializer, deserialize, serialize };
+module.exports = {
+  DefaultDeserializer,
+  DefaultSerializer,
+  Deserializer,
+  Serializer,
+  deserialize,
+  serialize,
+};

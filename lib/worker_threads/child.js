@@ -72,10 +72,14 @@ function confineProcess(hasInput) {
   if (process.env.NODE_CHANNEL_FD) {
     for (const name of ['send', 'disconnect']) process[name] = refusing(`process.${name}()`);
     for (const name of ['channel', 'connected']) {
-      Object.defineProperty(process, name, { get: refusing(`process.${name}`), configurable: true });
+      Object.defineProperty(process, name, {
+        get: refusing(`process.${name}`),
+        configurable: true,
+      });
     }
   }
-  process.umask = (/** @type {unknown} */ mask) => (mask === undefined ? umask() : refusing('Setting process.umask()')());
+  process.umask = (/** @type {unknown} */ mask) =>
+    mask === undefined ? umask() : refusing('Setting process.umask()')();
   // Not remembered, since the main thread may change it.
   process.cwd = () => cwd();
   Object.defineProperty(process, 'title', { value: process.title, writable: true });
@@ -99,7 +103,9 @@ function run(entry) {
 function runWorker() {
   const [id, key] = native.identity();
   control = new PortHandle(key, { message: onControl });
-  reportFatalErrorsTo((error) => control.post({ kind: 'error', thrown: require('./thrown').pack(error) }));
+  reportFatalErrorsTo((error) =>
+    control.post({ kind: 'error', thrown: require('./thrown').pack(error) }),
+  );
   const { entry, argv, hasInput, ...facts } = control.receive();
   Object.assign(thread, facts, { id });
   control.start(true);

@@ -53,6 +53,7 @@ class Transfer {
       if (!item[kPort].isOpen) throw cloneError('MessagePort in transfer list is already detached');
       this.ports.set(item, this.ports.size);
     } else {
+      /** @type {Plan | undefined} */
       const plan = item[kClone]?.(true);
       if (plan === undefined) throw cloneError('Found invalid value in transferList.');
       this.plans.set(item, plan);
@@ -79,7 +80,10 @@ function transferring(list, sender, write) {
   const outer = outgoing;
   outgoing = transfer;
   try {
-    const result = write([...transfer.buffers], Array.from(transfer.ports.keys(), (port) => port[kPort].key));
+    const result = write(
+      [...transfer.buffers],
+      Array.from(transfer.ports.keys(), (port) => port[kPort].key),
+    );
     transfer.commit();
     return result;
   } finally {
@@ -98,7 +102,9 @@ function describe(object) {
   if (!object[kClone]) throw cloneError('Cannot clone object of unsupported type.');
   const plan = outgoing?.plans.get(object) ?? object[kClone](false);
   if (plan === undefined) {
-    throw cloneError('Object that needs transfer was found in message but not listed in transferList');
+    throw cloneError(
+      'Object that needs transfer was found in message but not listed in transferList',
+    );
   }
   return [plan.revive, plan.data];
 }
@@ -132,7 +138,8 @@ native.connectCloning(kClone, describe, revive, adoptPorts, cloneError);
 function listOf(value, complaint) {
   const isIterable = typeof value === 'object' && typeof value?.[Symbol.iterator] === 'function';
   const iterator = isIterable ? value[Symbol.iterator]() : undefined;
-  if (typeof iterator?.next !== 'function') throw codedError('ERR_INVALID_ARG_TYPE', TypeError, complaint);
+  if (typeof iterator?.next !== 'function')
+    throw codedError('ERR_INVALID_ARG_TYPE', TypeError, complaint);
   return Array.from({ [Symbol.iterator]: () => iterator });
 }
 
@@ -146,7 +153,9 @@ function transferListOf(transfer) {
     return listOf(transfer, 'Optional transferList argument must be an iterable');
   }
   const list = transfer.transfer;
-  return list === undefined ? [] : listOf(list, 'Optional options.transfer argument must be an iterable');
+  return list === undefined
+    ? []
+    : listOf(list, 'Optional options.transfer argument must be an iterable');
 }
 
 /**
@@ -158,12 +167,18 @@ function structuredClone(value, options = undefined) {
   if (arguments.length === 0) throw ERR_MISSING_ARGS('value');
   const prefix = "Failed to execute 'structuredClone':";
   if (options !== undefined && options !== null && Object(options) !== options) {
-    throw codedError('ERR_INVALID_ARG_TYPE', TypeError, `${prefix} Options cannot be converted to a dictionary`);
+    throw codedError(
+      'ERR_INVALID_ARG_TYPE',
+      TypeError,
+      `${prefix} Options cannot be converted to a dictionary`,
+    );
   }
   const transfer = options?.transfer;
   if (transfer === undefined) return native.cloneValue(value);
   const list = listOf(transfer, `${prefix} transfer in Options cannot be converted to sequence.`);
-  const clone = transferring(list, undefined, (buffers, ports) => native.cloneValue(value, buffers, ports));
+  const clone = transferring(list, undefined, (buffers, ports) =>
+    native.cloneValue(value, buffers, ports),
+  );
   takeIncomingPorts();
   return clone;
 }

@@ -23,7 +23,11 @@ const LAZY = {
 function handleOf(port) {
   const handle = port?.[require('./clone').kPort] ?? require('./broadcast').broadcastHandleOf(port);
   if (handle !== undefined) return handle;
-  throw codedError('ERR_INVALID_ARG_TYPE', TypeError, 'The "port" argument must be a MessagePort instance');
+  throw codedError(
+    'ERR_INVALID_ARG_TYPE',
+    TypeError,
+    'The "port" argument must be a MessagePort instance',
+  );
 }
 
 /** @param {unknown} port */

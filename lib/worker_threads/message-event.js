@@ -15,14 +15,18 @@ const show = (value) => require('../util/inspect').inspect(value);
 function checkPort(value, name) {
   if (value?.[kPort] !== undefined) return value;
   const subject = `eventInitDict.${name} ("${show(value)}")`;
-  throw new TypeError(`MessageEvent constructor: Expected ${subject} to be an instance of MessagePort.`);
+  throw new TypeError(
+    `MessageEvent constructor: Expected ${subject} to be an instance of MessagePort.`,
+  );
 }
 
 /** @param {any} init */
 function readFields(init) {
   const { data = null, origin = '', lastEventId = '', source = null, ports = [] } = init ?? {};
   if (typeof ports?.[Symbol.iterator] !== 'function') {
-    throw new TypeError(`MessageEvent constructor: eventInitDict.ports (${show(ports)}) is not iterable.`);
+    throw new TypeError(
+      `MessageEvent constructor: eventInitDict.ports (${show(ports)}) is not iterable.`,
+    );
   }
   return {
     data,

@@ -9,10 +9,20 @@ const { ERR_WORKER_PATH } = require('./errors');
 const { SHARE_ENV } = require('./thread');
 
 /** In the order that the binding takes them. Zero leaves the limit to V8. */
-const DEFAULT_LIMITS = { maxYoungGenerationSizeMb: 0, maxOldGenerationSizeMb: 0, codeRangeSizeMb: 0, stackSizeMb: 4 };
+const DEFAULT_LIMITS = {
+  maxYoungGenerationSizeMb: 0,
+  maxOldGenerationSizeMb: 0,
+  codeRangeSizeMb: 0,
+  stackSizeMb: 4,
+};
 
 /** Below these, V8 cannot even start, and would take the process with it. */
-const SMALLEST_LIMITS = { maxYoungGenerationSizeMb: 1, maxOldGenerationSizeMb: 4, codeRangeSizeMb: 4, stackSizeMb: 0.25 };
+const SMALLEST_LIMITS = {
+  maxYoungGenerationSizeMb: 1,
+  maxOldGenerationSizeMb: 4,
+  codeRangeSizeMb: 4,
+  stackSizeMb: 0.25,
+};
 const LARGEST_LIMITS = { codeRangeSizeMb: 128, stackSizeMb: 1024 };
 
 /** @typedef {{ code: string } | { url: string } | { path: string }} Entry */
@@ -25,13 +35,18 @@ const LARGEST_LIMITS = { codeRangeSizeMb: 128, stackSizeMb: 1024 };
 function entryOf(source, isCode) {
   if (isCode) {
     if (typeof source === 'string') return { code: source };
-    throw ERR_INVALID_ARG_VALUE('options.eval', isCode, "must be false when 'filename' is not a string");
+    throw ERR_INVALID_ARG_VALUE(
+      'options.eval',
+      isCode,
+      "must be false when 'filename' is not a string",
+    );
   }
   if (typeof source === 'string') {
     if (!isAbsolute(source) && !/^\.\.?[\\/]/.test(source)) throw ERR_WORKER_PATH(source);
     return { path: resolve(source) };
   }
-  if (!require('../url/url').isURL(source)) throw ERR_INVALID_ARG_TYPE('filename', ['string', 'URL'], source);
+  if (!require('../url/url').isURL(source))
+    throw ERR_INVALID_ARG_TYPE('filename', ['string', 'URL'], source);
   if (source.protocol === 'data:') return { url: source.href };
   return { path: require('../url/file').fileURLToPath(source) };
 }
@@ -43,7 +58,11 @@ function entryOf(source, isCode) {
 function variablesOf(env) {
   if (env === undefined || env === null || env === SHARE_ENV) return undefined;
   if (typeof env !== 'object') {
-    throw ERR_INVALID_ARG_TYPE('options.env', ['object', 'undefined', 'null', 'worker_threads.SHARE_ENV'], env);
+    throw ERR_INVALID_ARG_TYPE(
+      'options.env',
+      ['object', 'undefined', 'null', 'worker_threads.SHARE_ENV'],
+      env,
+    );
   }
   return Object.entries(env).flatMap(([name, value]) => [name, `${value}`]);
 }

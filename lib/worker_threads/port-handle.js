@@ -58,16 +58,22 @@ class PortHandle extends Resource {
    */
   post(value, transferList) {
     const isSent = transferList?.length
-      ? transferring(transferList, this.owner, (buffers, ports) => native.post(this.key, value, buffers, ports))
+      ? transferring(transferList, this.owner, (buffers, ports) =>
+          native.post(this.key, value, buffers, ports),
+        )
       : native.post(this.key, value);
     if (isSent) return;
-    require('../process').emitWarning('The target port was posted to itself, and the communication channel was lost');
+    require('../process').emitWarning(
+      'The target port was posted to itself, and the communication channel was lost',
+    );
   }
 
   /** The next message, or `NOTHING`. */
   receive() {
     const value = native.receive(this.key, NOTHING);
     takeIncomingPorts();
+    // The channel's end may be next, which even a stopped port hears of.
+    native.watchPort(this.key);
     return value;
   }
 

@@ -11,7 +11,8 @@ const { kPort, transferListOf } = require('./clone');
 const { kClone } = require('./cloneable');
 const { PortHandle } = require('./port-handle');
 
-const { NodeEventTarget, defineEventHandler, initEventTarget, kCreateEvent, kListenersChanged } = events;
+const { NodeEventTarget, defineEventHandler, initEventTarget, kCreateEvent, kListenersChanged } =
+  events;
 
 /** @type {object[] | undefined} The ports that came with the message being dispatched. */
 let attached;
@@ -76,7 +77,9 @@ Object.assign(MessagePort.prototype, {
   /** @type {(data: unknown, type: string) => object} */
   [kCreateEvent](data, type) {
     if (type !== 'message' && type !== 'messageerror') {
-      return type === 'close' ? new events.Event(type) : new events.CustomEvent(type, { detail: data });
+      return type === 'close'
+        ? new events.Event(type)
+        : new events.CustomEvent(type, { detail: data });
     }
     return require('./message-event').messageEvent(type, data, attached);
   },
@@ -116,7 +119,11 @@ function portOf(key) {
 /** @this {any} */
 function MessageChannel() {
   if (new.target === undefined) {
-    throw codedError('ERR_CONSTRUCT_CALL_REQUIRED', TypeError, 'Cannot call constructor without `new`');
+    throw codedError(
+      'ERR_CONSTRUCT_CALL_REQUIRED',
+      TypeError,
+      'Cannot call constructor without `new`',
+    );
   }
   const keys = native.openChannel();
   this.port1 = portOf(keys[0]);

@@ -37,7 +37,9 @@ class Sender extends Writable {
   _write(data, encoding, done) {
     // A view would take all of its pool along.
     const isText = typeof data === 'string' && encoding === 'utf8';
-    const chunk = isText ? data : new Uint8Array(typeof data === 'string' ? Buffer.from(data, encoding) : data);
+    const chunk = isText
+      ? data
+      : new Uint8Array(typeof data === 'string' ? Buffer.from(data, encoding) : data);
     this.#unconfirmed += chunk.length;
     const wantsReceipt = this.#unconfirmed > WINDOW && !process._exiting;
     this.#port.post({ kind: 'data', fd: this.#fd, chunk, wantsReceipt });

@@ -6,7 +6,16 @@ const native = require('native:worker');
 const { isNativeError } = require('native:util');
 require('./clone');
 
-const KINDS = [TypeError, RangeError, SyntaxError, ReferenceError, EvalError, URIError, AggregateError, Error];
+const KINDS = [
+  TypeError,
+  RangeError,
+  SyntaxError,
+  ReferenceError,
+  EvalError,
+  URIError,
+  AggregateError,
+  Error,
+];
 
 /**
  * @typedef {{ value: unknown } | { symbol: string } | { kind: number, properties: Property[] }} Packed
@@ -54,7 +63,12 @@ function unpack(packed) {
   const error = Reflect.construct(Error, [], KINDS.at(packed.kind));
   delete error.stack;
   for (const [name, enumerable, value] of packed.properties) {
-    Object.defineProperty(error, name, { value: unpack(value), enumerable, writable: true, configurable: true });
+    Object.defineProperty(error, name, {
+      value: unpack(value),
+      enumerable,
+      writable: true,
+      configurable: true,
+    });
   }
   return error;
 }

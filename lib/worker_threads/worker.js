@@ -89,11 +89,25 @@ class Worker extends EventEmitter {
     });
     const parentPort = { [kPort]: new PortHandle(farPortKey, { message() {} }), [kClone]: true };
     const { environmentData } = thread;
-    const setup = { ...shared, parentPort, environmentData, workerData: options.workerData, hasInput: !!options.stdin, tracksFiles: options.trackUnmanagedFds ?? true };
+    const setup = {
+      ...shared,
+      parentPort,
+      environmentData,
+      workerData: options.workerData,
+      hasInput: !!options.stdin,
+      tracksFiles: options.trackUnmanagedFds ?? true,
+    };
     try {
       this.#control.post(setup, [parentPort, ...transferListOf(options.transferList)]);
       const megabytes = new Float64Array(Object.values(shared.resourceLimits));
-      this.#handle.id = native.spawn(farControlKey, execArgv, variables, sharesEnvironment, megabytes, this.#handle);
+      this.#handle.id = native.spawn(
+        farControlKey,
+        execArgv,
+        variables,
+        sharesEnvironment,
+        megabytes,
+        this.#handle,
+      );
     } catch (error) {
       const unused = new PortHandle(farControlKey, { message() {} });
       for (const port of [this.#control, this.#port, parentPort[kPort], unused]) port.close();
@@ -102,7 +116,8 @@ class Worker extends EventEmitter {
 
     track(this.#handle, 'Worker');
     this.#control.start(true);
-    if (options.stdin) this.#streams[0] = new (require('./stdio').Sender)(this.#control, 0, this.#hold);
+    if (options.stdin)
+      this.#streams[0] = new (require('./stdio').Sender)(this.#control, 0, this.#hold);
     this.#followListeners();
     this.performance = { eventLoopUtilization: this.#eventLoopUtilization.bind(this) };
     nextTick(() => process.emit('worker', this));
@@ -155,7 +170,11 @@ class Worker extends EventEmitter {
   /** @param {number} fd */
   #output(fd) {
     if (this.#streams[fd] !== undefined) return this.#streams[fd];
-    const stream = new (require('./stdio').Receiver)(this.#control, fd, this.#keeps[fd] ? this.#hold : () => {});
+    const stream = new (require('./stdio').Receiver)(
+      this.#control,
+      fd,
+      this.#keeps[fd] ? this.#hold : () => {},
+    );
     if (!this.#keeps[fd]) stream.pipe(fd === 1 ? process.stdout : process.stderr, { end: false });
     if (!this.#isRunning) stream.accept({ chunk: null });
     return (this.#streams[fd] = stream);
@@ -175,7 +194,8 @@ class Worker extends EventEmitter {
     this.#control.close();
     this.#port.close();
     for (const stream of this.#streams.slice(1)) stream?.accept({ chunk: null });
-    for (const question of this.#questions.splice(0)) question.reject(errors.ERR_WORKER_NOT_RUNNING());
+    for (const question of this.#questions.splice(0))
+      question.reject(errors.ERR_WORKER_NOT_RUNNING());
     untrack(this.#handle);
     this.#handle.emitDestroy();
     soon(() => (this.#handle.isReferenced = undefined));
@@ -192,7 +212,8 @@ class Worker extends EventEmitter {
    * @param {unknown} [transfer]
    */
   postMessage(value, transfer) {
-    if (this.#isRunning) this.#port.post(value, transfer === undefined ? undefined : transferListOf(transfer));
+    if (this.#isRunning)
+      this.#port.post(value, transfer === undefined ? undefined : transferListOf(transfer));
   }
 
   /** @returns {Promise<number | undefined>} */
@@ -294,7 +315,8 @@ class Worker extends EventEmitter {
    * @param {any} [earlier]
    */
   #eventLoopUtilization(later, earlier) {
-    if (!this.#isRunning || this.#onlineTime === undefined) return { idle: 0, active: 0, utilization: 0 };
+    if (!this.#isRunning || this.#onlineTime === undefined)
+      return { idle: 0, active: 0, utilization: 0 };
     const idleNow = native.idleTime(this.#handle.id);
     const present = { idle: idleNow, active: Math.max(now() - this.#onlineTime - idleNow, 0) };
     const [to, from] = earlier ? [later, earlier] : [present, later];

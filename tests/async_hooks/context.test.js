@@ -1,7 +1,12 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { AsyncLocalStorage, AsyncResource, createHook, executionAsyncId } = require('node:async_hooks');
+const {
+  AsyncLocalStorage,
+  AsyncResource,
+  createHook,
+  executionAsyncId,
+} = require('node:async_hooks');
 const { execFile } = require('node:child_process');
 const fs = require('node:fs');
 const net = require('node:net');
@@ -18,7 +23,9 @@ const WAYS = {
   child: (next) => execFile('true', next),
   socket(next) {
     const server = net.createServer((socket) => socket.end('x', () => server.close()));
-    server.listen(0, '127.0.0.1', () => net.connect(server.address().port, '127.0.0.1').on('data', next));
+    server.listen(0, '127.0.0.1', () =>
+      net.connect(server.address().port, '127.0.0.1').on('data', next),
+    );
   },
 };
 
@@ -37,15 +44,27 @@ test('storages nest, and are restored after a throw', () => {
     inner.run(2, () => assert.deepEqual(outer.run(3, both), [3, 2]));
     assert.throws(() => outer.run(4, () => null.x));
     assert.deepEqual(both(), [1, 0]);
-    assert.equal(outer.exit(() => outer.getStore()), undefined);
+    assert.equal(
+      outer.exit(() => outer.getStore()),
+      undefined,
+    );
   });
 });
 
 test('a snapshot and a resource carry the context of their creation', () => {
   const storage = new AsyncLocalStorage();
-  const [inSnapshot, resource] = storage.run('then', () => [AsyncLocalStorage.snapshot(), new AsyncResource('Task')]);
-  assert.equal(inSnapshot(() => storage.getStore()), 'then');
-  assert.deepEqual(resource.runInAsyncScope(() => [storage.getStore(), executionAsyncId()]), ['then', resource.asyncId()]);
+  const [inSnapshot, resource] = storage.run('then', () => [
+    AsyncLocalStorage.snapshot(),
+    new AsyncResource('Task'),
+  ]);
+  assert.equal(
+    inSnapshot(() => storage.getStore()),
+    'then',
+  );
+  assert.deepEqual(
+    resource.runInAsyncScope(() => [storage.getStore(), executionAsyncId()]),
+    ['then', resource.asyncId()],
+  );
 });
 
 test('hooks see the life of a resource, and its trigger', async () => {

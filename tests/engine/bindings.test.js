@@ -33,5 +33,8 @@ test("V8's own tasks run: WebAssembly compiles and finalisers are called", () =>
 
 test('every built-in module loads, and an unbuilt function says so', () => {
   for (const id of require('node:module').builtinModules) assert.ok(require(id), id);
-  assert.throws(() => require('node:sea').getAsset('x'), { code: 'ERR_NOT_BUILT', message: /sea\.getAsset/ });
+  assert.throws(() => require('node:sea').getAsset('x'), {
+    code: 'ERR_NOT_BUILT',
+    message: /sea\.getAsset/,
+  });
 });

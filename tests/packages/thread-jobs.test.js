@@ -14,13 +14,21 @@ after(() => fs.rmSync(folder, { recursive: true }));
 test('piscina runs tasks, moves buffers, reports errors and aborts', async () => {
   const { Piscina, move } = require('piscina');
   const filename = join(folder, 'task.js');
-  fs.writeFileSync(filename, 'module.exports = (x) => { while (x === "spin"); return x.byteLength ?? x * 2; };');
+  fs.writeFileSync(
+    filename,
+    'module.exports = (x) => { while (x === "spin"); return x.byteLength ?? x * 2; };',
+  );
   const pool = new Piscina({ filename, maxThreads: 2 });
   const numbers = [...Array(200).keys()];
-  assert.deepEqual(await Promise.all(numbers.map((n) => pool.run(n))), numbers.map((n) => n * 2));
+  assert.deepEqual(
+    await Promise.all(numbers.map((n) => pool.run(n))),
+    numbers.map((n) => n * 2),
+  );
   assert.equal(await pool.run(move(new ArrayBuffer(9))), 9);
   await assert.rejects(pool.run(null), TypeError);
-  await assert.rejects(pool.run('spin', { signal: AbortSignal.timeout(50) }), { name: 'AbortError' });
+  await assert.rejects(pool.run('spin', { signal: AbortSignal.timeout(50) }), {
+    name: 'AbortError',
+  });
   await pool.destroy();
 });
 
@@ -31,10 +39,14 @@ test("pino's worker transport writes every line", async () => {
   const logger = pino(transport);
   await once(transport, 'ready');
   for (let line = 0; line < 5000; line++) logger.info({ line });
+  transport.ref();
   transport.end();
   await once(transport, 'close');
   const lines = fs.readFileSync(destination, 'utf8').trim().split('\n');
-  assert.deepEqual(lines.map((text) => JSON.parse(text).line), [...Array(5000).keys()]);
+  assert.deepEqual(
+    lines.map((text) => JSON.parse(text).line),
+    [...Array(5000).keys()],
+  );
 });
 
 test('OpenTelemetry joins the spans of a request into one trace', () => {

@@ -22,9 +22,15 @@ test('reports the version of Node, and its own in the help', () => {
 });
 
 test('separates its options from the script and its arguments', () => {
-  const script = file('argv.js', 'console.log(JSON.stringify([process.execArgv, process.argv.slice(1)]))');
+  const script = file(
+    'argv.js',
+    'console.log(JSON.stringify([process.execArgv, process.argv.slice(1)]))',
+  );
   const { stdout } = run(['--no-warnings', '-C', 'x', '--', script, '--help', '-e']);
-  assert.deepEqual(JSON.parse(stdout), [['--no-warnings', '-C', 'x'], [script, '--help', '-e']]);
+  assert.deepEqual(JSON.parse(stdout), [
+    ['--no-warnings', '-C', 'x'],
+    [script, '--help', '-e'],
+  ]);
 });
 
 test('runs code from -e, -p and standard input', () => {
@@ -64,21 +70,30 @@ test('passes other options to V8', () => {
 test('reads NODE_OPTIONS, with quotes, and lets the command line win', () => {
   const env = { NODE_OPTIONS: `--title=low  -r "${file('pre load.js', 'globalThis.seen = 1')}"` };
   assert.equal(run(['--title=high', '-p', 'process.title + seen'], { env }).stdout, 'high1\n');
-  assert.match(run(['-p', '1'], { env: { NODE_OPTIONS: '-e 1' } }).stderr, /-e is not allowed in NODE_OPTIONS/);
+  assert.match(
+    run(['-p', '1'], { env: { NODE_OPTIONS: '-e 1' } }).stderr,
+    /-e is not allowed in NODE_OPTIONS/,
+  );
   assert.match(run(['-p', '1'], { env: { NODE_OPTIONS: '"' } }).stderr, /unterminated string/);
 });
 
 test('takes variables from files: later over earlier, and the environment over both', () => {
-  const first = file('first.env', '\ufeffONE=1\r\nTWO=1\r\nTHREE=1\r\nNODE_OPTIONS=--title=filed\r\n');
+  const first = file(
+    'first.env',
+    '\ufeffONE=1\r\nTWO=1\r\nTHREE=1\r\nNODE_OPTIONS=--title=filed\r\n',
+  );
   const second = file('second.env', 'TWO="é 2"');
   const code = '[process.env.ONE, process.env.TWO, process.env.THREE, process.title].join()';
-  const { stdout } = run([`--env-file=${first}`, '--env-file-if-exists', second, '-p', code], { env: { THREE: '3' } });
+  const { stdout } = run([`--env-file=${first}`, '--env-file-if-exists', second, '-p', code], {
+    env: { THREE: '3' },
+  });
   assert.equal(stdout, '1,é 2,3,filed\n');
 });
 
 test('hardens the built-in objects on request', () => {
   assert.equal(run(['--disable-proto=delete', '-p', '({}).__proto__']).stdout, 'undefined\n');
   assert.match(run(['--disable-proto=throw', '-p', '({}).__proto__']).stderr, /ERR_PROTO_ACCESS/);
-  const code = 'const o = {}; o.toString = 1; [Object.isFrozen(Array.prototype), o.toString].join()';
+  const code =
+    'const o = {}; o.toString = 1; [Object.isFrozen(Array.prototype), o.toString].join()';
   assert.equal(run(['--frozen-intrinsics', '-p', code]).stdout, 'true,1\n');
 });

@@ -5,8 +5,14 @@ const { test } = require('node:test');
 const { run, runFunction } = require('./run');
 
 test('an uncaught error prints its source line, a caret and the stack', () => {
-  const { status, stderr } = run(['-e', '1;\n  throw Object.assign(new Error("boom"), { detail: 7 })']);
-  assert.match(stderr, /^\[eval\]:2\n {2}throw Object.*\n {2}\^\n\nError: boom\n {4}at \[eval\]:2:/);
+  const { status, stderr } = run([
+    '-e',
+    '1;\n  throw Object.assign(new Error("boom"), { detail: 7 })',
+  ]);
+  assert.match(
+    stderr,
+    /^\[eval\]:2\n {2}throw Object.*\n {2}\^\n\nError: boom\n {4}at \[eval\]:2:/,
+  );
   assert.match(stderr, /detail: 7/);
   assert.equal(status, 1);
 });
@@ -26,7 +32,8 @@ test('exit codes follow the cause', () => {
     'Promise.reject(1)': 1,
     'process.exitCode = 1.5': 1,
   };
-  for (const [code, status] of Object.entries(cases)) assert.equal(run(['-e', code]).status, status, code);
+  for (const [code, status] of Object.entries(cases))
+    assert.equal(run(['-e', code]).status, status, code);
 });
 
 test('a handled exception loses none of the work that was queued', () => {
@@ -58,7 +65,9 @@ test('ticks that keep throwing do not starve the loop', () => {
 
 test('a stack overflow in a callback is an ordinary exception', () => {
   const { stdout } = runFunction(() => {
-    require('node:async_hooks').createHook({ init() {} }).enable();
+    require('node:async_hooks')
+      .createHook({ init() {} })
+      .enable();
     process.on('uncaughtException', (error) => console.log(error.name));
     setImmediate(function recurse() {
       return [Promise.resolve(), recurse()];
@@ -79,7 +88,12 @@ test('a rejection is reported only if the ticks and microtasks leave it unhandle
 });
 
 test('--unhandled-rejections chooses between warning and failing', () => {
-  const modes = { none: [0, false], warn: [0, true], 'warn-with-error-code': [1, true], strict: [1, false] };
+  const modes = {
+    none: [0, false],
+    warn: [0, true],
+    'warn-with-error-code': [1, true],
+    strict: [1, false],
+  };
   for (const [mode, expected] of Object.entries(modes)) {
     const { status, stderr } = run([`--unhandled-rejections=${mode}`, '-e', 'Promise.reject(1)']);
     assert.deepEqual([status, stderr.includes('UnhandledPromiseRejectionWarning')], expected, mode);

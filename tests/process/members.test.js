@@ -8,7 +8,10 @@ const { run, runFunction } = require('./run');
 test('env holds strings, and children inherit it', () => {
   process.env.GYRE_TEST = 12;
   process.env[7] = 'seven';
-  assert.deepEqual([process.env.GYRE_TEST, process.env[7], 'GYRE_TEST' in process.env], ['12', 'seven', true]);
+  assert.deepEqual(
+    [process.env.GYRE_TEST, process.env[7], 'GYRE_TEST' in process.env],
+    ['12', 'seven', true],
+  );
   assert.equal(run(['-p', 'process.env.GYRE_TEST']).stdout, '12\n');
   delete process.env.GYRE_TEST;
   assert.ok(!Object.keys(process.env).includes('GYRE_TEST'));

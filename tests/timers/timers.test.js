@@ -56,17 +56,27 @@ test('refresh restarts a timeout that has fired, and not one that was cleared', 
 test('an immediate that sets itself again does not starve timers', async () => {
   let isDue = false;
   setTimeout(() => (isDue = true), 1);
-  await new Promise((done) => setImmediate(function again() {
-    if (isDue) done();
-    else setImmediate(again);
-  }));
+  await new Promise((done) =>
+    setImmediate(function again() {
+      if (isDue) done();
+      else setImmediate(again);
+    }),
+  );
   assert.ok(isDue);
 });
 
 test('unreferenced timers do not keep the process alive', () => {
   const { stdout } = runFunction(() => {
     setInterval(() => console.log('interval'), 5000).unref();
-    setTimeout(() => setImmediate(() => {}).unref().ref(), 1).unref().ref();
+    setTimeout(
+      () =>
+        setImmediate(() => {})
+          .unref()
+          .ref(),
+      1,
+    )
+      .unref()
+      .ref();
     process.on('beforeExit', () => console.log('end'));
   });
   assert.equal(stdout, 'end\n');
@@ -79,7 +89,8 @@ test('promise forms give their value, or stop at an abort', async () => {
   const { signal } = controller;
   const waiting = timers.setTimeout(60_000, null, { signal });
   const counting = (async () => {
-    for await (const reason of timers.setInterval(1, 'enough', { signal })) controller.abort(reason);
+    for await (const reason of timers.setInterval(1, 'enough', { signal }))
+      controller.abort(reason);
   })();
   const aborted = { name: 'AbortError', cause: 'enough' };
   await Promise.all([assert.rejects(waiting, aborted), assert.rejects(counting, aborted)]);

@@ -7,7 +7,10 @@ const v8 = require('node:v8');
 
 test('serialize writes the bytes that Node writes', () => {
   const value = { a: [1, 'é'], b: Buffer.from('x'), c: new Float32Array([1]) };
-  const bytes = Buffer.from('ff0f6f220161410249022201e92400022201625c0a01782201635c07040000803f7b03', 'hex');
+  const bytes = Buffer.from(
+    'ff0f6f220161410249022201e92400022201625c0a01782201635c07040000803f7b03',
+    'hex',
+  );
   assert.deepEqual(v8.serialize(value), bytes);
   assert.deepEqual(v8.deserialize(bytes), value);
 });
@@ -27,7 +30,10 @@ test('raw values go between others', () => {
   writer.writeDouble(0.5);
   const reader = new v8.Deserializer(writer.releaseBuffer());
   reader.readHeader();
-  assert.deepEqual([reader.readUint64(), reader.readValue(), reader.readDouble()], [[1, 2], 'between', 0.5]);
+  assert.deepEqual(
+    [reader.readUint64(), reader.readValue(), reader.readDouble()],
+    [[1, 2], 'between', 0.5],
+  );
   assert.throws(() => reader.readUint32(), /ReadUint32\(\) failed/);
 });
 

@@ -8,7 +8,12 @@ const threads = require('node:worker_threads');
 const REFUSED = { name: 'DataCloneError' };
 
 test('a clone keeps types and cycles', () => {
-  const value = { map: new Map([[1n, /a/g]]), date: new Date(5), bytes: new Int16Array([-1]), error: new RangeError('x') };
+  const value = {
+    map: new Map([[1n, /a/g]]),
+    date: new Date(5),
+    bytes: new Int16Array([-1]),
+    error: new RangeError('x'),
+  };
   value.self = value;
   const clone = structuredClone(value);
   assert.deepEqual(clone, value);
@@ -59,7 +64,11 @@ test('a long chain of unread ports is freed without recursion', async () => {
 test('a broadcast reaches every other member', () => {
   const members = [1, 2, 3].map(() => new BroadcastChannel('news').unref());
   members[0].postMessage('x');
-  assert.deepEqual(members.map(threads.receiveMessageOnPort), [undefined, { message: 'x' }, { message: 'x' }]);
+  assert.deepEqual(members.map(threads.receiveMessageOnPort), [
+    undefined,
+    { message: 'x' },
+    { message: 'x' },
+  ]);
 });
 
 test('ports that answer each other for ever do not starve timers', async () => {

@@ -18,7 +18,13 @@ const exitOf = (worker) => new Promise((done) => worker.once('exit', done));
 test('a worker has its own data, arguments, variables and options', async () => {
   const worker = start(
     ({ parentPort, workerData, threadName }) =>
-      parentPort.postMessage([workerData, threadName, process.argv[2], { ...process.env }, process.noDeprecation]),
+      parentPort.postMessage([
+        workerData,
+        threadName,
+        process.argv[2],
+        { ...process.env },
+        process.noDeprecation,
+      ]),
     { workerData: 1n, name: 'n', argv: [2], env: { ONLY: 3 }, execArgv: ['--no-deprecation'] },
   );
   assert.deepEqual(await once(worker, 'message'), [[1n, 'n', '2', { ONLY: '3' }, true]]);
@@ -49,13 +55,20 @@ test('an uncaught error reaches the parent with its class and properties', async
   const exit = exitOf(worker);
   const [error] = await once(worker, 'error');
   assert.ok(error instanceof TypeError);
-  assert.deepEqual([error.message, error.code, error.cause.message, await exit], ['boom', 'X', 'why', 1]);
+  assert.deepEqual(
+    [error.message, error.code, error.cause.message, await exit],
+    ['boom', 'X', 'why', 1],
+  );
 });
 
 test('terminate stops a worker wherever it is, and frees its descriptors', async () => {
   const programs = [
-    () => { for (;;); },
-    async () => { for (;;) await 0; },
+    () => {
+      for (;;);
+    },
+    async () => {
+      for (;;) await 0;
+    },
     () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0),
     () => require('node:net').createServer().listen(0, '127.0.0.1'),
     () => new (require('node:worker_threads').Worker)('for (;;);', { eval: true }),
@@ -72,9 +85,19 @@ test('terminate stops a worker wherever it is, and frees its descriptors', async
 });
 
 test('a worker out of memory or of stack fails alone', async () => {
-  const hog = start(() => { for (const all = []; ; ) all.push({}); }, { resourceLimits: { maxOldGenerationSizeMb: 8 } });
+  const hog = start(
+    () => {
+      for (const all = []; ;) all.push({});
+    },
+    { resourceLimits: { maxOldGenerationSizeMb: 8 } },
+  );
   assert.equal((await once(hog, 'error'))[0].code, 'ERR_WORKER_OUT_OF_MEMORY');
-  const deep = start(function recurse() { recurse(); }, { resourceLimits: { stackSizeMb: 0.001 } });
+  const deep = start(
+    function recurse() {
+      recurse();
+    },
+    { resourceLimits: { stackSizeMb: 0.001 } },
+  );
   assert.equal((await once(deep, 'error'))[0].name, 'RangeError');
 });
 
@@ -88,7 +111,11 @@ test('standard streams carry more than their window, in both directions', async 
 
 test('output survives an exit that follows at once', () => {
   const { stdout } = runFunction(
-    () => new (require('node:worker_threads').Worker)('for (let i = 0; i < 40; i++) console.log("x".repeat(99999)); process.exit()', { eval: true }),
+    () =>
+      new (require('node:worker_threads').Worker)(
+        'for (let i = 0; i < 40; i++) console.log("x".repeat(99999)); process.exit()',
+        { eval: true },
+      ),
     [],
     { maxBuffer: Infinity },
   );
@@ -98,7 +125,9 @@ test('output survives an exit that follows at once', () => {
 test('Atomics.waitAsync is woken from another thread', async () => {
   const shared = new Int32Array(new SharedArrayBuffer(4));
   const { value } = Atomics.waitAsync(shared, 0, 0);
-  const exit = exitOf(start(({ workerData }) => Atomics.notify(workerData, 0), { workerData: shared }));
+  const exit = exitOf(
+    start(({ workerData }) => Atomics.notify(workerData, 0), { workerData: shared }),
+  );
   assert.deepEqual(await Promise.all([value, exit]), ['ok', 0]);
 });
 
@@ -107,7 +136,10 @@ test('any thread can be reached by its id', async () => {
     process.on('workerMessage', (value, source) => parentPort.postMessage([value, source]));
     parentPort.on('message', () => {});
   });
-  const [answer] = await Promise.all([once(worker, 'message'), postMessageToThread(worker.threadId, 'hi')]);
+  const [answer] = await Promise.all([
+    once(worker, 'message'),
+    postMessageToThread(worker.threadId, 'hi'),
+  ]);
   assert.deepEqual(answer, [['hi', 0]]);
   await worker.terminate();
   await assert.rejects(postMessageToThread(9999, 'hi'), { code: 'ERR_WORKER_MESSAGING_FAILED' });

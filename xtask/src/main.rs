@@ -8,6 +8,7 @@ mod lint;
 mod npm;
 mod project;
 mod shell;
+mod startup_order;
 mod sys;
 mod test;
 mod v8;
@@ -45,6 +46,7 @@ fn dispatch(mut args: Arguments) -> Result<bool> {
         "lint" => lint::run(args),
         "bench" => bench::run(args),
         "conformance" => conformance::run(args),
+        "startup-order" => startup_order::run(args),
         unknown => bail!("no command `{unknown}`: see `cargo xtask help`"),
     }
 }

@@ -13,6 +13,12 @@ pub fn arguments() -> io::Result<()> {
     // See `src/cycle_clock.rs`.
     pass("-Wl,--wrap=_ZN4absl13base_internal19NominalCPUFrequencyEv");
 
+    // See `xtask/src/startup_order.rs`. Only lld takes the list, and Rust links with it here.
+    if env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
+        pass(concat!("-Wl,--symbol-ordering-file=", env!("CARGO_MANIFEST_DIR"), "/build/startup-order.txt"));
+        pass("-Wl,--no-warn-symbol-ordering");
+    }
+
     // V8 brings its own C++ runtime. Where the system's has the same symbol, V8's is used, as it
     // would be with the shared library.
     pass("-Wl,--allow-multiple-definition");

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, Weak};
 
+use bindings::Key;
 use evloop::RemoteWaker;
 
 use crate::lock;
@@ -19,7 +20,29 @@ struct Mail {
     messages: VecDeque<Message>,
     /// The other end has closed, after the messages above.
     has_ended: bool,
-    waker: Option<RemoteWaker>,
+    /// Who is told of mail. Taken when told, so that a burst of messages tells once.
+    listener: Option<(Arc<Switchboard>, Key)>,
+}
+
+/// The ports of one thread that have news. They share a waker, as a thread may have very many.
+pub struct Switchboard {
+    ready: Mutex<Vec<Key>>,
+    waker: RemoteWaker,
+}
+
+impl Switchboard {
+    pub fn new(waker: RemoteWaker) -> Self {
+        Self { ready: Mutex::default(), waker }
+    }
+
+    pub fn ring(&self, port: Key) {
+        lock(&self.ready).push(port);
+        self.waker.wake();
+    }
+
+    pub fn take_ready(&self) -> Vec<Key> {
+        std::mem::take(&mut lock(&self.ready))
+    }
 }
 
 impl Inbox {
@@ -30,8 +53,10 @@ impl Inbox {
     fn change(&self, change: impl FnOnce(&mut Mail)) {
         let mut mail = lock(&self.0);
         change(&mut mail);
-        if let Some(waker) = &mail.waker {
-            waker.wake();
+        let listener = mail.listener.take();
+        drop(mail);
+        if let Some((switchboard, port)) = listener {
+            switchboard.ring(port);
         }
     }
 }
@@ -92,15 +117,12 @@ impl Endpoint {
         lock(&self.inbox.0).messages.pop_front()
     }
 
-    /// How many messages wait, and whether no more will come.
-    pub fn status(&self) -> (usize, bool) {
-        let mail = lock(&self.inbox.0);
+    /// How many messages wait, and whether no more will come. If there is no news yet, `listener`
+    /// is told of the next.
+    pub fn status(&self, listener: impl FnOnce() -> (Arc<Switchboard>, Key)) -> (usize, bool) {
+        let mut mail = lock(&self.inbox.0);
+        mail.listener = (mail.messages.is_empty() && !mail.has_ended).then(listener);
         (mail.messages.len(), mail.has_ended)
-    }
-
-    /// Sets who is told of mail, and tells them of what is there already.
-    pub fn notify(&self, waker: Option<RemoteWaker>) {
-        self.inbox.change(|mail| mail.waker = waker);
     }
 }
 

@@ -83,7 +83,12 @@ pub type Ports = Option<Vec<Key>>;
 
 impl Message {
     /// Detaches the buffers and ports only once the value has been cloned.
-    pub fn of<'s>(scope: &mut Scope<'s, '_>, value: Value, buffers: Buffers<'s>, ports: Ports) -> Result<Self> {
+    pub fn of<'s>(
+        scope: &mut Scope<'s, '_>,
+        value: Value,
+        buffers: Buffers<'s>,
+        ports: Ports,
+    ) -> Result<Self> {
         let (buffers, ports) = (buffers.unwrap_or_default(), ports.unwrap_or_default());
         let shared = RefCell::default();
         let bytes = {
@@ -95,10 +100,16 @@ impl Message {
             serializer.write_value(scope.get_current_context(), value).ok_or(Error::Thrown)?;
             serializer.release()
         };
-        let buffers = buffers.into_iter().map(|buffer| detach(scope, buffer)).collect::<Result<_>>()?;
+        let buffers =
+            buffers.into_iter().map(|buffer| detach(scope, buffer)).collect::<Result<_>>()?;
         // A getter may have closed a port meanwhile. It arrives closed.
         let take = |key| port::take(key).unwrap_or_else(|| Endpoint::pair().0);
-        Ok(Self { bytes, shared: shared.into_inner(), buffers, ports: ports.into_iter().map(take).collect() })
+        Ok(Self {
+            bytes,
+            shared: shared.into_inner(),
+            buffers,
+            ports: ports.into_iter().map(take).collect(),
+        })
     }
 
     /// A copy for one more receiver. What was transferred stays with the original.
@@ -113,9 +124,11 @@ impl Message {
             let keys = keys.to_js(scope)?;
             call_host(scope, |host| &host.adopt_ports, keys).ok_or(Error::Thrown)?;
         }
-        let deserializer = v8::ValueDeserializer::new(scope, Box::new(Reader(&self.shared)), &self.bytes);
+        let deserializer =
+            v8::ValueDeserializer::new(scope, Box::new(Reader(&self.shared)), &self.bytes);
         for (id, memory) in (0..).zip(&self.buffers) {
-            deserializer.transfer_array_buffer(id, v8::ArrayBuffer::with_backing_store(scope, &memory.0));
+            deserializer
+                .transfer_array_buffer(id, v8::ArrayBuffer::with_backing_store(scope, &memory.0));
         }
         let context = scope.get_current_context();
         deserializer.read_header(context).ok_or(Error::Thrown)?;
@@ -153,7 +166,11 @@ fn append<T>(list: &mut Vec<T>, item: T) -> Option<u32> {
 }
 
 impl v8::ValueSerializerImpl for Writer<'_> {
-    fn throw_data_clone_error<'s>(&self, scope: &mut Scope<'s, '_>, message: v8::Local<'s, v8::String>) {
+    fn throw_data_clone_error<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        message: v8::Local<'s, v8::String>,
+    ) {
         throw_clone_error(scope, message);
     }
 
@@ -161,7 +178,11 @@ impl v8::ValueSerializerImpl for Writer<'_> {
         true
     }
 
-    fn is_host_object<'s>(&self, scope: &mut Scope<'s, '_>, object: v8::Local<'s, v8::Object>) -> Option<bool> {
+    fn is_host_object<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        object: v8::Local<'s, v8::Object>,
+    ) -> Option<bool> {
         let Some(brand) = of_host(scope, |host| &host.brand) else { return Some(false) };
         object.has(scope, brand.into())
     }
@@ -184,7 +205,11 @@ impl v8::ValueSerializerImpl for Writer<'_> {
         append(&mut self.0.borrow_mut().memory, Memory(buffer.get_backing_store()))
     }
 
-    fn get_wasm_module_transfer_id(&self, _: &mut Scope, module: v8::Local<v8::WasmModuleObject>) -> Option<u32> {
+    fn get_wasm_module_transfer_id(
+        &self,
+        _: &mut Scope,
+        module: v8::Local<v8::WasmModuleObject>,
+    ) -> Option<u32> {
         append(&mut self.0.borrow_mut().modules, Arc::new(module.get_compiled_module()))
     }
 }
@@ -212,7 +237,11 @@ impl v8::ValueDeserializerImpl for Reader<'_> {
         Some(v8::SharedArrayBuffer::with_backing_store(scope, &self.0.memory.get(id as usize)?.0))
     }
 
-    fn get_wasm_module_from_id<'s>(&self, scope: &mut Scope<'s, '_>, id: u32) -> Option<v8::Local<'s, v8::WasmModuleObject>> {
+    fn get_wasm_module_from_id<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        id: u32,
+    ) -> Option<v8::Local<'s, v8::WasmModuleObject>> {
         v8::WasmModuleObject::from_compiled_module(scope, self.0.modules.get(id as usize)?)
     }
 }

@@ -1,12 +1,14 @@
 //! The ends of channels that this thread holds, and the delivery of their messages to JavaScript.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use bindings::{Callback, Key, Table, event_loop, with_scope};
 use engine::{Result, Scope, Value, binding, key};
-use evloop::Waker;
+use evloop::{Timer, Waker};
 
-use crate::channel::Endpoint;
+use crate::channel::{Endpoint, Switchboard};
 use crate::message::{Buffers, Message, Ports};
 
 /// A turn delivers the messages that were waiting, or this many, so that timers are not starved.
@@ -15,12 +17,30 @@ const SMALLEST_BATCH: usize = 1000;
 struct Port {
     endpoint: Endpoint,
     /// Absent until JavaScript has made its object for the port.
-    waker: Option<Waker>,
+    handle: Option<Rc<Callback>>,
     is_started: bool,
+    is_referenced: bool,
+}
+
+/// What the ports of a thread share.
+struct Exchange {
+    waker: Waker,
+    switchboard: Arc<Switchboard>,
+    referenced_ports: Cell<usize>,
 }
 
 thread_local! {
     static PORTS: RefCell<Table<Port>> = const { RefCell::new(Table::new()) };
+    static EXCHANGE: Exchange = {
+        let waker = Waker::new(&event_loop(), || switchboard().take_ready().into_iter().for_each(deliver));
+        waker.unref();
+        let switchboard = Arc::new(Switchboard::new(waker.remote()));
+        Exchange { waker, switchboard, referenced_ports: Cell::new(0) }
+    };
+}
+
+fn switchboard() -> Arc<Switchboard> {
+    EXCHANGE.with(|exchange| exchange.switchboard.clone())
 }
 
 fn with_port<R>(key: Key, action: impl FnOnce(&mut Port) -> R) -> Option<R> {
@@ -32,21 +52,19 @@ pub fn with_endpoint<R>(key: Key, action: impl FnOnce(&Endpoint) -> R) -> Option
 }
 
 pub fn insert(endpoint: Endpoint) -> Key {
-    PORTS.with_borrow_mut(|ports| ports.insert(Port { endpoint, waker: None, is_started: false }))
+    let port = Port { endpoint, handle: None, is_started: false, is_referenced: false };
+    PORTS.with_borrow_mut(|ports| ports.insert(port))
 }
 
 /// Removes a port from this thread, with its channel still open.
 pub fn take(key: Key) -> Option<Endpoint> {
-    let port = PORTS.with_borrow_mut(|ports| ports.remove(key))?;
-    port.endpoint.notify(None);
-    if let Some(waker) = port.waker {
-        waker.close();
-    }
-    Some(port.endpoint)
+    ref_port(key, false);
+    PORTS.with_borrow_mut(|ports| ports.remove(key)).map(|port| port.endpoint)
 }
 
-fn deliver(key: Key, handle: &Callback) {
-    let status = || with_port(key, |port| (port.endpoint.status(), port.is_started));
+fn deliver(key: Key) {
+    let Some(Some(handle)) = with_port(key, |port| port.handle.clone()) else { return };
+    let status = || with_port(key, |port| (port.endpoint.status(|| (switchboard(), key)), port.is_started));
     let Some(((waiting, _), _)) = status() else { return };
     for _ in 0..waiting.max(SMALLEST_BATCH) {
         match status() {
@@ -55,7 +73,7 @@ fn deliver(key: Key, handle: &Callback) {
             _ => return,
         }
     }
-    with_port(key, |port| port.waker.as_ref().map(|waker| waker.remote().wake()));
+    switchboard().ring(key);
 }
 
 #[binding]
@@ -69,28 +87,36 @@ fn open_broadcast(name: String) -> Key {
     insert(Endpoint::join(name))
 }
 
-/// Names the object whose `onMessage` and `close` are called. The port starts unreferenced.
+/// Names the object whose `onMessage` and `close` are called.
 #[binding]
 fn attach_port(key: Key, handle: Callback) {
-    with_port(key, |port| {
-        let waker = Waker::new(&event_loop(), move || deliver(key, &handle));
-        waker.unref();
-        port.endpoint.notify(Some(waker.remote()));
-        port.waker = Some(waker);
-    });
+    with_port(key, |port| port.handle = Some(Rc::new(handle)));
+    watch_port(key);
+}
+
+/// Has the port's news delivered in a later turn: what is there now, or else the next.
+#[binding]
+fn watch_port(key: Key) {
+    let status = with_endpoint(key, |endpoint| endpoint.status(|| (switchboard(), key)));
+    if status.is_some_and(|status| status != (0, false)) {
+        switchboard().ring(key);
+    }
 }
 
 #[binding]
 fn start_port(key: Key, is_started: bool) {
-    with_port(key, |port| {
-        port.is_started = is_started;
-        port.waker.as_ref().map(|waker| waker.remote().wake())
-    });
+    with_port(key, |port| port.is_started = is_started);
+    watch_port(key);
 }
 
 #[binding]
 fn ref_port(key: Key, referenced: bool) {
-    with_port(key, |port| port.waker.as_ref().map(|waker| waker.set_ref(referenced)));
+    if with_port(key, |port| std::mem::replace(&mut port.is_referenced, referenced)) == Some(!referenced) {
+        EXCHANGE.with(|Exchange { waker, referenced_ports, .. }| {
+            referenced_ports.update(|count| if referenced { count + 1 } else { count - 1 });
+            waker.set_ref(referenced_ports.get() > 0);
+        });
+    }
 }
 
 /// Closes the channel, unless the port has moved away. `onClosed` is called in the close phase.
@@ -98,12 +124,18 @@ fn ref_port(key: Key, referenced: bool) {
 fn close_port(key: Key, handle: Callback) {
     drop(take(key));
     let done = move || with_scope(|scope| _ = handle.call(scope, key!(scope, "onClosed"), &[]));
-    Waker::new(&event_loop(), || {}).close_then(done);
+    Timer::new(&event_loop(), || {}).close_then(done);
 }
 
 /// Returns false if the channel was lost, because the message holds its own receiver.
 #[binding]
-fn post<'s>(scope: &mut Scope<'s, '_>, key: Key, value: Value<'s>, buffers: Buffers<'s>, ports: Ports) -> Result<bool> {
+fn post<'s>(
+    scope: &mut Scope<'s, '_>,
+    key: Key,
+    value: Value<'s>,
+    buffers: Buffers<'s>,
+    ports: Ports,
+) -> Result<bool> {
     let message = Message::of(scope, value, buffers, ports)?;
     Ok(with_endpoint(key, |endpoint| endpoint.send(message)).unwrap_or(true))
 }

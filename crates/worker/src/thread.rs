@@ -52,14 +52,20 @@ fn environment_from(variables: Option<Vec<String>>, shares: bool) -> Environment
     let private = match variables {
         _ if shares => return current,
         Some(flat) => flat.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect(),
-        None => current.names().into_iter().filter_map(|name| Some((name.clone(), current.get(&name)?))).collect(),
+        None => current
+            .names()
+            .into_iter()
+            .filter_map(|name| Some((name.clone(), current.get(&name)?)))
+            .collect(),
     };
     Environment::Private(Arc::new(Mutex::new(private)))
 }
 
 /// From megabytes of the young generation, the old one, code and the stack. Zero is the default.
 fn limits_from(megabytes: &[f64]) -> Limits {
-    let bytes = |index: usize| megabytes.get(index).filter(|it| **it > 0.0).map(|it| (it * MEGABYTE) as usize);
+    let bytes = |index: usize| {
+        megabytes.get(index).filter(|it| **it > 0.0).map(|it| (it * MEGABYTE) as usize)
+    };
     Limits {
         memory: evloop::sys::usage::usable_memory(),
         young_generation: bytes(0),
@@ -103,10 +109,14 @@ fn spawn(
         runtime::run_worker(options, limits, &its_control);
     };
     let stack = limits.stack.unwrap_or(1 << 20).saturating_add(STACK_RESERVE);
-    let thread = Builder::new().name("worker".into()).stack_size(stack).spawn(run).map_err(|error| {
-        waker.close();
-        Error::plain("ERR_WORKER_INIT_FAILED", format!("Worker initialization failure: {error}"))
-    })?;
+    let thread =
+        Builder::new().name("worker".into()).stack_size(stack).spawn(run).map_err(|error| {
+            waker.close();
+            Error::plain(
+                "ERR_WORKER_INIT_FAILED",
+                format!("Worker initialization failure: {error}"),
+            )
+        })?;
     CHILDREN.with_borrow_mut(|children| children.insert(id, Child { thread, control, waker }));
     if runtime::is_worker() && !HAS_SPAWNED.replace(true) {
         at_exit(stop_children);
@@ -122,7 +132,8 @@ fn stop_children() {
 }
 
 fn report_exit(id: u32, handle: &Callback) {
-    let Some(Child { thread, control, waker }) = CHILDREN.with_borrow_mut(|it| it.remove(&id)) else {
+    let Some(Child { thread, control, waker }) = CHILDREN.with_borrow_mut(|it| it.remove(&id))
+    else {
         return;
     };
     // All that is left is the freeing of its thread-locals, which closes its ports.
@@ -172,7 +183,13 @@ fn set_main_address(key: Key) {
 
 /// Returns whether there is such a thread.
 #[binding]
-fn post_to_thread<'s>(scope: &mut Scope<'s, '_>, id: u64, value: Value<'s>, buffers: Buffers<'s>, ports: Ports) -> Result<bool> {
+fn post_to_thread<'s>(
+    scope: &mut Scope<'s, '_>,
+    id: u64,
+    value: Value<'s>,
+    buffers: Buffers<'s>,
+    ports: Ports,
+) -> Result<bool> {
     let message = Message::of(scope, value, buffers, ports)?;
     let inbox = u32::try_from(id).ok().and_then(|id| lock(&ADDRESSES).get(&id)?.upgrade());
     Ok(inbox.map(|inbox| inbox.deliver(message)).is_some())

@@ -4,7 +4,11 @@
 
 const { trace } = require('@opentelemetry/api');
 const { HttpInstrumentation } = require('@opentelemetry/instrumentation-http');
-const { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } = require('@opentelemetry/sdk-trace-node');
+const {
+  InMemorySpanExporter,
+  NodeTracerProvider,
+  SimpleSpanProcessor,
+} = require('@opentelemetry/sdk-trace-node');
 
 const exporter = new InMemorySpanExporter();
 const provider = new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] });
@@ -14,7 +18,9 @@ new HttpInstrumentation().setTracerProvider(provider);
 const http = require('node:http');
 
 const tracer = trace.getTracer('app');
-const server = http.createServer((req, res) => setTimeout(() => res.end(tracer.startSpan('query').end()), 1));
+const server = http.createServer((req, res) =>
+  setTimeout(() => res.end(tracer.startSpan('query').end()), 1),
+);
 
 server.listen(0, '127.0.0.1', () => {
   tracer.startActiveSpan('job', (job) => {
