@@ -68,7 +68,9 @@ class Handle extends Resource {
     if (this.flags & CLOSING) return;
     this.flags |= CLOSING;
     this.closed = callback;
-    this.binding.close(this.key, this);
+    this.binding.close(this.key, callback && this);
+    // Async hooks must not see a callback where there is none.
+    if (!callback) this.onClose();
   }
 
   onClose() {

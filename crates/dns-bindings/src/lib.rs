@@ -38,7 +38,7 @@ fn on_pool<T: for<'s> ToJs<'s> + Send + 'static>(
     request: Callback,
     work: impl FnOnce() -> evloop::Result<T> + Send + 'static,
 ) {
-    event_loop().spawn_blocking(work, |result| {
+    event_loop().spawn_slow(work, |result| {
         request.complete_with(|scope| OrErrno(result).to_js(scope));
     });
 }

@@ -46,7 +46,7 @@ pub(crate) struct State {
     pub poller: Poller,
     pub jobs: Jobs,
     /// Every stream reads into this.
-    pub read_buffer: Cell<Vec<u8>>,
+    pub read_buffer: Cell<Option<Box<[u8]>>>,
     closing: TaskQueue,
     pending: TaskQueue,
     origin: Duration,

@@ -9,10 +9,14 @@ const MAX_SIZE: usize = 1024;
 /// As much as a main thread usually has: C libraries such as the resolver assume it.
 const STACK_SIZE: usize = 8 << 20;
 
-type Job = Box<dyn FnOnce() + Send>;
+pub(crate) type Job = Box<dyn FnOnce() + Send>;
 
 struct Pool {
     queue: VecDeque<Job>,
+    /// Slow jobs that wait for one of their kind to end.
+    held_back: VecDeque<Job>,
+    /// Slow jobs that are queued or running.
+    slow: usize,
     threads: usize,
     /// Threads that wait for a job and have not been called to one.
     sleeping: usize,
@@ -20,8 +24,14 @@ struct Pool {
     calls: usize,
 }
 
-static POOL: Mutex<Pool> =
-    Mutex::new(Pool { queue: VecDeque::new(), threads: 0, sleeping: 0, calls: 0 });
+static POOL: Mutex<Pool> = Mutex::new(Pool {
+    queue: VecDeque::new(),
+    held_back: VecDeque::new(),
+    slow: 0,
+    threads: 0,
+    sleeping: 0,
+    calls: 0,
+});
 static CALLED: Condvar = Condvar::new();
 static SIZE_SOURCE: OnceLock<fn() -> Option<usize>> = OnceLock::new();
 static SIZE: OnceLock<usize> = OnceLock::new();
@@ -62,6 +72,29 @@ pub(crate) fn submit(job: Job) {
             job.into_iter().for_each(|job| job());
         }
     }
+}
+
+/// Like `submit`, but all such jobs together get at most half of the threads.
+pub(crate) fn submit_slow(job: Job) {
+    let limit = size().div_ceil(2);
+    let mut pool = lock();
+    if pool.slow == limit {
+        return pool.held_back.push_back(job);
+    }
+    pool.slow += 1;
+    drop(pool);
+    submit(Box::new(|| run_slow(job)));
+}
+
+fn run_slow(job: Job) {
+    job();
+    let mut pool = lock();
+    let Some(next) = pool.held_back.pop_front() else {
+        pool.slow -= 1;
+        return;
+    };
+    drop(pool);
+    submit(Box::new(|| run_slow(next)));
 }
 
 fn serve() {

@@ -56,17 +56,35 @@ impl Loop {
         work: impl FnOnce() -> T + Send + 'static,
         done: impl FnOnce(T) + 'static,
     ) {
+        pool::submit(self.job(work, done));
+    }
+
+    /// Like [`spawn_blocking`](Self::spawn_blocking), for work that waits on the network. It gets
+    /// at most half of the pool, so that a silent name server does not stall file access.
+    pub fn spawn_slow<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+        done: impl FnOnce(T) + 'static,
+    ) {
+        pool::submit_slow(self.job(work, done));
+    }
+
+    fn job<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+        done: impl FnOnce(T) + 'static,
+    ) -> pool::Job {
         let jobs = &self.0.jobs;
         let index = jobs.callbacks.borrow_mut().insert(Box::new(|outcome| {
             done(*outcome.downcast().expect("a job's outcome has its callback's type"));
         }));
         let inbox = jobs.inbox.borrow().clone();
         let doorbell = self.0.poller.doorbell().clone();
-        pool::submit(Box::new(move || {
+        Box::new(move || {
             let outcome: Outcome = Box::new(work());
             inbox.lock().unwrap_or_else(PoisonError::into_inner).push((index, outcome));
             doorbell.ring();
-        }));
+        })
     }
 
     /// Runs `task` where pool completions run, for an operation that finished without the pool.

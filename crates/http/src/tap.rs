@@ -67,10 +67,6 @@ impl Consumer for Tap {
     fn on_descriptor(&self, descriptor: OwnedFd) {
         self.behind.on_descriptor(descriptor);
     }
-
-    fn capacity(&self) -> usize {
-        self.behind.capacity()
-    }
 }
 
 /// Has `connection.onRequestHead` called for each read that starts a request, until [`untap`].

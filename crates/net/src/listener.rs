@@ -142,11 +142,11 @@ fn set_ref(key: Key, referenced: bool) {
 }
 
 #[binding]
-fn close(key: Key, handle: Callback) {
+fn close(key: Key, handle: Option<Callback>) {
     if let Some(entry) = LISTENERS.with_borrow_mut(|listeners| listeners.remove(key)) {
         // The file goes first: once the socket is closed, another process may bind the path.
         entry.file.take();
         entry.listener.close();
     }
-    report_closed(handle);
+    handle.into_iter().for_each(report_closed);
 }

@@ -1,10 +1,11 @@
 //! Handing a stream's bytes to JavaScript.
 
+use std::cell::Cell;
 use std::os::fd::{IntoRawFd, OwnedFd};
 use std::rc::Rc;
 
-use engine::{FromJs, Result, Scope, ToJs, Value, array_buffer_from, binding, key};
-use evloop::{Consumer, Errno};
+use engine::{FromJs, Scope, ToJs, array_buffer_from, binding, key};
+use evloop::{Consumer, Errno, READ_SIZE};
 
 use super::{find, get, status, with_descriptor};
 use crate::{Callback, Key, with_scope};
@@ -16,41 +17,65 @@ struct Reader {
     target: Option<v8::Global<v8::Value>>,
 }
 
+thread_local! {
+    /// A buffer that was made for a full read, which did not come.
+    static SPARE: Cell<Option<v8::Global<v8::ArrayBuffer>>> = const { Cell::new(None) };
+}
+
+type Read<'a> = &'a mut dyn FnMut(&mut [u8]) -> usize;
+
 impl Reader {
-    /// A new `ArrayBuffer`, or the number of bytes put in the target.
-    fn chunk<'s>(&self, scope: &mut Scope<'s, '_>, bytes: &[u8]) -> Result<Value<'s>> {
-        let Some(target) = self.target(scope) else {
-            return array_buffer_from(scope, bytes).map(Into::into);
-        };
-        let count = bytes.len().min(target.len());
-        target[..count].copy_from_slice(&bytes[..count]);
-        count.to_js(scope)
+    /// `bytes` is an `ArrayBuffer`, or the number of bytes put in the target.
+    fn deliver<'s>(&self, scope: &mut Scope<'s, '_>, bytes: impl ToJs<'s>) {
+        match bytes.to_js(scope) {
+            Ok(bytes) => _ = self.handle.call(scope, key!(scope, "onBytes"), &[bytes]),
+            Err(_) => self.on_end(Errno::ENOMEM),
+        }
     }
 
-    fn target<'s>(&self, scope: &mut Scope<'s, '_>) -> Option<&'s mut [u8]> {
-        let target = v8::Local::new(scope, self.target.as_ref()?);
-        FromJs::from_js(scope, target).ok()
+    fn read_into_target(&self, scope: &mut Scope, target: &v8::Global<v8::Value>, read: Read) {
+        let target = v8::Local::new(scope, target);
+        let count = read(FromJs::from_js(scope, target).unwrap_or_default());
+        if count > 0 {
+            self.deliver(scope, count);
+        }
+    }
+
+    /// A read that fills the new buffer needs no copy.
+    fn read_into_new_buffer(&self, scope: &mut Scope, read: Read) -> Option<()> {
+        let buffer = match SPARE.take() {
+            Some(spare) => v8::Local::new(scope, spare),
+            // SAFETY: JavaScript sees the buffer only once a read has filled it.
+            None => unsafe { v8::ArrayBuffer::maybe_new_uninitialized(scope, READ_SIZE) }?,
+        };
+        let room = <&mut [u8]>::from_js(scope, buffer.into()).ok()?;
+        let count = read(room);
+        if count == READ_SIZE {
+            self.deliver(scope, buffer);
+            return Some(());
+        }
+        SPARE.set(Some(v8::Global::new(scope, buffer)));
+        if count > 0 {
+            self.on_data(&room[..count]);
+        }
+        Some(())
     }
 }
 
 impl Consumer for Reader {
     fn on_data(&self, bytes: &[u8]) {
-        with_scope(|scope| match self.chunk(scope, bytes) {
-            Ok(chunk) => _ = self.handle.call(scope, key!(scope, "onBytes"), &[chunk]),
-            Err(_) => self.on_end(Errno::ENOMEM),
+        with_scope(|scope| {
+            let copy = array_buffer_from(scope, bytes);
+            self.deliver(scope, copy);
         });
     }
 
-    fn on_large_data(&self, buffer: &mut Vec<u8>) {
-        if self.target.is_some() {
-            return self.on_data(buffer);
+    fn read_in_place(&self, in_bulk: bool, read: Read) -> bool {
+        if let Some(target) = &self.target {
+            with_scope(|scope| self.read_into_target(scope, target, read));
+            return true;
         }
-        let bytes = std::mem::take(buffer).into_boxed_slice();
-        let store = v8::ArrayBuffer::new_backing_store_from_boxed_slice(bytes).make_shared();
-        with_scope(|scope| {
-            let chunk = v8::ArrayBuffer::with_backing_store(scope, &store).into();
-            self.handle.call(scope, key!(scope, "onBytes"), &[chunk]);
-        });
+        in_bulk && with_scope(|scope| self.read_into_new_buffer(scope, read)).is_some()
     }
 
     fn on_end(&self, reason: Errno) {
@@ -65,13 +90,6 @@ impl Consumer for Reader {
             let fd = v8::Integer::new(scope, descriptor.into_raw_fd()).into();
             self.handle.call(scope, key!(scope, "onDescriptor"), &[fd]);
         });
-    }
-
-    fn capacity(&self) -> usize {
-        if self.target.is_none() {
-            return usize::MAX;
-        }
-        with_scope(|scope| self.target(scope).map_or(0, |target| target.len()))
     }
 }
 

@@ -27,21 +27,17 @@ pub trait Consumer {
     /// `bytes` is never empty, and lives in a buffer that all streams of the loop share.
     fn on_data(&self, bytes: &[u8]);
 
-    /// Like `on_data`, for a read that nearly fills the shared buffer. A consumer that would copy
-    /// the bytes may take the buffer instead.
-    fn on_large_data(&self, buffer: &mut Vec<u8>) {
-        self.on_data(buffer);
-    }
-
     /// Reading has stopped, with [`Errno::EOF`] or an error.
     fn on_end(&self, reason: Errno);
 
     /// A descriptor that was sent with the next `on_data`'s bytes.
     fn on_descriptor(&self, _descriptor: OwnedFd) {}
 
-    /// The most bytes that the next `on_data` may bring.
-    fn capacity(&self) -> usize {
-        usize::MAX
+    /// Offers to read into the consumer's own memory, in place of an `on_data`. To accept, call
+    /// `read` once, which returns how many bytes it filled, and return true. After none, the stream
+    /// itself sees to the end or the error. `in_bulk` says that the last read filled its buffer.
+    fn read_in_place(&self, _in_bulk: bool, _read: &mut dyn FnMut(&mut [u8]) -> usize) -> bool {
+        false
     }
 }
 

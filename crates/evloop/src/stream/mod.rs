@@ -11,6 +11,7 @@ use std::os::fd::RawFd;
 use std::rc::Rc;
 
 pub use interface::{ByteStream, Chunk, Consumer, Done, Flow};
+pub use read::READ_SIZE;
 
 use self::queue::{Queue, Step};
 use crate::errno::{Errno, Result};
@@ -29,6 +30,8 @@ pub struct StreamKind {
     watch: Watch,
     blocking: Cell<bool>,
     shut_down: Cell<bool>,
+    /// The last read filled its buffer.
+    in_bulk: Cell<bool>,
     receives_descriptors: Cell<bool>,
     consumer: RefCell<Option<Rc<dyn Consumer>>>,
     /// Present only while the stream waits to become writable.
@@ -45,6 +48,7 @@ impl Stream {
             watch: Watch::default(),
             blocking: Cell::new(false),
             shut_down: Cell::new(false),
+            in_bulk: Cell::new(false),
             receives_descriptors: Cell::new(false),
             consumer: RefCell::new(None),
             queue: RefCell::new(None),

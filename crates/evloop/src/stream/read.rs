@@ -1,62 +1,79 @@
 //! The reading side of a stream.
 
-use super::{ByteStream, Stream};
-use crate::errno::Errno;
+use super::{ByteStream, Consumer, Stream};
+use crate::errno::{Errno, Result};
 
-const BUFFER_SIZE: usize = 64 * 1024;
-const LARGE_READ: usize = BUFFER_SIZE / 4 * 3;
+/// The most that one read brings.
+pub const READ_SIZE: usize = 64 * 1024;
 /// A stream with more to read waits for the next turn, so that it cannot starve the others.
 const READS_PER_TURN: usize = 16;
 
 impl Stream {
+    /// After a short read there is no more, so asking again would only cost a system call.
     pub(super) fn read(&self) {
-        let shared = &self.event_loop().0.read_buffer;
-        let mut buffer = shared.take();
         for _ in 0..READS_PER_TURN {
-            if !self.is_active() || self.event_loop().is_stopping() || !self.read_once(&mut buffer)
-            {
-                break;
+            if !self.is_active() || self.event_loop().is_stopping() {
+                return;
+            }
+            let Some(consumer) = self.kind().consumer.borrow().clone() else {
+                return self.stop_reading();
+            };
+            match self.read_in_place(&*consumer).unwrap_or_else(|| self.read_shared(&*consumer)) {
+                Ok(()) if self.kind().in_bulk.get() => {}
+                Ok(()) | Err(Errno::EAGAIN) => return,
+                Err(reason) => {
+                    self.stop_reading();
+                    return consumer.on_end(reason);
+                }
             }
         }
-        shared.set(buffer);
     }
 
-    /// Tells whether there may be more. After a short read there is not, so asking again would
-    /// only cost a system call.
-    fn read_once(&self, buffer: &mut Vec<u8>) -> bool {
+    /// `None` if the consumer declines.
+    fn read_in_place(&self, consumer: &dyn Consumer) -> Option<Result<()>> {
         let this = self.kind();
-        let Some(consumer) = this.consumer.borrow().clone() else {
-            self.stop_reading();
-            return false;
-        };
-        let limit = consumer.capacity().min(BUFFER_SIZE);
-        buffer.clear();
-        buffer.reserve_exact(BUFFER_SIZE);
-        let mut descriptors = Vec::new();
-        let result = if limit == 0 {
-            Err(Errno::ENOBUFS)
-        } else if this.receives_descriptors.get() {
-            this.channel.receive(buffer, limit, &mut descriptors)
-        } else {
-            this.channel.read(buffer, limit)
-        };
-        match result {
-            Err(Errno::EAGAIN) => false,
-            Ok(0) | Err(_) => {
-                self.stop_reading();
-                consumer.on_end(result.err().unwrap_or(Errno::EOF));
-                false
-            }
-            Ok(count) => {
-                self.count(&this.bytes_read, count);
-                descriptors.into_iter().for_each(|descriptor| consumer.on_descriptor(descriptor));
-                if count >= LARGE_READ {
-                    consumer.on_large_data(buffer);
-                } else {
-                    consumer.on_data(buffer);
-                }
-                count == limit
-            }
+        if this.receives_descriptors.get() {
+            return None;
         }
+        let mut result = Ok(0);
+        let accepted = consumer.read_in_place(this.in_bulk.get(), &mut |buffer| {
+            result = self.fill(buffer, |buffer| this.channel.read(buffer));
+            result.unwrap_or(0)
+        });
+        accepted.then(|| result.map(drop))
+    }
+
+    fn read_shared(&self, consumer: &dyn Consumer) -> Result<()> {
+        let (this, shared) = (self.kind(), &self.event_loop().0.read_buffer);
+        let mut buffer = shared.take().unwrap_or_else(|| vec![0; READ_SIZE].into());
+        let mut descriptors = Vec::new();
+        let result = self.fill(&mut buffer, |buffer| match this.receives_descriptors.get() {
+            true => this.channel.receive(buffer, &mut descriptors),
+            false => this.channel.read(buffer),
+        });
+        if let Ok(count) = result {
+            descriptors.into_iter().for_each(|descriptor| consumer.on_descriptor(descriptor));
+            consumer.on_data(&buffer[..count]);
+        }
+        shared.set(Some(buffer));
+        result.map(drop)
+    }
+
+    /// Never returns zero: the end of the stream is `EOF`.
+    fn fill(
+        &self,
+        buffer: &mut [u8],
+        read: impl FnOnce(&mut [u8]) -> Result<usize>,
+    ) -> Result<usize> {
+        if buffer.is_empty() {
+            return Err(Errno::ENOBUFS);
+        }
+        let count = read(buffer)?;
+        if count == 0 {
+            return Err(Errno::EOF);
+        }
+        self.kind().in_bulk.set(count == buffer.len());
+        self.count(&self.kind().bytes_read, count);
+        Ok(count)
     }
 }

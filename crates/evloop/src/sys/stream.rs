@@ -72,34 +72,30 @@ impl Channel {
         }
     }
 
-    /// Appends up to `limit` bytes, as far as `buffer` has the capacity.
-    pub(crate) fn read(&self, buffer: &mut Vec<u8>, limit: usize) -> Result<usize> {
-        let part = spare_room(buffer, limit);
-        // SAFETY: `part` is spare capacity, of which the kernel fills as much as it reports.
-        unsafe {
-            let count = self.transfer(|method| match method {
+    pub(crate) fn read(&self, buffer: &mut [u8]) -> Result<usize> {
+        let part = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
+        // SAFETY: `part` describes `buffer`, which is valid for writing.
+        self.transfer(|method| unsafe {
+            match method {
                 Method::Socket => {
                     socket_call(libc::SYS_recvfrom, self.fd, part, libc::MSG_DONTWAIT)
                 }
                 Method::NoWait => libc::preadv2(self.fd, &part, 1, -1, libc::RWF_NOWAIT),
                 Method::Plain => libc::read(self.fd, part.iov_base, part.iov_len),
-            })?;
-            buffer.set_len(buffer.len() + count);
-            Ok(count)
-        }
+            }
+        })
     }
 
-    /// Like `read` on a Unix socket, adding to `descriptors` those that came with the bytes.
+    /// Reads from a Unix socket, adding to `descriptors` those that came with the bytes.
     pub(crate) fn receive(
         &self,
-        buffer: &mut Vec<u8>,
-        limit: usize,
+        buffer: &mut [u8],
         descriptors: &mut Vec<OwnedFd>,
     ) -> Result<usize> {
-        let mut part = spare_room(buffer, limit);
+        let mut part = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
         let mut control = ControlBuffer::default();
-        // SAFETY: `message` points to live buffers of the stated sizes. The kernel fills as many
-        // bytes as it reports, and whole control messages, whose descriptors are new and ours.
+        // SAFETY: `message` points to live buffers of the stated sizes. The kernel writes whole
+        // control messages, and the descriptors in them are new and ours.
         unsafe {
             let mut message: libc::msghdr = mem::zeroed();
             (message.msg_iov, message.msg_iovlen) = (&mut part, 1);
@@ -117,7 +113,6 @@ impl Channel {
                 }
                 next = libc::CMSG_NXTHDR(&message, next);
             }
-            buffer.set_len(buffer.len() + count as usize);
             Ok(count as usize)
         }
     }
@@ -189,11 +184,6 @@ impl Drop for Channel {
     fn drop(&mut self) {
         self.close();
     }
-}
-
-fn spare_room(buffer: &mut Vec<u8>, limit: usize) -> libc::iovec {
-    let room = buffer.spare_capacity_mut();
-    libc::iovec { iov_base: room.as_mut_ptr().cast(), iov_len: room.len().min(limit) }
 }
 
 /// `recvfrom` or `sendto` with no address. The C library's wrappers spend two atomic operations a

@@ -2,7 +2,7 @@ use std::cell::Cell;
 use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::rc::Rc;
-use std::sync::{Arc, Barrier, mpsc};
+use std::sync::{Arc, Barrier, Mutex, mpsc};
 use std::thread;
 
 use gyre_evloop::{Errno, Io, Loop, Ready, RunMode, Signal, Waker};
@@ -86,8 +86,12 @@ fn jobs_run_elsewhere_and_call_back_here() {
     assert_eq!(sum.get(), 500_500);
 }
 
+/// The pool belongs to the process, so tests that tie up its threads take turns.
+static WHOLE_POOL: Mutex<()> = Mutex::new(());
+
 #[test]
 fn four_jobs_can_block_at_once() {
+    let _turn = WHOLE_POOL.lock();
     let (event_loop, log) = (Loop::new(), Log::default());
     let barrier = Arc::new(Barrier::new(4));
     for _ in 0..4 {
@@ -96,6 +100,21 @@ fn four_jobs_can_block_at_once() {
     }
     finish(&event_loop);
     assert_eq!(log.take().len(), 4);
+}
+
+#[test]
+fn slow_jobs_leave_room_for_others() {
+    let _turn = WHOLE_POOL.lock();
+    let (event_loop, log) = (Loop::new(), Log::default());
+    let mut releases = Vec::new();
+    for _ in 0..8 {
+        let ((release, released), done) = (mpsc::channel::<()>(), log.adder("slow"));
+        event_loop.spawn_slow(move || released.recv(), move |_| done());
+        releases.push(release);
+    }
+    event_loop.spawn_blocking(|| (), move |()| drop(releases));
+    finish(&event_loop);
+    assert_eq!(log.take().len(), 8);
 }
 
 fn raise(number: i32) {
