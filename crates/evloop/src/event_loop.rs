@@ -120,7 +120,7 @@ impl Loop {
         self.now()
     }
 
-    /// Runs `task` in the next pending phase.
+    /// Runs `task` in the next pending phase, or right after the poll if that comes first.
     pub fn defer(&self, task: impl FnOnce() + 'static) {
         self.0.pending.borrow_mut().push_back(Box::new(task));
     }
@@ -181,6 +181,8 @@ impl Loop {
         self.run_entries(&self.0.hooks[IDLE]);
         self.run_entries(&self.0.hooks[PREPARE]);
         self.poll(may_sleep && !had_pending);
+        // What the poll's callbacks finished at once, such as a shutdown, is told before the checks.
+        self.run_tasks(&self.0.pending);
         self.run_entries(&self.0.hooks[CHECK]);
         self.run_tasks(&self.0.closing);
         self.run_timers();

@@ -94,7 +94,7 @@ fn the_poll_does_not_sleep_while_work_is_queued() {
 }
 
 #[test]
-fn work_queued_by_a_phase_waits_for_the_next_turn() {
+fn deferred_work_runs_once_before_the_poll_and_once_after() {
     fn requeue(event_loop: Loop, runs: Rc<Cell<u32>>) {
         event_loop.clone().defer(move || {
             runs.set(runs.get() + 1);
@@ -106,7 +106,7 @@ fn work_queued_by_a_phase_waits_for_the_next_turn() {
     let (event_loop, runs) = (Loop::new(), Rc::new(Cell::new(0)));
     requeue(event_loop.clone(), runs.clone());
     event_loop.run(RunMode::NoWait);
-    assert_eq!(runs.get(), 1);
+    assert_eq!(runs.get(), 2);
     finish(&event_loop);
     assert_eq!(runs.get(), 3);
 }
