@@ -9,6 +9,7 @@ const { setHas, setSize, setValues, typedArrayLength } = require('./kinds');
 const { enumerableKeys, getPrototypeOf, hasOwn, isEnumerable, keys } = require('./reflect');
 const { isIndex, namedKeys, objectTag, typedArrayName } = require('./reflect');
 
+/** @type {{ isArray: (value: any) => boolean }} */
 const { isArray } = Array;
 /** @type {{ isView: (value: any) => boolean }} */
 const { isView } = ArrayBuffer;

@@ -7,6 +7,7 @@ mod types;
 
 use engine::{Error, Result, Scope, Value, binding};
 use unicode_width::UnicodeWidthChar;
+use v8::{Function, Local, Name, Object};
 
 #[binding]
 fn parse_env(text: &str) -> Vec<(String, String)> {
@@ -36,9 +37,9 @@ fn same_bytes(left: &[u8], right: &[u8]) -> bool {
 #[binding]
 fn define_lazy<'s>(
     scope: &mut Scope<'s, '_>,
-    object: v8::Local<'s, v8::Object>,
-    name: v8::Local<'s, v8::Name>,
-    compute: v8::Local<'s, v8::Function>,
+    object: Local<'s, Object>,
+    name: Local<'s, Name>,
+    compute: Local<'s, Function>,
 ) -> Result {
     let attributes = v8::PropertyAttribute::NONE;
     object
@@ -57,11 +58,11 @@ fn define_lazy<'s>(
 
 fn read_lazy<'s>(
     scope: &mut Scope<'s, '_>,
-    _name: v8::Local<'s, v8::Name>,
+    _name: Local<'s, Name>,
     arguments: v8::PropertyCallbackArguments<'s>,
     mut result: v8::ReturnValue<v8::Value>,
 ) {
-    let Ok(compute) = arguments.data().try_cast::<v8::Function>() else { return };
+    let Ok(compute) = arguments.data().try_cast::<Function>() else { return };
     let receiver: Value = v8::undefined(scope).into();
     if let Some(value) = compute.call(scope, receiver, &[]) {
         result.set(value);
