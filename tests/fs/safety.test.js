@@ -39,3 +39,17 @@ test('a read into a buffer that shrinks meanwhile fills what is left', async (t)
   memory.resize(0);
   assert.equal((await reading).bytesRead, 1 << 20);
 });
+
+test('flushing a Utf8Stream whose file did not open is an error', async (t) => {
+  const log = new fs.Utf8Stream({ dest: scratch(t)('no/log') }).on('error', () => {});
+  log.write('lost');
+  assert.equal((await new Promise((resolve) => log.flush(resolve))).code, 'ERR_INVALID_STATE');
+});
+
+test('a burst of reads on one descriptor keeps each result with its request', async (t) => {
+  const bytes = Buffer.from(Array.from({ length: 1000 }, (_, i) => i % 251));
+  const handle = await fs.promises.open(scratch(t, { file: bytes })('file'));
+  t.after(() => handle.close());
+  const reads = Array.from(bytes, (_, position) => handle.read(Buffer.alloc(1), { position }));
+  assert.deepEqual(Buffer.concat((await Promise.all(reads)).map((read) => read.buffer)), bytes);
+});

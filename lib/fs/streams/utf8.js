@@ -422,8 +422,9 @@ class Utf8Stream extends EventEmitter {
   /** @param {(error?: any) => void} done */
   #syncFile(done) {
     const { calls, fsync } = this.#settings;
+    if (this.#fd < 0) nextTick(done, ERR_INVALID_STATE('Invalid file descriptor'));
     // With the option, each write has been synced already.
-    if (fsync || this.#fd < 0) nextTick(done);
+    else if (fsync) nextTick(done);
     else
       calls.fsync(this.#fd, (/** @type {any} */ error) =>
         done(isRealFailure(error) ? error : undefined),

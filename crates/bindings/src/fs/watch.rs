@@ -38,7 +38,7 @@ impl Hub {
     fn audience(&self, event: &Event) -> Vec<Rc<Callback>> {
         let listeners = match event.watch {
             Some(watch) => self.listeners.get(&watch).cloned().unwrap_or_default(),
-            None => self.listeners.values().cloned().flatten().collect(),
+            None => self.listeners.values().flat_map(Clone::clone).collect(),
         };
         listeners.into_values().collect()
     }

@@ -1,5 +1,6 @@
 //! The loop, used as a program would use it. Each test ends by checking that its loop is empty.
 
+mod files;
 mod listener;
 mod phases;
 mod readiness;

@@ -29,8 +29,11 @@ enum Storage {
     Elsewhere,
 }
 
+/// A device number and a mount id. Either alone can be used again after an unmount.
+type Mount = (u64, u64);
+
 /// Mounts belong to the process, so all its loops share what is known of them.
-static MOUNTS: RwLock<Vec<((u64, u64), Storage)>> = RwLock::new(Vec::new());
+static MOUNTS: RwLock<Vec<(Mount, Storage)>> = RwLock::new(Vec::new());
 
 fn storage(stat: &Stat) -> Option<Storage> {
     let mounts = MOUNTS.try_read().ok()?;
@@ -41,13 +44,13 @@ fn storage(stat: &Stat) -> Option<Storage> {
 pub enum Miss {
     Uncached,
     /// The file is on a mount not seen before. [`Miss::learn`] helps the next call.
-    NewMount(File, Stat),
+    NewMount(File, Mount),
 }
 
 impl Miss {
     /// May block.
     pub fn learn(self) {
-        let Self::NewMount(file, stat) = self else { return };
+        let Self::NewMount(file, key) = self else { return };
         // SAFETY: the structure holds integers only.
         let mut raw: libc::statfs = unsafe { zeroed() };
         // SAFETY: `raw` is writable. A failure leaves the type zero.
@@ -60,7 +63,6 @@ impl Miss {
             libc::TMPFS_MAGIC => Storage::Memory,
             _ => Storage::Elsewhere,
         };
-        let key = (stat.dev, stat.mount);
         let Ok(mut mounts) = MOUNTS.write() else { return };
         mounts.retain(|(known, _)| *known != key);
         mounts.truncate(MOST_MOUNTS - 1);
@@ -96,7 +98,7 @@ fn find(path: &CStr, flags: i32) -> std::result::Result<io::Result<(Stat, Storag
     };
     let stat = stat_without_asking(file.as_raw_fd()).or(Err(Miss::Uncached))?;
     match storage(&stat) {
-        None => Err(Miss::NewMount(file, stat)),
+        None => Err(Miss::NewMount(file, (stat.dev, stat.mount))),
         Some(Storage::Elsewhere) => Err(Miss::Uncached),
         Some(storage) => Ok(Ok((stat, storage))),
     }

@@ -49,10 +49,11 @@ fn copy(from: &Path, to: &Path, flags: u32, spoiled: &mut bool) -> io::Result<Fi
                 return io::copy(&mut source, &mut dest).map(|_| dest);
             }
             // Find out before the old contents go. EINVAL says only that they are in the way.
-            if reflink_only && let Err(error) = reflink(&source, &dest) {
-                if error.raw_os_error() != Some(libc::EINVAL) {
-                    return Err(error);
-                }
+            if reflink_only
+                && let Err(error) = reflink(&source, &dest)
+                && error.raw_os_error() != Some(libc::EINVAL)
+            {
+                return Err(error);
             }
             dest.set_len(0)?;
             dest
