@@ -22,7 +22,8 @@ test('a write stream goes on after short writes', async (t) => {
   const file = scratch(t)('file');
   const write = (fd, buffer, offset, _length, position, done) =>
     fs.write(fd, buffer, offset, 1, position, done);
-  const writev = (fd, buffers, position, done) => write(fd, buffers[0], 0, 1, position, done);
+  const writev = (fd, buffers, position, done) =>
+    write(fd, buffers[0], 0, 1, position, (error, count) => done(error, count, buffers));
   await pipeline(['ab', 'cd', 'é'], fs.createWriteStream(file, { fs: { ...fs, write, writev } }));
   assert.equal(fs.readFileSync(file, 'utf8'), 'abcdé');
 });
