@@ -19,6 +19,14 @@ const CLASSES = {
   '../events/event-target': 'CustomEvent Event EventTarget',
   '../perf_hooks': `Performance PerformanceEntry PerformanceMark PerformanceMeasure
     PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming`,
+  '../stream/web/controllers': `ReadableByteStreamController ReadableStreamBYOBRequest
+    ReadableStreamDefaultController`,
+  '../stream/web/readable': 'ReadableStream',
+  '../stream/web/readers': 'ReadableStreamBYOBReader ReadableStreamDefaultReader',
+  '../stream/web/strategies': 'ByteLengthQueuingStrategy CountQueuingStrategy',
+  '../stream/web/transform': 'TransformStream TransformStreamDefaultController',
+  '../stream/web/writable': `WritableStream WritableStreamDefaultController
+    WritableStreamDefaultWriter`,
   '../url/url': 'URL URLSearchParams',
   '../worker_threads/broadcast': 'BroadcastChannel',
   '../worker_threads/message-event': 'MessageEvent',
@@ -26,14 +34,8 @@ const CLASSES = {
 };
 
 const UNBUILT_CLASSES = `
-  ByteLengthQueuingStrategy CloseEvent CompressionStream CountQueuingStrategy
-  DecompressionStream ErrorEvent FormData Headers
-  ReadableByteStreamController
-  ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
-  ReadableStreamDefaultController ReadableStreamDefaultReader Request Response Storage
-  TextDecoderStream TextEncoderStream TransformStream
-  TransformStreamDefaultController URLPattern WebSocket WritableStream
-  WritableStreamDefaultController WritableStreamDefaultWriter`;
+  CloseEvent CompressionStream DecompressionStream ErrorEvent FormData Headers Request Response
+  Storage TextDecoderStream TextEncoderStream URLPattern WebSocket`;
 
 /** @type {(name: string, value: unknown) => void} */
 function defineHidden(name, value) {

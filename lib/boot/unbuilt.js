@@ -15,12 +15,6 @@ const FUNCTIONS = {
   inspector: `open close url waitForDebugger Session`,
   'inspector/promises': `open close url waitForDebugger Session`,
   repl: `start writer REPLServer Recoverable isValidSyntax`,
-  'stream/web': `ReadableStream ReadableStreamTee ReadableStreamDefaultReader ReadableStreamBYOBReader
-    ReadableStreamBYOBRequest ReadableByteStreamController ReadableStreamDefaultController
-    TransformStream TransformStreamDefaultController WritableStream
-    WritableStreamDefaultWriter WritableStreamDefaultController ByteLengthQueuingStrategy
-    CountQueuingStrategy TextEncoderStream TextDecoderStream CompressionStream
-    DecompressionStream`,
   tls: `getCiphers getCertificateCompressionAlgorithms getCACertificates setDefaultCACertificates
     convertALPNProtocols checkServerIdentity TLSSocket Server createServer connect`,
   trace_events: `createTracing getEnabledCategories`,

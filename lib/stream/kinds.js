@@ -3,6 +3,8 @@
 // What kind of stream a value is and how far it has come. The value may be of another
 // implementation, an HTTP message or an old emitter, so null means that it does not tell.
 
+const { kDisturbed, kErrored, kReadable, kWritable } = require('./web/symbols');
+
 /** @typedef {(stream: any) => boolean} Test */
 /** @typedef {(stream: any) => boolean | null} Inquiry */
 
@@ -90,12 +92,14 @@ function hasFinished(stream, orDue = false) {
 
 /** @type {Inquiry} */
 function isReadable(stream) {
+  if (stream?.[kReadable] !== undefined) return stream[kReadable];
   if (typeof stream?.readable !== 'boolean') return null;
   return stream.readable && !isDestroyed(stream) && hasReadableSide(stream) && !hasEnded(stream);
 }
 
 /** @type {Inquiry} */
 function isWritable(stream) {
+  if (stream?.[kWritable] !== undefined) return stream[kWritable];
   if (typeof stream?.writable !== 'boolean') return null;
   if (!stream.writable || isDestroyed(stream) || !hasWritableSide(stream)) return false;
   const state = stream._writableState;
@@ -104,7 +108,7 @@ function isWritable(stream) {
 
 /** @type {Test} */
 function isDisturbed(stream) {
-  return !!(stream?.readableDidRead || stream?.readableAborted);
+  return !!(stream?.[kDisturbed] || stream?.readableDidRead || stream?.readableAborted);
 }
 
 /** @type {(stream: any) => any} */
@@ -115,6 +119,7 @@ function errorOf(stream) {
 /** @type {Test} */
 function isErrored(stream) {
   if (!stream) return false;
+  if (stream[kErrored] !== undefined) return stream[kErrored];
   const sides = [stream._readableState, stream._writableState];
   return !!(stream.readableErrored || stream.writableErrored || sides.some((s) => s?.errorEmitted));
 }
