@@ -132,6 +132,8 @@ function die(error, place, code) {
     }
   }
   report(error, place);
+  // A worker reports a failed handler like any other uncaught error.
+  if (code === HANDLER_FAILURE && report !== print) reallyExit(UNCAUGHT_EXCEPTION);
   reallyExit(code ?? process.exitCode ?? UNCAUGHT_EXCEPTION);
 }
 
@@ -149,7 +151,7 @@ function raiseUncaught(error, fromPromise = false, place = undefined) {
   try {
     isHandled = process._fatalException(error, fromPromise);
   } catch (second) {
-    die(second, undefined, report === print ? HANDLER_FAILURE : UNCAUGHT_EXCEPTION);
+    die(second, undefined, HANDLER_FAILURE);
   }
   if (!isHandled) die(error, place);
   leaveAll();

@@ -46,7 +46,8 @@ impl Signature {
             parameters.insert(0, Parameter::of(input, may_omit));
         }
         let unit = syn::parse_quote!(());
-        let output = if let ReturnType::Type(_, output) = &function.output { output } else { &unit };
+        let output =
+            if let ReturnType::Type(_, output) = &function.output { output } else { &unit };
         Self {
             name: function.ident.clone(),
             takes_scope: first.is_some(),
@@ -73,7 +74,8 @@ impl Signature {
 
 impl Parameter {
     fn of(input: &syn::PatType, may_omit: bool) -> Self {
-        let name = if let Pat::Ident(name) = &*input.pat { camel_case(&name.ident) } else { "".into() };
+        let name =
+            if let Pat::Ident(name) = &*input.pat { camel_case(&name.ident) } else { "".into() };
         let passing = match scalar(&input.ty) {
             Some(raw) => Passing::Scalar(raw),
             None if parts(&input.ty).0 == "str" => Passing::Text,

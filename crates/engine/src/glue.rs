@@ -32,7 +32,9 @@ pub struct SlowCall(pub(crate) v8::FunctionCallback);
 impl SlowCall {
     pub const fn new(function: extern "C" fn(CallInfo)) -> Self {
         // SAFETY: `CallInfo` is a transparent wrapper of the pointer that V8 passes.
-        Self(unsafe { std::mem::transmute::<extern "C" fn(CallInfo), v8::FunctionCallback>(function) })
+        Self(unsafe {
+            std::mem::transmute::<extern "C" fn(CallInfo), v8::FunctionCallback>(function)
+        })
     }
 }
 
@@ -87,7 +89,10 @@ pub fn slow_call(
 }
 
 #[inline(always)]
-pub fn fast_call<T: Default>(options: &FastOptions, body: impl FnOnce(&mut Scope) -> Result<T>) -> T {
+pub fn fast_call<T: Default>(
+    options: &FastOptions,
+    body: impl FnOnce(&mut Scope) -> Result<T>,
+) -> T {
     v8::callback_scope!(unsafe scope, options);
     guarded(scope, |scope| body(scope))
 }

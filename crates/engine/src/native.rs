@@ -94,7 +94,8 @@ impl<'s, T: 'static> ToJs<'s> for Native<T> {
         let heap = scope.get_cpp_heap().expect("every isolate has a C++ heap");
         // SAFETY: the new pointer stays on the stack until the object holds it.
         unsafe {
-            let wrapped = make_garbage_collected(heap, Wrapped { value: self.value, size: self.size });
+            let wrapped =
+                make_garbage_collected(heap, Wrapped { value: self.value, size: self.size });
             v8::Object::wrap::<TAG, Wrapped>(scope, object, &wrapped);
         }
         Ok(object.into())

@@ -80,7 +80,9 @@ pub struct Tasks(usize);
 impl Tasks {
     pub fn of(isolate: &v8::Isolate) -> Self {
         // SAFETY: the pointer is only used as a key, and the wrapper is transparent.
-        Self(unsafe { std::mem::transmute::<v8::UnsafeRawIsolatePtr, usize>(isolate.as_raw_isolate_ptr()) })
+        Self(unsafe {
+            std::mem::transmute::<v8::UnsafeRawIsolatePtr, usize>(isolate.as_raw_isolate_ptr())
+        })
     }
 
     /// `wake` is called, on any thread, whenever a task is posted.

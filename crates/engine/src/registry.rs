@@ -12,11 +12,10 @@ const CORE_CRATE: &str = "gyre_bindings";
 impl Binding {
     /// `fs` for `gyre_bindings::fs::stat`, and `zlib` for anything in `gyre_zlib`.
     fn module(&self) -> &'static str {
-        let mut path = self.rust_module.split("::");
-        match path.next().unwrap_or_default() {
-            CORE_CRATE => path.next().unwrap_or_default(),
-            other => other.trim_start_matches("gyre_").trim_end_matches("_bindings"),
-        }
+        let path = self.rust_module;
+        let path = path.strip_prefix("gyre_bindings::").or(path.strip_prefix("gyre_")).unwrap_or(path);
+        let name = &path[..path.bytes().position(|byte| byte == b':').unwrap_or(path.len())];
+        name.strip_suffix("_bindings").unwrap_or(name)
     }
 
     fn is_core(&self) -> bool {
@@ -25,7 +24,10 @@ impl Binding {
 }
 
 /// A new object with the functions of one native module.
-pub fn instantiate<'s>(scope: &mut Scope<'s, '_>, module: &str) -> Result<v8::Local<'s, v8::Object>> {
+pub fn instantiate<'s>(
+    scope: &mut Scope<'s, '_>,
+    module: &str,
+) -> Result<v8::Local<'s, v8::Object>> {
     let exports = v8::Object::new(scope);
     let mut bindings = BINDINGS.iter().filter(|binding| binding.module() == module).peekable();
     if bindings.peek().is_none() {
@@ -68,7 +70,9 @@ pub fn typings() -> String {
     let declare = |(module, mut lines): (&str, Vec<String>)| {
         lines.sort();
         let members = lines.concat();
-        format!("declare module 'native:{module}' {{\n  const it: {{\n{members}  }};\n  export = it;\n}}\n")
+        format!(
+            "declare module 'native:{module}' {{\n  const it: {{\n{members}  }};\n  export = it;\n}}\n"
+        )
     };
     modules.into_iter().map(declare).collect()
 }

@@ -27,7 +27,10 @@ impl StaticScript {
     }
 
     /// Compiles the inner functions too, which V8 would leave until their first call.
-    pub fn compile_eagerly<'s>(&self, scope: &mut Scope<'s, '_>) -> Result<v8::Local<'s, v8::Function>> {
+    pub fn compile_eagerly<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+    ) -> Result<v8::Local<'s, v8::Function>> {
         self.compile_with(scope, None, CompileOptions::EagerCompile)
     }
 
@@ -44,9 +47,12 @@ impl StaticScript {
         };
         let text = text.ok_or_else(Error::string_too_long)?;
         let name = internalize(scope, &self.name).into();
-        let origin = v8::ScriptOrigin::new(scope, name, 0, 0, true, -1, None, false, false, false, None);
+        let origin =
+            v8::ScriptOrigin::new(scope, name, 0, 0, true, -1, None, false, false, false, None);
         let mut source = match bytecode {
-            Some(bytes) => Source::new_with_cached_data(text, Some(&origin), CachedData::new(bytes)),
+            Some(bytes) => {
+                Source::new_with_cached_data(text, Some(&origin), CachedData::new(bytes))
+            }
             None => Source::new(text, Some(&origin)),
         };
         let parameters: Vec<_> = self.parameters.iter().map(|it| internalize(scope, it)).collect();

@@ -41,7 +41,9 @@ pub fn library() -> io::Result<()> {
         );
     }
     let snapshot = out.join("snapshot");
-    let library = format!("Library::Embedded {{ files: const {{ &[{table}] }}, snapshot: Some(aligned!({snapshot:?})) }}");
+    let library = format!(
+        "Library::Embedded {{ files: const {{ &[{table}] }}, snapshot: Some(aligned!({snapshot:?})) }}"
+    );
     fs::write(out.join("library.rs"), library)
 }
 
@@ -60,7 +62,10 @@ fn collect(folder: &Path, prefix: &str, files: &mut Vec<File>) -> io::Result<()>
 }
 
 /// Fails the build with the place and the stack of anything that `step` throws.
-fn reporting<'s, T>(scope: &mut Scope<'s, '_>, step: impl FnOnce(&mut Scope<'s, '_>) -> Result<T>) -> T {
+fn reporting<'s, T>(
+    scope: &mut Scope<'s, '_>,
+    step: impl FnOnce(&mut Scope<'s, '_>) -> Result<T>,
+) -> T {
     v8::tc_scope!(let scope, scope);
     step(scope).unwrap_or_else(|error| {
         let place = scope.message().and_then(|message| {

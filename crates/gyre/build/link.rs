@@ -15,7 +15,11 @@ pub fn arguments() -> io::Result<()> {
 
     // See `xtask/src/startup_order.rs`. Only lld takes the list, and Rust links with it here.
     if env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
-        pass(concat!("-Wl,--symbol-ordering-file=", env!("CARGO_MANIFEST_DIR"), "/build/startup-order.txt"));
+        pass(concat!(
+            "-Wl,--symbol-ordering-file=",
+            env!("CARGO_MANIFEST_DIR"),
+            "/build/startup-order.txt"
+        ));
         pass("-Wl,--no-warn-symbol-ordering");
     }
 

@@ -16,14 +16,23 @@ const PORTABLE_HEADER: [u8; 2] = [0xff, 15];
 struct Owner(Rc<RefCell<Option<v8::Global<v8::Object>>>>);
 
 impl Owner {
-    fn during<R>(&self, owner: v8::Global<v8::Object>, call: impl FnOnce() -> Option<R>) -> Result<R> {
+    fn during<R>(
+        &self,
+        owner: v8::Global<v8::Object>,
+        call: impl FnOnce() -> Option<R>,
+    ) -> Result<R> {
         let outer = self.0.replace(Some(owner));
         let result = call();
         self.0.replace(outer);
         result.ok_or(Error::Thrown)
     }
 
-    fn call<'s>(&self, scope: &Scope<'s, '_>, method: v8::Local<v8::String>, arguments: &[Value]) -> Option<Value<'s>> {
+    fn call<'s>(
+        &self,
+        scope: &Scope<'s, '_>,
+        method: v8::Local<v8::String>,
+        arguments: &[Value],
+    ) -> Option<Value<'s>> {
         let owner = v8::Local::new(scope, self.0.borrow().as_ref()?);
         let function = owner.get(scope, method.into())?.try_cast::<v8::Function>().ok()?;
         function.call(scope, owner.into(), arguments)
@@ -31,7 +40,11 @@ impl Owner {
 }
 
 impl v8::ValueSerializerImpl for Owner {
-    fn throw_data_clone_error<'s>(&self, scope: &mut Scope<'s, '_>, message: v8::Local<'s, v8::String>) {
+    fn throw_data_clone_error<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        message: v8::Local<'s, v8::String>,
+    ) {
         if let Some(error) = self.call(scope, key!(scope, "cloneError"), &[message.into()]) {
             scope.throw_exception(error);
         }
@@ -56,7 +69,11 @@ impl v8::ValueSerializerImpl for Owner {
 }
 
 impl v8::ValueDeserializerImpl for Owner {
-    fn read_host_object<'s>(&self, scope: &mut Scope<'s, '_>, _: &dyn ValueDeserializerHelper) -> Option<v8::Local<'s, v8::Object>> {
+    fn read_host_object<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        _: &dyn ValueDeserializerHelper,
+    ) -> Option<v8::Local<'s, v8::Object>> {
         let storage = std::pin::pin!(v8::AllowJavascriptExecutionScope::new(scope));
         let scope = &mut storage.init();
         self.call(scope, key!(scope, "readHost"), &[])?.try_cast().ok()
@@ -71,7 +88,10 @@ struct Serializer {
 #[binding]
 fn new_serializer(scope: &mut Scope) -> Native<Serializer> {
     let owner = Owner::default();
-    Native::new(Serializer { inner: v8::ValueSerializer::new(scope, Box::new(owner.clone())), owner })
+    Native::new(Serializer {
+        inner: v8::ValueSerializer::new(scope, Box::new(owner.clone())),
+        owner,
+    })
 }
 
 #[binding]
@@ -80,7 +100,12 @@ fn write_header(it: Native<Serializer>) {
 }
 
 #[binding]
-fn write_value(scope: &mut Scope, it: Native<Serializer>, owner: v8::Global<v8::Object>, value: Value) -> Result<bool> {
+fn write_value(
+    scope: &mut Scope,
+    it: Native<Serializer>,
+    owner: v8::Global<v8::Object>,
+    value: Value,
+) -> Result<bool> {
     it.owner.during(owner, || it.inner.write_value(scope.get_current_context(), value))
 }
 
@@ -124,7 +149,8 @@ struct Deserializer {
 #[binding]
 fn new_deserializer(scope: &mut Scope, input: engine::HeldBytes) -> Native<Deserializer> {
     let owner = Owner::default();
-    let (inner, size) = (v8::ValueDeserializer::new(scope, Box::new(owner.clone()), &input), input.len());
+    let (inner, size) =
+        (v8::ValueDeserializer::new(scope, Box::new(owner.clone()), &input), input.len());
     Native::with_size(Deserializer { inner, owner, _input: input }, size)
 }
 
@@ -134,7 +160,11 @@ fn read_header(scope: &mut Scope, it: Native<Deserializer>) -> Result<bool> {
 }
 
 #[binding]
-fn read_value<'s>(scope: &mut Scope<'s, '_>, it: Native<Deserializer>, owner: v8::Global<v8::Object>) -> Result<Value<'s>> {
+fn read_value<'s>(
+    scope: &mut Scope<'s, '_>,
+    it: Native<Deserializer>,
+    owner: v8::Global<v8::Object>,
+) -> Result<Value<'s>> {
     it.owner.during(owner, || it.inner.read_value(scope.get_current_context()))
 }
 
@@ -157,7 +187,11 @@ fn read_double(it: Native<Deserializer>) -> Option<f64> {
 }
 
 #[binding]
-fn read_bytes<'s>(scope: &mut Scope<'s, '_>, it: Native<Deserializer>, length: usize) -> Option<Result<Value<'s>>> {
+fn read_bytes<'s>(
+    scope: &mut Scope<'s, '_>,
+    it: Native<Deserializer>,
+    length: usize,
+) -> Option<Result<Value<'s>>> {
     Some(buffer_from(scope, it.inner.read_raw_bytes(length)?))
 }
 
@@ -166,7 +200,10 @@ fn read_transferred(it: Native<Deserializer>, id: u32, buffer: Value) -> Result 
     if let Ok(shared) = buffer.try_cast() {
         it.inner.transfer_shared_array_buffer(id, shared);
     } else {
-        it.inner.transfer_array_buffer(id, buffer.try_cast().map_err(|_| Error::expected("an ArrayBuffer"))?);
+        it.inner.transfer_array_buffer(
+            id,
+            buffer.try_cast().map_err(|_| Error::expected("an ArrayBuffer"))?,
+        );
     }
     Ok(())
 }

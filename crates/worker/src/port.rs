@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bindings::{Callback, Key, Table, event_loop, with_scope};
 use engine::{Result, Scope, Value, binding, key};
@@ -16,6 +17,7 @@ const SMALLEST_BATCH: usize = 1000;
 
 struct Port {
     endpoint: Endpoint,
+    serial: u64,
     /// Absent until JavaScript has made its object for the port.
     handle: Option<Rc<Callback>>,
     is_started: bool,
@@ -32,7 +34,7 @@ struct Exchange {
 thread_local! {
     static PORTS: RefCell<Table<Port>> = const { RefCell::new(Table::new()) };
     static EXCHANGE: Exchange = {
-        let waker = Waker::new(&event_loop(), || switchboard().take_ready().into_iter().for_each(deliver));
+        let waker = Waker::new(&event_loop(), deliver_all);
         waker.unref();
         let switchboard = Arc::new(Switchboard::new(waker.remote()));
         Exchange { waker, switchboard, referenced_ports: Cell::new(0) }
@@ -52,7 +54,9 @@ pub fn with_endpoint<R>(key: Key, action: impl FnOnce(&Endpoint) -> R) -> Option
 }
 
 pub fn insert(endpoint: Endpoint) -> Key {
-    let port = Port { endpoint, handle: None, is_started: false, is_referenced: false };
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    let serial = COUNT.fetch_add(1, Relaxed);
+    let port = Port { endpoint, serial, handle: None, is_started: false, is_referenced: false };
     PORTS.with_borrow_mut(|ports| ports.insert(port))
 }
 
@@ -62,14 +66,26 @@ pub fn take(key: Key) -> Option<Endpoint> {
     PORTS.with_borrow_mut(|ports| ports.remove(key)).map(|port| port.endpoint)
 }
 
+/// Older ports go first.
+fn deliver_all() {
+    let mut ready = switchboard().take_ready();
+    ready.sort_by_key(|key| with_port(*key, |port| port.serial));
+    ready.into_iter().for_each(deliver);
+}
+
 fn deliver(key: Key) {
     let Some(Some(handle)) = with_port(key, |port| port.handle.clone()) else { return };
-    let status = || with_port(key, |port| (port.endpoint.status(|| (switchboard(), key)), port.is_started));
+    let status =
+        || with_port(key, |port| (port.endpoint.status(|| (switchboard(), key)), port.is_started));
     let Some(((waiting, _), _)) = status() else { return };
     for _ in 0..waiting.max(SMALLEST_BATCH) {
         match status() {
-            Some(((1.., _), true)) => with_scope(|scope| _ = handle.call(scope, key!(scope, "onMessage"), &[])),
-            Some(((0, true), _)) => return with_scope(|scope| _ = handle.call(scope, key!(scope, "close"), &[])),
+            Some(((1.., _), true)) => {
+                with_scope(|scope| _ = handle.call(scope, key!(scope, "onMessage"), &[]))
+            }
+            Some(((0, true), _)) => {
+                return with_scope(|scope| _ = handle.call(scope, key!(scope, "close"), &[]));
+            }
             _ => return,
         }
     }
@@ -111,7 +127,9 @@ fn start_port(key: Key, is_started: bool) {
 
 #[binding]
 fn ref_port(key: Key, referenced: bool) {
-    if with_port(key, |port| std::mem::replace(&mut port.is_referenced, referenced)) == Some(!referenced) {
+    if with_port(key, |port| std::mem::replace(&mut port.is_referenced, referenced))
+        == Some(!referenced)
+    {
         EXCHANGE.with(|Exchange { waker, referenced_ports, .. }| {
             referenced_ports.update(|count| if referenced { count + 1 } else { count - 1 });
             waker.set_ref(referenced_ports.get() > 0);
