@@ -1,12 +1,27 @@
 //! `native:crypto`. OpenSSL sets itself up on the first call that needs it.
 
 mod algorithm;
+mod asymmetric;
+mod cipher;
+mod curve;
+mod der;
+mod derive;
 mod digest;
+mod failure;
+mod ffi;
 mod hash;
+mod job;
+mod key;
+mod key_format;
+mod names;
+mod numbers;
+mod params;
 mod random;
+mod x509;
 
-use engine::{Error, binding};
-use openssl::error::ErrorStack;
+use engine::binding;
+
+pub use failure::{Failure, failure};
 
 /// Such as `3.5.4`. Asking does not initialise the library.
 #[binding]
@@ -14,12 +29,13 @@ fn openssl_version() -> &'static str {
     openssl::version::version().split(' ').nth(1).unwrap_or_default()
 }
 
+#[binding]
+fn openssl_version_number() -> i64 {
+    openssl::version::number()
+}
+
 /// Takes a time that depends on the lengths alone.
 #[binding]
 fn timing_safe_equal(left: &[u8], right: &[u8]) -> bool {
     left.len() == right.len() && openssl::memcmp::eq(left, right)
-}
-
-fn failure(stack: ErrorStack) -> Error {
-    Error::plain("ERR_CRYPTO_OPERATION_FAILED", stack.to_string())
 }

@@ -1,0 +1,146 @@
+//! What the `openssl` crates do not declare, and helpers for calling C.
+
+use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};
+use std::ptr::{null, null_mut};
+
+pub use openssl_sys::*;
+
+use crate::failure::{Result, check, length_of, non_null};
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct BuiltinCurve {
+    pub nid: c_int,
+    pub comment: *const c_char,
+}
+
+pub enum Spki {}
+
+unsafe extern "C" {
+    pub fn DH_check_pub_key(dh: *const DH, key: *const BIGNUM, codes: *mut c_int) -> c_int;
+    pub fn EC_curve_nid2nist(nid: c_int) -> *const c_char;
+    pub fn EC_get_builtin_curves(curves: *mut BuiltinCurve, count: usize) -> usize;
+    pub fn EVP_CIPHER_do_all_sorted(
+        visit: unsafe extern "C" fn(*const c_void, *const c_char, *const c_char, *mut c_void),
+        names: *mut c_void,
+    );
+    pub fn EVP_DigestSignInit_ex(
+        context: *mut EVP_MD_CTX,
+        key_context: *mut *mut EVP_PKEY_CTX,
+        digest: *const c_char,
+        library: *mut OSSL_LIB_CTX,
+        properties: *const c_char,
+        key: *mut EVP_PKEY,
+        params: *const OSSL_PARAM,
+    ) -> c_int;
+    pub fn EVP_DigestVerifyInit_ex(
+        context: *mut EVP_MD_CTX,
+        key_context: *mut *mut EVP_PKEY_CTX,
+        digest: *const c_char,
+        library: *mut OSSL_LIB_CTX,
+        properties: *const c_char,
+        key: *mut EVP_PKEY,
+        params: *const OSSL_PARAM,
+    ) -> c_int;
+    pub fn EVP_PKEY_get0_type_name(key: *const EVP_PKEY) -> *const c_char;
+    pub fn EVP_PKEY_pairwise_check(context: *mut EVP_PKEY_CTX) -> c_int;
+    pub fn EVP_PKEY_public_check_quick(context: *mut EVP_PKEY_CTX) -> c_int;
+    pub fn GENERAL_NAME_get0_otherName(
+        name: *const GENERAL_NAME,
+        id: *mut *mut ASN1_OBJECT,
+        value: *mut *mut ASN1_TYPE,
+    ) -> c_int;
+    pub fn NETSCAPE_SPKI_b64_decode(text: *const c_char, length: c_int) -> *mut Spki;
+    pub fn NETSCAPE_SPKI_free(spki: *mut Spki);
+    pub fn NETSCAPE_SPKI_get_pubkey(spki: *mut Spki) -> *mut EVP_PKEY;
+    pub fn NETSCAPE_SPKI_verify(spki: *mut Spki, key: *mut EVP_PKEY) -> c_int;
+    pub fn OSSL_ENCODER_CTX_set_params(
+        context: *mut OSSL_ENCODER_CTX,
+        params: *const OSSL_PARAM,
+    ) -> c_int;
+    pub fn X509_NAME_print_ex(
+        out: *mut BIO,
+        name: *const X509_NAME,
+        indent: c_int,
+        flags: c_ulong,
+    ) -> c_int;
+    pub fn X509_check_ca(certificate: *mut X509) -> c_int;
+    pub fn X509_check_email(
+        certificate: *mut X509,
+        email: *const c_char,
+        length: usize,
+        flags: u32,
+    ) -> c_int;
+    pub fn X509_check_host(
+        certificate: *mut X509,
+        host: *const c_char,
+        length: usize,
+        flags: u32,
+        matched: *mut *mut c_char,
+    ) -> c_int;
+    pub fn X509_check_ip_asc(certificate: *mut X509, ip: *const c_char, flags: u32) -> c_int;
+}
+
+/// A C object that is freed when dropped.
+pub struct Owned<T> {
+    pub pointer: *mut T,
+    free: unsafe extern "C" fn(*mut T),
+}
+
+impl<T> Owned<T> {
+    /// # Safety
+    /// `pointer` is null, or is the caller's to release with `free`.
+    pub unsafe fn new(pointer: *mut T, free: unsafe extern "C" fn(*mut T)) -> Result<Self> {
+        Ok(Self { pointer: non_null(pointer)?, free })
+    }
+}
+
+impl<T> Drop for Owned<T> {
+    fn drop(&mut self) {
+        // SAFETY: by the contract of `new`.
+        unsafe { (self.free)(self.pointer) }
+    }
+}
+
+/// # Safety
+/// `text` is null or a C string.
+pub unsafe fn string_from(text: *const c_char) -> Option<String> {
+    // SAFETY: by this function's contract.
+    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+}
+
+pub fn optional(text: Option<&CStr>) -> *const c_char {
+    text.map_or(null(), CStr::as_ptr)
+}
+
+/// Calls a function that gives the size of its output when it is passed null, and then again.
+pub fn collect(mut call: impl FnMut(*mut u8, &mut usize) -> c_int) -> Result<Vec<u8>> {
+    let mut size = 0;
+    check(call(null_mut(), &mut size))?;
+    let mut out = vec![0; size];
+    check(call(out.as_mut_ptr(), &mut size))?;
+    out.truncate(size);
+    Ok(out)
+}
+
+/// Lends `read` a BIO over `bytes`.
+pub fn reading<T>(bytes: &[u8], read: impl FnOnce(*mut BIO) -> Result<T>) -> Result<T> {
+    let length = length_of(bytes)?;
+    // SAFETY: the BIO is freed before `bytes` can be.
+    let bio = unsafe { Owned::new(BIO_new_mem_buf(bytes.as_ptr().cast(), length), BIO_free_all) }?;
+    read(bio.pointer)
+}
+
+/// What `write` puts in a BIO.
+pub fn written(write: impl FnOnce(*mut BIO) -> c_int) -> Result<Vec<u8>> {
+    // SAFETY: the BIO is ours, and its memory is copied while it lives.
+    unsafe {
+        let bio = Owned::new(BIO_new(BIO_s_mem()), BIO_free_all)?;
+        check(write(bio.pointer))?;
+        let mut data = null_mut();
+        Ok(match BIO_get_mem_data(bio.pointer, &mut data) {
+            ..=0 => Vec::new(),
+            length => std::slice::from_raw_parts(data.cast(), length as usize).to_vec(),
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! Operations that run at once or on the thread pool, written once for both.
+
+use std::ops::Deref;
+
+use bindings::Callback;
+use engine::{Error, FromJs, Scope, ToJs, Value};
+
+use crate::failure::Result;
+
+/// What a binding returns that may be given a request.
+pub type Started<'s> = engine::Result<Value<'s>>;
+
+/// Without a request, returns the result of `work`. With one, completes that later.
+pub fn run<'s, T: for<'t> ToJs<'t> + Send + 'static>(
+    scope: &mut Scope<'s, '_>,
+    request: Option<Callback>,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Started<'s> {
+    let work = move || {
+        // A call that succeeded may have left entries, which would be taken for the cause.
+        clear_errors();
+        work()
+    };
+    let Some(request) = request else { return work().to_js(scope) };
+    bindings::event_loop().spawn_blocking(work, move |result| request.complete(result));
+    ().to_js(scope)
+}
+
+pub fn clear_errors() {
+    // SAFETY: it only empties this thread's queue.
+    unsafe { openssl_sys::ERR_clear_error() }
+}
+
+/// A copy of an argument's bytes, which the program cannot change meanwhile. Wiped when dropped.
+pub struct Input(pub Vec<u8>);
+
+impl<'s> FromJs<'s> for Input {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> engine::Result<Self> {
+        let bytes: &[u8] = FromJs::from_js(scope, value)?;
+        crate::failure::length_of(bytes)?;
+        Ok(Self(bytes.to_vec()))
+    }
+}
+
+impl Deref for Input {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Drop for Input {
+    fn drop(&mut self) {
+        self.0.fill(0);
+        std::hint::black_box(&self.0);
+    }
+}
+
+/// Room for an output whose size the program chose.
+pub fn zeroed(size: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size).map_err(|_| Error::out_of_memory())?;
+    bytes.resize(size, 0);
+    Ok(bytes)
+}

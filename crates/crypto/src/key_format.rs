@@ -1,0 +1,121 @@
+//! Keys as PEM and DER.
+
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::ptr::{null, null_mut};
+
+use engine::{Bytes, Error, binding};
+use openssl::pkey::{PKey, Public};
+use openssl::rsa::Rsa;
+use openssl::x509::X509;
+
+use crate::failure::{Result, check, length_of};
+use crate::job::{Input, clear_errors};
+use crate::key::{Key, PAIR, PUBLIC};
+use crate::params::Params;
+use crate::{der, ffi};
+
+/// Stands in for OpenSSL's prompt on the terminal. `data` points to an `Option<&[u8]>`.
+unsafe extern "C" fn give_passphrase(
+    out: *mut c_char,
+    room: c_int,
+    _: c_int,
+    data: *mut c_void,
+) -> c_int {
+    // SAFETY: `data` is what `read_private` passed, and `out` has `room` bytes.
+    unsafe {
+        match *data.cast::<Option<&[u8]>>() {
+            Some(passphrase) if passphrase.len() <= room as usize => {
+                out.cast::<u8>().copy_from(passphrase.as_ptr(), passphrase.len());
+                passphrase.len() as c_int
+            }
+            _ => -1,
+        }
+    }
+}
+
+fn read_private(bytes: &[u8], is_pem: bool, mut passphrase: Option<&[u8]>) -> Result<Key> {
+    if !is_pem {
+        // An encrypted key begins with its algorithm, the others with a version number.
+        let first_field = der::field(bytes, 0).and_then(|(_, content)| der::field(content, 0));
+        if !matches!(first_field, Some((der::SEQUENCE, _))) {
+            return Ok(Key(PKey::private_key_from_der(bytes)?));
+        }
+        if passphrase.is_none() {
+            let message = "Passphrase required for encrypted key";
+            return Err(Error::type_error("ERR_MISSING_PASSPHRASE", message).into());
+        }
+    }
+    let read = if is_pem { ffi::PEM_read_bio_PrivateKey } else { ffi::d2i_PKCS8PrivateKey_bio };
+    let data = (&raw mut passphrase).cast();
+    // SAFETY: the BIO and the passphrase outlive the call, and the key is ours.
+    ffi::reading(bytes, |bio| unsafe {
+        Key::adopt(read(bio, null_mut(), Some(give_passphrase), data))
+    })
+}
+
+/// By way of SPKI, since only a key that a provider has read shows its parts.
+fn from_pkcs1(rsa: Rsa<Public>) -> Result<Key> {
+    Ok(PKey::public_key_from_der(&rsa.public_key_to_der()?)?.into())
+}
+
+/// `None` if the input should be read as a private key.
+fn read_public(bytes: &[u8], is_pem: bool, structure: &str) -> Result<Option<Key>> {
+    let has = |label: &str| {
+        memchr::memmem::find(bytes, format!("-----BEGIN {label}-----").as_bytes()).is_some()
+    };
+    Ok(match (is_pem, structure) {
+        (true, _) if has("PUBLIC KEY") => {
+            Some(PKey::public_key_from_pem_passphrase(bytes, b"")?.into())
+        }
+        (true, _) if has("RSA PUBLIC KEY") => {
+            Some(from_pkcs1(Rsa::public_key_from_pem_pkcs1(bytes)?)?)
+        }
+        (true, _) if has("CERTIFICATE") => Some(X509::from_pem(bytes)?.public_key()?.into()),
+        (false, "spki") => Some(PKey::public_key_from_der(bytes)?.into()),
+        (false, "pkcs1") => Rsa::public_key_from_der_pkcs1(bytes).ok().map(from_pkcs1).transpose()?,
+        _ => None,
+    })
+}
+
+#[binding]
+fn decode_key(
+    bytes: &[u8],
+    is_pem: bool,
+    structure: Option<String>,
+    passphrase: Option<Input>,
+    may_be_public: bool,
+) -> Result<Key> {
+    length_of(bytes)?;
+    clear_errors();
+    let structure = structure.unwrap_or_default();
+    if may_be_public && let Some(key) = read_public(bytes, is_pem, &structure)? {
+        return Ok(key);
+    }
+    read_private(bytes, is_pem, passphrase.as_deref())
+}
+
+/// `format` and `structure` are the names that OpenSSL's encoders have.
+#[binding]
+fn encode_key(
+    key: Key,
+    is_private: bool,
+    format: CString,
+    structure: CString,
+    params: Params,
+    passphrase: Option<Input>,
+) -> Result<Bytes> {
+    clear_errors();
+    let (key, parts) = (key.as_ptr(), if is_private { PAIR } else { PUBLIC });
+    // SAFETY: every argument outlives the encoder, which is ours.
+    unsafe {
+        let (format, structure) = (format.as_ptr(), structure.as_ptr());
+        let encoder = ffi::OSSL_ENCODER_CTX_new_for_pkey(key, parts, format, structure, null());
+        let encoder = ffi::Owned::new(encoder, ffi::OSSL_ENCODER_CTX_free)?;
+        check(params.with(|list| ffi::OSSL_ENCODER_CTX_set_params(encoder.pointer, list)))?;
+        if let Some(passphrase) = &passphrase {
+            let (bytes, length) = (passphrase.as_ptr(), passphrase.len());
+            check(ffi::OSSL_ENCODER_CTX_set_passphrase(encoder.pointer, bytes, length))?;
+        }
+        ffi::written(|bio| ffi::OSSL_ENCODER_to_bio(encoder.pointer, bio)).map(Bytes)
+    }
+}
