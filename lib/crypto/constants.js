@@ -5,6 +5,7 @@
 /** @type {Record<string, number>} */
 const constants = {
   __proto__: null,
+  OPENSSL_VERSION_NUMBER: require('native:crypto').opensslVersionNumber(),
   SSL_OP_ALL: 0x80000850,
   SSL_OP_ALLOW_NO_DHE_KEX: 0x400,
   SSL_OP_ALLOW_UNSAFE_LEGACY_RENEGOTIATION: 0x40000,

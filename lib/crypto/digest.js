@@ -9,6 +9,7 @@ const buffers = require('native:buffer');
 const { HEX, UTF8, encodingId } = require('../buffer/encodings');
 const { Bytes } = require('../buffer/memory');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
+const { ERR_CRYPTO_INVALID_DIGEST } = require('./errors');
 
 /** @typedef {{ name: string, id: number, size: number, isExtendable: boolean }} Algorithm */
 
@@ -27,10 +28,33 @@ function findAlgorithm(name) {
   if (known !== undefined) return known;
   const found = native.findHash(name.toLowerCase());
   if (found === undefined) return undefined;
-  const [id, size, isExtendable] = found;
-  const algorithm = { name: name.toLowerCase(), id, size, isExtendable };
-  algorithms.set(algorithm.name, algorithm);
+  const [id, size, isExtendable, ownName] = found;
+  const algorithm = { name: ownName, id, size, isExtendable };
+  algorithms.set(name.toLowerCase(), algorithm);
   return algorithm;
+}
+
+/** @type {(name: string) => Algorithm} */
+function requireAlgorithm(name) {
+  const algorithm = findAlgorithm(name);
+  if (algorithm === undefined) throw ERR_CRYPTO_INVALID_DIGEST(`digest: ${name}`);
+  return algorithm;
+}
+
+/**
+ * Checks the arguments of an `update`.
+ * @param {any} data
+ * @param {any} encoding Anything that names none means UTF-8.
+ * @param {string} name Of the argument.
+ */
+function inputEncodingId(data, encoding, name) {
+  if (typeof data !== 'string') {
+    if (ArrayBuffer.isView(data)) return UTF8;
+    throw ERR_INVALID_ARG_TYPE(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
+  }
+  const id = typeof encoding === 'string' ? (encodingId(encoding) ?? UTF8) : UTF8;
+  if (id !== HEX || data.length % 2 === 0) return id;
+  throw ERR_INVALID_ARG_VALUE('encoding', encoding, `is invalid for data of length ${data.length}`);
 }
 
 function vacateSlot() {
@@ -85,27 +109,19 @@ class Digest {
 
   /**
    * @param {any} data
-   * @param {any} encoding Anything that names none means UTF-8.
+   * @param {any} encoding
    * @param {string} name Of the argument.
    */
   update(data, encoding, name) {
-    if (typeof data === 'string') {
-      const id = typeof encoding === 'string' ? (encodingId(encoding) ?? UTF8) : UTF8;
-      if (id === HEX && data.length % 2 !== 0) {
-        const reason = `is invalid for data of length ${data.length}`;
-        throw ERR_INVALID_ARG_VALUE('encoding', encoding, reason);
-      }
-      if (id === UTF8 && this.#deferred === '') {
-        this.#deferred = data;
-        return;
-      }
-      this.#begin();
-      native.updateWithText(this.parked, data, id);
-    } else if (ArrayBuffer.isView(data)) {
+    const id = inputEncodingId(data, encoding, name);
+    if (typeof data !== 'string') {
       this.#begin();
       native.update(this.parked, data);
+    } else if (id === UTF8 && this.#deferred === '') {
+      this.#deferred = data;
     } else {
-      throw ERR_INVALID_ARG_TYPE(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
+      this.#begin();
+      native.updateWithText(this.parked, data, id);
     }
   }
 
@@ -132,4 +148,4 @@ class Digest {
   }
 }
 
-module.exports = { Digest, findAlgorithm };
+module.exports = { Digest, findAlgorithm, inputEncodingId, requireAlgorithm };

@@ -5,12 +5,12 @@
 const native = require('native:crypto');
 const { HEX, checkEncoding, encodingId, findEncoding } = require('../buffer/encodings');
 const { Bytes } = require('../buffer/memory');
-const { isAnyArrayBuffer } = require('../buffer/views');
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
+const { ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkObject, checkString, checkUint32 } = require('../errors/check');
 const { inherit } = require('../stream/legacy');
 const { Digest, findAlgorithm } = require('./digest');
 const errors = require('./errors');
+const { secretOf } = require('./keys/material');
 const { LazyTransform } = require('./lazy-transform');
 
 /** @typedef {import('./digest').Algorithm} Algorithm */
@@ -100,16 +100,17 @@ function Hash(name, options) {
 function Hmac(name, key, options) {
   if (!(this instanceof Hmac)) return new Hmac(name, key, options);
   checkString(name, 'hmac');
-  if (typeof key !== 'string' && !ArrayBuffer.isView(key) && !isAnyArrayBuffer(key)) {
-    const binary = ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
-    throw ERR_INVALID_ARG_TYPE('key', [...binary, 'string', 'KeyObject', 'CryptoKey'], key);
-  }
+  const secret = typeof key === 'string' ? key : secretOf(key);
   const algorithm = findAlgorithm(name);
   if (algorithm === undefined || algorithm.isExtendable)
-    throw errors.ERR_CRYPTO_INVALID_DIGEST(name);
+    throw errors.ERR_CRYPTO_INVALID_DIGEST(`digest: ${name}`);
   const encoding = typeof key === 'string' ? options?.encoding : undefined;
   this._options = options;
-  this[kDigest] = Digest.hmac(algorithm, key, checkEncoding(encoding === 'buffer' ? '' : encoding));
+  this[kDigest] = Digest.hmac(
+    algorithm,
+    secret,
+    checkEncoding(encoding === 'buffer' ? '' : encoding),
+  );
 }
 
 /** @type {Record<string, (this: any, ...args: any[]) => any>} */

@@ -1,24 +1,39 @@
 'use strict';
 
 const native = require('native:crypto');
+const { defineLazy } = require('../boot/lazy');
 const { unbuiltMembers } = require('../boot/unbuilt');
 const { isAnyArrayBuffer } = require('../buffer/views');
+const { notBuilt } = require('../errors');
+const { checkString } = require('../errors/check');
 const { codedError } = require('../errors/define');
 const { option } = require('../process/options');
 const { deprecate } = require('../util/deprecate');
 const { constants } = require('./constants');
-const { ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH } = require('./errors');
+const { ERR_CRYPTO_ENGINE_UNKNOWN, ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH } = require('./errors');
 const { Hash, Hmac, getHashes, hash } = require('./hash');
 const random = require('./random');
 
-const NOT_BUILT = `argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv
-  createDiffieHellman createDiffieHellmanGroup createECDH createMac createPrivateKey createPublicKey
-  createSecretKey createSign createVerify decapsulate diffieHellman encapsulate generateKey
-  generateKeyPair generateKeyPairSync generateKeySync generatePrime generatePrimeSync getCipherInfo
-  getCiphers getCurves getDiffieHellman getMacs hkdf hkdfSync parsePKCS12 pbkdf2 pbkdf2Sync
-  privateDecrypt privateEncrypt publicDecrypt publicEncrypt scrypt scryptSync secureHeapUsed
-  setEngine setFips sign verify Certificate Cipheriv Decipheriv DiffieHellman DiffieHellmanGroup ECDH
-  KeyObject Sign Verify X509Certificate`;
+const NOT_BUILT = 'createMac getMacs parsePKCS12';
+
+/** The members that load when first used, by file. Most programs only hash. */
+const LAZY_MEMBERS = {
+  './agreement': 'decapsulate diffieHellman encapsulate',
+  './cipher': 'Cipheriv Decipheriv createCipheriv createDecipheriv',
+  './cipher-info': 'getCipherInfo getCiphers',
+  './curves': 'getCurves',
+  './dh':
+    'DiffieHellman DiffieHellmanGroup createDiffieHellman createDiffieHellmanGroup getDiffieHellman',
+  './ecdh': 'ECDH createECDH',
+  './kdf': 'argon2 argon2Sync hkdf hkdfSync pbkdf2 pbkdf2Sync scrypt scryptSync',
+  './keys/generate': 'generateKey generateKeyPair generateKeyPairSync generateKeySync',
+  './keys/key-object': 'KeyObject createPrivateKey createPublicKey createSecretKey',
+  './primes': 'checkPrime checkPrimeSync generatePrime generatePrimeSync',
+  './rsa': 'privateDecrypt privateEncrypt publicDecrypt publicEncrypt',
+  './sign': 'Sign Verify createSign createVerify sign verify',
+  './spkac': 'Certificate',
+  './x509': 'X509Certificate',
+};
 
 /** @type {(algorithm: any, options?: any) => any} */
 function createHash(algorithm, options) {
@@ -50,6 +65,12 @@ function timingSafeEqual(left, right) {
   return native.timingSafeEqual(left, right);
 }
 
+/** @type {(id: any) => never} OpenSSL 4 has no engines. */
+function setEngine(id) {
+  checkString(id, 'id');
+  throw ERR_CRYPTO_ENGINE_UNKNOWN(id);
+}
+
 /** @type {Record<string, any>} */
 const crypto = {
   ...unbuiltMembers(NOT_BUILT, 'crypto'),
@@ -62,8 +83,13 @@ const crypto = {
   getHashes,
   hash,
   timingSafeEqual,
-  // There is no way yet to turn FIPS mode on.
+  setEngine,
+  // gyre's OpenSSL has no FIPS provider and no secure heap.
   getFips: () => 0,
+  setFips(/** @type {any} */ isOn) {
+    if (isOn) throw notBuilt('FIPS mode');
+  },
+  secureHeapUsed: () => ({ total: 0, used: 0, utilization: NaN, min: 2 }),
   get webcrypto() {
     return require('./web').crypto;
   },
@@ -72,6 +98,9 @@ const crypto = {
   },
 };
 
+for (const [file, names] of Object.entries(LAZY_MEMBERS)) {
+  for (const name of names.split(' ')) defineLazy(crypto, name, () => require(file)[name]);
+}
 for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
   const value = option('--pending-deprecation')
     ? deprecate(random.randomBytes, `crypto.${name} is deprecated.`, 'DEP0115')

@@ -7,6 +7,7 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use engine::{Error, Result, binding};
 use openssl::hash::MessageDigest;
 use openssl::md::Md;
+use openssl::nid::Nid;
 use openssl_sys::{EVP_MD, OSSL_LIB_CTX};
 
 /// The commonest functions are called directly. Setting up OpenSSL's providers takes
@@ -71,14 +72,18 @@ fn fetch(name: &str) -> Option<Md> {
     Md::fetch(None, alias.unwrap_or(name), None).ok().filter(|md| md.block_size() > 0)
 }
 
-/// The function's number, the size of its output and whether that is only a default.
+/// The function's number, the size of its output, whether that is only a default, and its own name.
 #[binding]
-fn find_hash(lower_case_name: &str) -> Option<(usize, usize, bool)> {
+fn find_hash(lower_case_name: &str) -> Option<(usize, usize, bool, String)> {
     let algorithm = Algorithm::named(lower_case_name)?;
     let (size, is_extendable) = (algorithm.digest_size(), algorithm.is_extendable());
+    let own_name = match &algorithm {
+        Algorithm::Provided(md) if md.type_() != Nid::UNDEF => md.type_().short_name().ok()?,
+        _ => lower_case_name,
+    };
     KNOWN.with_borrow_mut(|known| {
         known.push(algorithm);
-        Some((known.len() - 1, size, is_extendable))
+        Some((known.len() - 1, size, is_extendable, own_name.to_lowercase()))
     })
 }
 

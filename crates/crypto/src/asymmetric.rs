@@ -160,7 +160,9 @@ fn encapsulate<'s>(
             shared.resize(shared_size, 0);
             let shared = if out.is_null() { null_mut() } else { shared.as_mut_ptr() };
             // SAFETY: both outputs are null, or have the sizes that the first call gave.
-            unsafe { ffi::EVP_PKEY_encapsulate(context.as_ptr(), out, size, shared, &mut shared_size) }
+            unsafe {
+                ffi::EVP_PKEY_encapsulate(context.as_ptr(), out, size, shared, &mut shared_size)
+            }
         })?;
         shared.truncate(shared_size);
         Ok((Bytes(shared), Bytes(ciphertext)))

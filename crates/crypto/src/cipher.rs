@@ -14,7 +14,9 @@ use openssl::cipher_ctx::{CipherCtx, CipherCtxFlags};
 
 use crate::failure::{Failure, Result, check, length_of};
 use crate::ffi;
-use crate::job::{Input, Started, clear_errors, run};
+use crate::job::{Input, Started, clear_errors, run_over};
+
+const MAX_TAG: usize = 16;
 
 struct Algorithm {
     cipher: Cipher,
@@ -75,14 +77,20 @@ fn find_cipher(name: Option<CString>, nid: Option<i32>) -> Option<(Found, bool, 
     let by_number = || CString::new(openssl::nid::Nid::from_raw(nid?).short_name().ok()?).ok();
     let algorithm = fetch(&name.or_else(by_number)?)?;
     let (cipher, is_authenticated) = (&algorithm.cipher, algorithm.is_authenticated());
-    let (nid, sizes) = (cipher.nid(), (cipher.block_size(), cipher.iv_length(), cipher.key_length()));
+    let (nid, sizes) =
+        (cipher.nid(), (cipher.block_size(), cipher.iv_length(), cipher.key_length()));
     let info = (algorithm.mode, nid.short_name().ok(), nid.as_raw(), sizes.0, sizes.1, sizes.2);
     Some((Native::new(Arc::new(algorithm)), is_authenticated, info))
 }
 
 #[binding]
 fn cipher_names() -> Vec<CString> {
-    unsafe extern "C" fn add(_: *const c_void, name: *const c_char, _: *const c_char, to: *mut c_void) {
+    unsafe extern "C" fn add(
+        _: *const c_void,
+        name: *const c_char,
+        _: *const c_char,
+        to: *mut c_void,
+    ) {
         // SAFETY: OpenSSL passes a C string, and the list below.
         unsafe { (*to.cast::<Vec<CString>>()).push(std::ffi::CStr::from_ptr(name).into()) }
     }
@@ -126,9 +134,12 @@ impl Session {
         let init = |context: &CipherCtx, cipher, key, iv| {
             let direction = is_encrypting.into();
             // SAFETY: the key and the IV are null, or have the lengths that the context was told.
-            check(unsafe { ffi::EVP_CipherInit_ex(context.as_ptr(), cipher, null_mut(), key, iv, direction) })
+            check(unsafe {
+                ffi::EVP_CipherInit_ex(context.as_ptr(), cipher, null_mut(), key, iv, direction)
+            })
         };
-        let invalid_iv = || Error::type_error("ERR_CRYPTO_INVALID_IV", "Invalid initialization vector");
+        let invalid_iv =
+            || Error::type_error("ERR_CRYPTO_INVALID_IV", "Invalid initialization vector");
         length_of(key).and(length_of(iv))?;
         context.set_flags(CipherCtxFlags::FLAG_WRAP_ALLOW);
         init(&context, cipher.as_ptr().cast_const(), null(), null())?;
@@ -140,14 +151,16 @@ impl Session {
             }
         }
         if algorithm.is_authenticated() && algorithm.mode != "gcm" {
-            if !(1..=16).contains(&tag_size) || context.set_tag_length(tag_size).is_err() {
+            if !(1..=MAX_TAG).contains(&tag_size) || context.set_tag_length(tag_size).is_err() {
                 return Err(invalid_tag(tag_size));
             }
         }
         if key.len() != cipher.key_length()
             && (key.is_empty() || context.set_key_length(key.len()).is_err())
         {
-            return Err(Error::range_error("ERR_CRYPTO_INVALID_KEYLEN", "Invalid key length").into());
+            return Err(
+                Error::range_error("ERR_CRYPTO_INVALID_KEYLEN", "Invalid key length").into()
+            );
         }
         init(&context, null(), key.as_ptr(), if iv.is_empty() { null() } else { iv.as_ptr() })?;
         Ok(Self { context, algorithm, is_encrypting, is_forged: false })
@@ -168,7 +181,9 @@ impl Session {
             let end = out.as_mut_ptr().add(out.len());
             match check(ffi::EVP_CipherUpdate(context, end, &mut written, input.as_ptr(), length)) {
                 Ok(()) => out.set_len(out.len() + written as usize),
-                Err(_) if self.algorithm.mode == "ccm" && !self.is_encrypting => self.is_forged = true,
+                Err(_) if self.algorithm.mode == "ccm" && !self.is_encrypting => {
+                    self.is_forged = true
+                }
                 Err(failure) => return Err(failure),
             }
         }
@@ -195,12 +210,6 @@ impl Session {
         }
         self.context.cipher_update(data, None)?;
         Ok(())
-    }
-
-    fn tag(&self, size: usize) -> Result<Vec<u8>> {
-        let mut tag = vec![0; size.min(16)];
-        self.context.tag(&mut tag)?;
-        Ok(tag)
     }
 }
 
@@ -255,8 +264,9 @@ fn add_associated_data(session: Handle, data: &[u8], message_size: Option<i32>) 
 }
 
 #[binding]
-fn cipher_tag(session: Handle, size: usize) -> Result<Bytes> {
-    session.borrow().tag(size).map(Bytes)
+fn read_cipher_tag(session: Handle, tag: &mut [u8]) -> Result {
+    length_of(tag)?;
+    Ok(session.borrow().context.tag(tag)?)
 }
 
 #[binding]
@@ -279,12 +289,14 @@ fn run_cipher<'s>(
     request: Option<Callback>,
 ) -> Started<'s> {
     let algorithm = Arc::clone(&algorithm);
-    run(scope, request, move || {
+    let size = input.len() + associated.as_ref().map_or(0, |data| data.len());
+    run_over(scope, request, size, move || {
         let mut session = Session::new(algorithm, is_encrypting, &key, &iv, tag_size)?;
         let (mut message, mut out) = (&input[..], Vec::new());
         if tag_size > 0 && !is_encrypting {
             let tag;
-            (message, tag) = input.split_at(input.len().checked_sub(tag_size).ok_or_else(unauthentic)?);
+            (message, tag) =
+                input.split_at(input.len().checked_sub(tag_size).ok_or_else(unauthentic)?);
             session.context.set_tag(tag)?;
         }
         if let Some(data) = associated {
@@ -293,7 +305,9 @@ fn run_cipher<'s>(
         session.update(message, &mut out)?;
         session.finish(&mut out)?;
         if tag_size > 0 && is_encrypting {
-            out.extend(session.tag(tag_size)?);
+            let mut tag = vec![0; tag_size.min(MAX_TAG)];
+            session.context.tag(&mut tag)?;
+            out.extend(tag);
         }
         Ok(Bytes(out))
     })

@@ -30,7 +30,8 @@ fn list_curves() -> Vec<(i32, Option<&'static str>, Option<String>)> {
 /// `form` is a `POINT_CONVERSION_*` constant. `None` if the point is not on the curve.
 #[binding]
 fn convert_point(curve: i32, point: Input, form: i32) -> Result<Option<Bytes>> {
-    let (group, mut context) = (EcGroup::from_curve_name(Nid::from_raw(curve))?, BigNumContext::new()?);
+    let (group, mut context) =
+        (EcGroup::from_curve_name(Nid::from_raw(curve))?, BigNumContext::new()?);
     let Ok(point) = EcPoint::from_bytes(&group, &point, &mut context) else { return Ok(None) };
     let form = match form {
         2 => PointConversionForm::COMPRESSED,
@@ -43,7 +44,8 @@ fn convert_point(curve: i32, point: Input, form: i32) -> Result<Option<Bytes>> {
 /// Uncompressed.
 #[binding]
 fn public_point(curve: i32, private: Input) -> Result<Bytes> {
-    let (group, mut context) = (EcGroup::from_curve_name(Nid::from_raw(curve))?, BigNumContext::new()?);
+    let (group, mut context) =
+        (EcGroup::from_curve_name(Nid::from_raw(curve))?, BigNumContext::new()?);
     let (mut private, mut order) = (BigNum::from_slice(&private)?, BigNum::new()?);
     group.order(&mut order, &mut context)?;
     if private.num_bits() == 0 || private >= order {

@@ -10,7 +10,7 @@ use openssl::md_ctx::MdCtx;
 
 use crate::failure::{Result, check};
 use crate::ffi::{self, Owned};
-use crate::job::{Input, Started, clear_errors, run, zeroed};
+use crate::job::{Input, Started, clear_errors, run, run_over, zeroed};
 use crate::params::Params;
 
 #[binding]
@@ -30,7 +30,8 @@ fn derive_bytes<'s>(
         unsafe {
             let function = ffi::EVP_KDF_fetch(null_mut(), function.as_ptr(), null());
             let function = Owned::new(function, ffi::EVP_KDF_free)?;
-            let context = Owned::new(ffi::EVP_KDF_CTX_new(function.pointer), ffi::EVP_KDF_CTX_free)?;
+            let context =
+                Owned::new(ffi::EVP_KDF_CTX_new(function.pointer), ffi::EVP_KDF_CTX_free)?;
             let out = out.as_mut_ptr();
             check(params.with(|list| ffi::EVP_KDF_derive(context.pointer, out, size, list)))?;
         }
@@ -43,7 +44,18 @@ fn check_scrypt(cost: u64, block_size: u64, parallelism: u64, memory: u64) -> Re
     clear_errors();
     // SAFETY: without an output, it only checks the numbers.
     check(unsafe {
-        ffi::EVP_PBE_scrypt(null(), 0, null(), 0, cost, block_size, parallelism, memory, null_mut(), 0)
+        ffi::EVP_PBE_scrypt(
+            null(),
+            0,
+            null(),
+            0,
+            cost,
+            block_size,
+            parallelism,
+            memory,
+            null_mut(),
+            0,
+        )
     })
 }
 
@@ -57,7 +69,7 @@ fn compute_mac<'s>(
     request: Option<Callback>,
 ) -> Started<'s> {
     // SAFETY: both objects are ours, and each length is that of its bytes.
-    run(scope, request, move || unsafe {
+    run_over(scope, request, message.len(), move || unsafe {
         let function = ffi::EVP_MAC_fetch(null_mut(), function.as_ptr(), null());
         let function = Owned::new(function, ffi::EVP_MAC_free)?;
         let owned = Owned::new(ffi::EVP_MAC_CTX_new(function.pointer), ffi::EVP_MAC_CTX_free)?;
@@ -77,7 +89,7 @@ fn compute_digest<'s>(
     message: Input,
     request: Option<Callback>,
 ) -> Started<'s> {
-    run(scope, request, move || {
+    run_over(scope, request, message.len().max(size.unwrap_or(0)), move || {
         let function = Md::fetch(None, &function.to_string_lossy(), None)?;
         let (mut context, mut out) = (MdCtx::new()?, zeroed(size.unwrap_or(function.size()))?);
         context.digest_init(&function)?;

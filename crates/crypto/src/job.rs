@@ -10,10 +10,23 @@ use crate::failure::Result;
 /// What a binding returns that may be given a request.
 pub type Started<'s> = engine::Result<Value<'s>>;
 
+/// Up to this size, a pass over the bytes is less work than a trip to the thread pool.
+const INLINE_SIZE: usize = 16 * 1024;
+
 /// Without a request, returns the result of `work`. With one, completes that later.
 pub fn run<'s, T: for<'t> ToJs<'t> + Send + 'static>(
     scope: &mut Scope<'s, '_>,
     request: Option<Callback>,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Started<'s> {
+    run_over(scope, request, usize::MAX, work)
+}
+
+/// As `run`, for work that is one pass over `size` bytes.
+pub fn run_over<'s, T: for<'t> ToJs<'t> + Send + 'static>(
+    scope: &mut Scope<'s, '_>,
+    request: Option<Callback>,
+    size: usize,
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Started<'s> {
     let work = move || {
@@ -22,7 +35,11 @@ pub fn run<'s, T: for<'t> ToJs<'t> + Send + 'static>(
         work()
     };
     let Some(request) = request else { return work().to_js(scope) };
-    bindings::event_loop().spawn_blocking(work, move |result| request.complete(result));
+    if size <= INLINE_SIZE {
+        bindings::event_loop().defer_to_poll(move || request.complete(work()));
+    } else {
+        bindings::event_loop().spawn_blocking(work, move |result| request.complete(result));
+    }
     ().to_js(scope)
 }
 

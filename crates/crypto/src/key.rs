@@ -151,7 +151,8 @@ fn keys_equal(left: Key, right: Key) -> bool {
 /// Whether the public part is well formed, or else whether it belongs to the private part.
 #[binding]
 fn is_key_sound(key: Key, as_pair: bool) -> Result<bool> {
-    let test = if as_pair { ffi::EVP_PKEY_pairwise_check } else { ffi::EVP_PKEY_public_check_quick };
+    let test =
+        if as_pair { ffi::EVP_PKEY_pairwise_check } else { ffi::EVP_PKEY_public_check_quick };
     // SAFETY: the context lives through the call.
     Ok(check(unsafe { test(key.context()?.as_ptr()) }).is_ok())
 }

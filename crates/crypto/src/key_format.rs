@@ -72,7 +72,9 @@ fn read_public(bytes: &[u8], is_pem: bool, structure: &str) -> Result<Option<Key
         }
         (true, _) if has("CERTIFICATE") => Some(X509::from_pem(bytes)?.public_key()?.into()),
         (false, "spki") => Some(PKey::public_key_from_der(bytes)?.into()),
-        (false, "pkcs1") => Rsa::public_key_from_der_pkcs1(bytes).ok().map(from_pkcs1).transpose()?,
+        (false, "pkcs1") => {
+            Rsa::public_key_from_der_pkcs1(bytes).ok().map(from_pkcs1).transpose()?
+        }
         _ => None,
     })
 }

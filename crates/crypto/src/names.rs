@@ -96,7 +96,8 @@ fn other_name(name: &GeneralNameRef) -> Option<String> {
         _ => return None,
     };
     // SAFETY: a value with either tag is a string.
-    let text = (value.type_ == tag).then(|| unsafe { Asn1StringRef::from_ptr(value.value.asn1_string) })?;
+    let text = (value.type_ == tag)
+        .then(|| unsafe { Asn1StringRef::from_ptr(value.value.asn1_string) })?;
     let is_unicode = tag == ffi::V_ASN1_UTF8STRING;
     let text = text.as_slice();
     let text = if is_unicode { String::from_utf8_lossy(text).into_owned() } else { latin1(text) };
@@ -108,7 +109,9 @@ pub fn general(name: &GeneralNameRef) -> String {
     // SAFETY: the name is live.
     let (kind, content) = unsafe { ((*name.as_ptr()).type_, (*name.as_ptr()).d) };
     // SAFETY: it is called only for the kinds whose content is a string.
-    let text = || Some(quoted(&latin1(unsafe { Asn1StringRef::from_ptr(content.cast()) }.as_slice()), false));
+    let text = || {
+        Some(quoted(&latin1(unsafe { Asn1StringRef::from_ptr(content.cast()) }.as_slice()), false))
+    };
     let directory = |name| print(name, UNKNOWN_AS_DER | REVERSED_WITH_COMMAS);
     let (label, value) = match kind {
         ffi::GEN_DNS => ("DNS", text()),
@@ -119,7 +122,9 @@ pub fn general(name: &GeneralNameRef) -> String {
             ("DirName", name.directory_name().and_then(directory).map(|text| quoted(&text, true)))
         }
         // SAFETY: the content of this kind is an object identifier.
-        ffi::GEN_RID => ("Registered ID", Some(dotted(unsafe { Asn1ObjectRef::from_ptr(content.cast()) }))),
+        ffi::GEN_RID => {
+            ("Registered ID", Some(dotted(unsafe { Asn1ObjectRef::from_ptr(content.cast()) })))
+        }
         ffi::GEN_OTHERNAME => ("othername", other_name(name)),
         ffi::GEN_X400 => ("X400Name", None),
         _ => ("EdiPartyName", None),

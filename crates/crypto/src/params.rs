@@ -43,7 +43,8 @@ impl<'s> FromJs<'s> for Params {
     fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
         let mut params = Self::default();
         let Ok(object) = value.try_cast::<v8::Object>() else { return Ok(params) };
-        let names = object.get_own_property_names(scope, Default::default()).ok_or(Error::Thrown)?;
+        let names =
+            object.get_own_property_names(scope, Default::default()).ok_or(Error::Thrown)?;
         for index in 0..names.length() {
             let name = names.get_index(scope, index).ok_or(Error::Thrown)?;
             let value = object.get(scope, name).ok_or(Error::Thrown)?;

@@ -7,13 +7,11 @@ use bindings::buffer::Encoding;
 use engine::{Bytes, Error, Result, Scope, binding};
 
 use crate::failure;
+use crate::job::{Started, run_over, zeroed};
 
 /// A call of the generator costs as much as a kilobyte or two of its output.
 const RESERVE_SIZE: usize = 4096;
 const SMALL: usize = 256;
-
-/// Up to this size, the work is less than a trip to the thread pool.
-const INLINE_SIZE: usize = 16 * 1024;
 
 thread_local! {
     static RESERVE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -50,18 +48,12 @@ fn fill_random(out: &mut [u8], offset: usize, size: usize) -> Result {
 
 /// Completes `request` with a Buffer. No thread writes to memory that the program can see.
 #[binding]
-fn request_random(size: usize, request: Callback) {
-    let make = move || -> Result<Bytes> {
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(size).map_err(|_| Error::out_of_memory())?;
-        bytes.resize(size, 0);
-        fill(&mut bytes, true).map(|()| Bytes(bytes))
-    };
-    if size <= INLINE_SIZE {
-        bindings::event_loop().defer_to_poll(move || request.complete(make()));
-    } else {
-        bindings::event_loop().spawn_blocking(make, move |bytes| request.complete(bytes));
-    }
+fn request_random<'s>(scope: &mut Scope<'s, '_>, size: usize, request: Callback) -> Started<'s> {
+    run_over(scope, Some(request), size, move || {
+        let mut bytes = zeroed(size)?;
+        fill(&mut bytes, true)?;
+        Ok(Bytes(bytes))
+    })
 }
 
 /// Uniform in `0..range`, for a range of up to 2^48.

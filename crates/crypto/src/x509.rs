@@ -56,7 +56,8 @@ fn describe_certificate<'s>(scope: &mut Scope<'s, '_>, it: Certificate) -> Resul
         let text = ffi::written(|out| unsafe { ffi::ASN1_TIME_print(out, time.as_ptr()) });
         text.map_or("Bad time value".into(), |text| String::from_utf8_lossy(&text).into_owned())
     };
-    let (raw, serial) = (Bytes(it.to_der()?), it.serial_number().to_bn()?.to_hex_str()?.to_string());
+    let (raw, serial) =
+        (Bytes(it.to_der()?), it.serial_number().to_bn()?.to_hex_str()?.to_string());
     // SAFETY: the certificate is live.
     let is_authority = unsafe { ffi::X509_check_ca(it.as_ptr()) } == 1;
     let description = object!(scope, {
@@ -84,6 +85,19 @@ fn certificate_key(certificate: Certificate) -> Result<Key> {
     Ok(certificate.public_key()?.into())
 }
 
+/// Its key as SPKI, as it stands there.
+#[binding]
+fn certificate_key_info(certificate: Certificate) -> Result<Option<Bytes>> {
+    Ok(key_info(&certificate.to_der()?).map(|der| Bytes(der.to_vec())))
+}
+
+fn key_info(certificate: &[u8]) -> Option<&[u8]> {
+    const VERSION_TAG: u8 = 0xa0;
+    let fields = der::field(der::field(certificate, 0)?.1, 0)?.1;
+    let from_key = der::skip(fields, 5 + usize::from(fields.first() == Some(&VERSION_TAG)))?;
+    Some(&from_key[..from_key.len() - der::skip(from_key, 1)?.len()])
+}
+
 #[binding]
 fn certificate_pem(certificate: Certificate) -> Result<Bytes> {
     Ok(Bytes(certificate.to_pem()?))
@@ -104,7 +118,8 @@ fn is_signed_by(certificate: Certificate, key: Key) -> bool {
 /// The name that matches. `kind` is `host`, `email` or `ip`.
 #[binding]
 fn match_name(it: Certificate, kind: &str, name: CString, flags: u32) -> Result<Option<String>> {
-    let (it, text, length, mut matched) = (it.as_ptr(), name.as_ptr(), name.count_bytes(), null_mut());
+    let (it, text, length, mut matched) =
+        (it.as_ptr(), name.as_ptr(), name.count_bytes(), null_mut());
     // SAFETY: the certificate and the name are live, and a name that is handed back is ours.
     let (status, matched) = unsafe {
         let status = match kind {

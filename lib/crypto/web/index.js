@@ -2,10 +2,10 @@
 
 // The global `crypto`.
 
-const { unbuiltMembers } = require('../boot/unbuilt');
-const { exposeInterface } = require('../encoding/interface');
-const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../errors');
-const random = require('./random');
+const { unbuiltMembers } = require('../../boot/unbuilt');
+const { exposeInterface } = require('../../encoding/interface');
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../../errors');
+const random = require('../random');
 
 const SUBTLE_METHODS = `decapsulateBits decapsulateKey decrypt deriveBits deriveKey digest
   encapsulateBits encapsulateKey encrypt exportKey generateKey getPublicKey importKey sign unwrapKey

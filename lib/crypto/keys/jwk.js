@@ -1,0 +1,141 @@
+'use strict';
+
+// JSON Web Keys: RFC 7517, RFC 7518, RFC 8037 and RFC 9964.
+
+const native = require('native:crypto');
+const { copyOf, toBytes } = require('../bytes');
+const { requireCurve } = require('../curves');
+const errors = require('../errors');
+const { Material, PLAIN_KINDS } = require('./material');
+const { exportRaw, importRaw, privateFormatOf } = require('./raw');
+
+/** @typedef {Record<string, any>} Jwk */
+
+/** Each member of an RSA key, with OpenSSL's name for it. The first two are public. */
+const RSA_MEMBERS = Object.entries({
+  n: 'n',
+  e: 'e',
+  d: 'd',
+  p: 'rsa-factor1',
+  q: 'rsa-factor2',
+  dp: 'rsa-exponent1',
+  dq: 'rsa-exponent2',
+  qi: 'rsa-coefficient1',
+});
+
+/** @type {Map<string, number>} The size of a coordinate. */
+const CURVES = new Map(Object.entries({ 'P-256': 32, 'P-384': 48, 'P-521': 66, secp256k1: 32 }));
+
+/** @type {(bytes: any) => string} */
+const encode = (bytes) => bytes.toString('base64url');
+
+/** @type {(text: any) => Uint8Array} */
+function decode(text) {
+  if (typeof text !== 'string') throw new TypeError('A member is missing');
+  return toBytes(text, 'member', 'base64url');
+}
+
+/** @type {(kind: string) => { kty: string, name: string, pub: string, priv: string }} */
+function membersOf(kind) {
+  return kind.includes('-')
+    ? { kty: 'AKP', name: 'alg', pub: 'pub', priv: 'priv' }
+    : { kty: 'OKP', name: 'crv', pub: 'x', priv: 'd' };
+}
+
+/** @type {(material: Material) => Jwk} */
+function exportJwk(material) {
+  const { kind, handle, type } = material;
+  if (type === 'secret') return { kty: 'oct', k: encode(handle) };
+  if (kind === 'rsa') {
+    const members = RSA_MEMBERS.slice(0, type === 'private' ? undefined : 2);
+    const entries = members.map(([member, part]) => [
+      member,
+      encode(native.keyNumber(handle, part)),
+    ]);
+    return { kty: 'RSA', ...Object.fromEntries(entries) };
+  }
+  /** @type {(jwk: Jwk, member: string) => Jwk} */
+  const withPrivate = (jwk, member) => {
+    if (type === 'private') jwk[member] = encode(exportRaw(material, privateFormatOf(kind)));
+    return jwk;
+  };
+  if (kind === 'ec') {
+    const { namedCurve } = material.details;
+    const crv = namedCurve && (requireCurve(namedCurve).nistName ?? namedCurve);
+    if (!CURVES.has(crv)) throw errors.ERR_CRYPTO_JWK_UNSUPPORTED_CURVE(namedCurve);
+    const [x, y] = ['qx', 'qy'].map((part) =>
+      encode(native.keyNumber(handle, part, CURVES.get(crv))),
+    );
+    return withPrivate({ kty: 'EC', x, y, crv }, 'd');
+  }
+  if (!PLAIN_KINDS.has(kind)) throw errors.ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE();
+  const { kty, name, pub, priv } = membersOf(kind);
+  const publicPart = encode(exportRaw(material, 'raw-public'));
+  return withPrivate({ kty, [name]: PLAIN_KINDS.get(kind), [pub]: publicPart }, priv);
+}
+
+/** @type {(publicKey: Material, secret: any, curve?: string) => Material} */
+function joinPrivate(publicKey, secret, curve) {
+  const { kind } = publicKey;
+  const privateKey = importRaw(decode(secret), privateFormatOf(kind), kind, curve);
+  if (native.keysEqual(publicKey.handle, privateKey.handle)) return privateKey;
+  throw new TypeError('The parts belong to different keys');
+}
+
+/** @type {(jwk: Jwk, isPrivate: boolean) => Material} */
+function importRsa(jwk, isPrivate) {
+  const members = RSA_MEMBERS.slice(0, isPrivate ? undefined : 2);
+  const parts = Object.fromEntries(members.map(([member, part]) => [part, [decode(jwk[member])]]));
+  return new Material(isPrivate ? 'private' : 'public', native.keyFromParts('RSA', parts));
+}
+
+/** @type {(jwk: Jwk, isPrivate: boolean) => Material} */
+function importEc({ crv, x, y, d }, isPrivate) {
+  const size = CURVES.get(crv);
+  const point = copyOf(new Uint8Array(1 + 2 * size));
+  point[0] = 4;
+  [x, y].map(decode).forEach((coordinate, index) => {
+    // Some writers drop leading zeros, and some add one.
+    const digits =
+      coordinate.length > size && coordinate[0] === 0 ? coordinate.subarray(1) : coordinate;
+    if (digits.length > size) throw new RangeError('A coordinate is too long');
+    point.set(digits, 1 + (index + 1) * size - digits.length);
+  });
+  const publicKey = importRaw(point, 'raw-public', 'ec', crv);
+  return isPrivate ? joinPrivate(publicKey, d, crv) : publicKey;
+}
+
+/** @type {(jwk: Jwk, isPrivate: boolean) => Material} */
+function importPlain(jwk, isPrivate) {
+  const standardName = jwk.kty === 'OKP' ? jwk.crv : jwk.alg;
+  const kind = standardName.toLowerCase();
+  const { kty, pub, priv } = membersOf(kind);
+  if (kty !== jwk.kty || PLAIN_KINDS.get(kind) !== standardName) throw new TypeError('Unknown');
+  const publicKey = importRaw(decode(jwk[pub]), 'raw-public', kind);
+  return isPrivate ? joinPrivate(publicKey, jwk[priv]) : publicKey;
+}
+
+const IMPORTERS = new Map(
+  Object.entries({ RSA: importRsa, EC: importEc, OKP: importPlain, AKP: importPlain }),
+);
+
+/** @type {(jwk: Jwk) => boolean} */
+const hasPrivatePart = (jwk) => (jwk.kty === 'AKP' ? jwk.priv : jwk.d) !== undefined;
+
+/** @type {(jwk: Jwk, isPrivate: boolean) => Material} */
+function importJwk(jwk, isPrivate) {
+  const { kty } = jwk;
+  const read = IMPORTERS.get(kty);
+  if (!read) throw errors.ERR_CRYPTO_INVALID_JWK(`${String(kty)} is not a supported JWK key type`);
+  if (kty === 'EC' && !CURVES.has(jwk.crv)) throw errors.ERR_CRYPTO_INVALID_CURVE();
+  if (isPrivate && !hasPrivatePart(jwk)) {
+    throw errors.ERR_CRYPTO_INVALID_JWK('JWK does not contain private key material');
+  }
+  try {
+    return read(jwk, isPrivate);
+  } catch {
+    throw errors.ERR_CRYPTO_INVALID_JWK(`Invalid JWK ${kty} key`);
+  }
+}
+
+module.exports = { exportJwk, hasPrivatePart, importJwk };
