@@ -19,11 +19,13 @@ const CLASSES = {
   '../events/event-target': 'CustomEvent Event EventTarget',
   '../perf_hooks': `Performance PerformanceEntry PerformanceMark PerformanceMeasure
     PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming`,
+  '../stream/web/compression': 'CompressionStream DecompressionStream',
   '../stream/web/controllers': `ReadableByteStreamController ReadableStreamBYOBRequest
     ReadableStreamDefaultController`,
   '../stream/web/readable': 'ReadableStream',
   '../stream/web/readers': 'ReadableStreamBYOBReader ReadableStreamDefaultReader',
   '../stream/web/strategies': 'ByteLengthQueuingStrategy CountQueuingStrategy',
+  '../stream/web/text': 'TextDecoderStream TextEncoderStream',
   '../stream/web/transform': 'TransformStream TransformStreamDefaultController',
   '../stream/web/writable': `WritableStream WritableStreamDefaultController
     WritableStreamDefaultWriter`,
@@ -34,8 +36,8 @@ const CLASSES = {
 };
 
 const UNBUILT_CLASSES = `
-  CloseEvent CompressionStream DecompressionStream ErrorEvent FormData Headers Request Response
-  Storage TextDecoderStream TextEncoderStream URLPattern WebSocket`;
+  CloseEvent ErrorEvent FormData Headers Request Response
+  Storage URLPattern WebSocket`;
 
 /** @type {(name: string, value: unknown) => void} */
 function defineHidden(name, value) {

@@ -7,7 +7,6 @@ const {
   ERR_INVALID_STATE,
   ERR_INVALID_THIS,
   ERR_MISSING_ARGS,
-  notBuilt,
 } = require('../errors');
 const { codedError } = require('../errors/define');
 const { exposeInterface } = require('../encoding/interface');
@@ -217,13 +216,12 @@ class Blob {
   }
 
   stream() {
-    Blob.#check(this);
-    throw notBuilt('Blob.prototype.stream');
+    return require('./blob-stream').streamOfParts(partsOf(this));
   }
 
   textStream() {
-    Blob.#check(this);
-    throw notBuilt('Blob.prototype.textStream');
+    const bytes = require('./blob-stream').streamOfParts(partsOf(this));
+    return bytes.pipeThrough(new (require('../stream/web/text').TextDecoderStream)());
   }
 
   /** @param {boolean} isTransfer */

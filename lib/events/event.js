@@ -13,6 +13,7 @@ let clock;
 
 /** What an event knows. The target that dispatches it writes here too. */
 class EventState {
+  type;
   /** @type {any} */
   target = null;
   dispatching = false;

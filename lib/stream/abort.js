@@ -8,6 +8,7 @@ const { abortErrorOf, addAbortListener } = require('../events/abort-listener');
 const { nextTick } = require('../process/ticks');
 const { finished } = require('./finished');
 const kinds = require('./kinds');
+const { kFail } = require('./web/symbols');
 
 /**
  * @param {any} signal
@@ -15,10 +16,11 @@ const kinds = require('./kinds');
  */
 function addAbortSignal(signal, stream) {
   checkAbortSignal(signal ?? null, 'signal');
-  if (!kinds.isStream(stream)) {
+  const isWeb = stream?.[kFail] !== undefined;
+  if (!isWeb && !kinds.isStream(stream)) {
     throw ERR_INVALID_ARG_TYPE('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
   }
-  const onAbort = () => stream.destroy(abortErrorOf(signal));
+  const onAbort = () => stream[isWeb ? kFail : 'destroy'](abortErrorOf(signal));
   if (signal.aborted) {
     onAbort();
   } else {

@@ -5,8 +5,10 @@ const { checkAbortSignal, checkObject } = require('../errors/check');
 const { addAbortSignal, destroyAny } = require('./abort');
 const { Bridge } = require('./bridge');
 const { duplexFrom } = require('./duplex-from');
-const { isReadable, isStream, isWritable } = require('./kinds');
+const { isReadable, isStream, isWebPair, isWritable } = require('./kinds');
 const { runPipeline } = require('./pipeline');
+
+const WEB_PAIR = { objectMode: true, allowHalfOpen: true };
 
 /** @param {any[]} given */
 function compose(given) {
@@ -15,6 +17,7 @@ function compose(given) {
 
   const last = given.length - 1;
   const stages = given.map((stage, index) => {
+    if (isWebPair(stage)) return require('./duplex').fromWeb(stage, WEB_PAIR);
     const isEdge = index === 0 || index === last;
     return isEdge && !isStream(stage) ? duplexFrom(stage, 'body') : stage;
   });

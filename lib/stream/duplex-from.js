@@ -33,6 +33,8 @@ function duplexFrom(body, name) {
   const writable = kinds.hasWritableSide(body);
   if (readable && writable) return body;
   if (kinds.isStream(body)) return fromPair(writable && body, readable && body);
+  if (kinds.isWebReadable(body)) return fromPair(null, require('./readable').fromWeb(body));
+  if (kinds.isWebWritable(body)) return fromPair(require('./writable').fromWeb(body), null);
   if (typeof body === 'function') return fromFunction(body, name);
   if (body instanceof require('../buffer/blob').Blob) return fromPromise(body.arrayBuffer());
   if (kinds.isIterable(body)) return fromIterable(Duplex, body, { writable: false });

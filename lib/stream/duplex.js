@@ -1,6 +1,5 @@
 'use strict';
 
-const { notBuilt } = require('../errors');
 const { inherit, initStream } = require('./legacy');
 const { begin } = require('./lifecycle');
 const Readable = require('./readable');
@@ -52,12 +51,14 @@ defineAccessors(Duplex.prototype, {
   },
 });
 
-Duplex.fromWeb = function fromWeb() {
-  throw notBuilt('stream.Duplex.fromWeb');
+/** @type {(stream: any, options?: any) => any} */
+Duplex.fromWeb = function fromWeb(stream, options) {
+  return require('./web/from-web').duplexFromWeb(stream, options);
 };
 
-Duplex.toWeb = function toWeb() {
-  throw notBuilt('stream.Duplex.toWeb');
+/** @type {(stream: any, options?: any) => any} */
+Duplex.toWeb = function toWeb(stream, options) {
+  return require('./web/to-web').duplexToWeb(stream, options);
 };
 
 /** @param {any} body */

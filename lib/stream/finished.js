@@ -7,6 +7,7 @@ const { abortErrorOf, addAbortListener } = require('../events/abort-listener');
 const { nextTick } = require('../process/ticks');
 const { ERR_STREAM_PREMATURE_CLOSE } = require('./errors');
 const kinds = require('./kinds');
+const { kEnded } = require('./web/symbols');
 
 /** Follows one stream until the sides that were asked for are done, or it fails. */
 class Watch {
@@ -164,6 +165,32 @@ class Watch {
 }
 
 /**
+ * @param {any} stream A web stream, which stays unlocked.
+ * @param {any} signal
+ * @param {Function} callback
+ */
+function watchWeb(stream, signal, callback) {
+  const resource = new Resource('STREAM_END_OF_STREAM');
+  let isWatching = true;
+  const hook = signal && addAbortListener(signal, () => settle(abortErrorOf(signal)));
+  function cancel() {
+    isWatching = false;
+    hook?.[Symbol.dispose]();
+  }
+  /** @param {any[]} args */
+  function settle(...args) {
+    if (!isWatching) return;
+    cancel();
+    nextTick(() => {
+      run(resource, callback, stream, ...args);
+      resource.emitDestroy();
+    });
+  }
+  stream[kEnded].promise.then(() => settle(), settle);
+  return cancel;
+}
+
+/**
  * Calls back once, when a stream is done or has failed. The listeners stay, so that a late error
  * does not crash the program, until the returned function is called.
  * @param {any} stream
@@ -176,6 +203,7 @@ function finished(stream, options, callback) {
   checkFunction(callback, 'callback');
   checkAbortSignal(options?.signal, 'options.signal');
   if (!kinds.isStream(stream)) {
+    if (stream?.[kEnded] !== undefined) return watchWeb(stream, options?.signal, callback);
     throw ERR_INVALID_ARG_TYPE('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
   }
   const watch = new Watch(stream, options ?? {}, callback);

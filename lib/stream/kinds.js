@@ -3,7 +3,7 @@
 // What kind of stream a value is and how far it has come. The value may be of another
 // implementation, an HTTP message or an old emitter, so null means that it does not tell.
 
-const { kDisturbed, kErrored, kReadable, kWritable } = require('./web/symbols');
+const { kDisturbed, kErrored, kReadable, kSink, kSource, kWritable } = require('./web/symbols');
 
 /** @typedef {(stream: any) => boolean} Test */
 /** @typedef {(stream: any) => boolean | null} Inquiry */
@@ -15,6 +15,21 @@ const hasMethod = (value, name) => typeof value?.[name] === 'function';
 function isStream(value) {
   if (value?._readableState || value?._writableState) return true;
   return hasMethod(value, 'on') && (hasMethod(value, 'write') || hasMethod(value, 'pipe'));
+}
+
+/** @type {Test} */
+function isWebReadable(value) {
+  return value?.[kSource] !== undefined;
+}
+
+/** @type {Test} */
+function isWebWritable(value) {
+  return value?.[kSink] !== undefined;
+}
+
+/** A TransformStream, or anything else with two web streams for its sides. @type {Test} */
+function isWebPair(value) {
+  return isWebReadable(value?.readable) && isWebWritable(value.writable);
 }
 
 /** @type {Test} */
@@ -146,6 +161,9 @@ module.exports = {
   isReadable,
   isRequest,
   isStream,
+  isWebPair,
+  isWebReadable,
+  isWebWritable,
   isWritable,
   willClose,
 };

@@ -2,7 +2,7 @@
 
 const { checkBoolean } = require('../errors/check');
 const { finished: watch } = require('./finished');
-const { isIterable, isStream } = require('./kinds');
+const { isIterable, isStream, isWebPair, isWebWritable } = require('./kinds');
 
 /**
  * @param {any} stream
@@ -24,7 +24,8 @@ function finished(stream, options) {
 function pipeline(...stages) {
   return new Promise((resolve, reject) => {
     const last = stages.at(-1);
-    const hasOptions = last && typeof last === 'object' && !isStream(last) && !isIterable(last);
+    const isStage = [isStream, isIterable, isWebWritable, isWebPair].some((test) => test(last));
+    const hasOptions = last && typeof last === 'object' && !isStage;
     const options = hasOptions ? stages.pop() : undefined;
     /** @type {(error?: any, value?: any) => void} */
     const settle = (error, value) => (error ? reject(error) : resolve(value));

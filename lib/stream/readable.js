@@ -1,7 +1,7 @@
 'use strict';
 
 const { Buffer } = require('../buffer');
-const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, notBuilt } = require('../errors');
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE } = require('../errors');
 const { ERR_METHOD_NOT_IMPLEMENTED } = require('../errors');
 const { nextTick } = require('../process/ticks');
 const { ERR_STREAM_PUSH_AFTER_EOF, ERR_STREAM_UNSHIFT_AFTER_END_EVENT } = require('./errors');
@@ -323,12 +323,14 @@ Readable.from = function from(iterable, options) {
   return require('./from').fromIterable(Readable, iterable, options);
 };
 
-Readable.fromWeb = function fromWeb() {
-  throw notBuilt('stream.Readable.fromWeb');
+/** @type {(stream: any, options?: any) => any} */
+Readable.fromWeb = function fromWeb(stream, options) {
+  return require('./web/from-web').readableFromWeb(stream, options);
 };
 
-Readable.toWeb = function toWeb() {
-  throw notBuilt('stream.Readable.toWeb');
+/** @type {(stream: any, options?: any) => any} */
+Readable.toWeb = function toWeb(stream, options) {
+  return require('./web/to-web').readableToWeb(stream, options);
 };
 
 /**

@@ -1,7 +1,7 @@
 'use strict';
 
 const { Buffer } = require('../buffer');
-const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED, notBuilt } = require('../errors');
+const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED } = require('../errors');
 const { ERR_UNKNOWN_ENCODING } = require('../errors');
 const { nextTick } = require('../process/ticks');
 const errors = require('./errors');
@@ -246,12 +246,14 @@ side.defineAccessors(methods, {
 
 Writable.WritableState = WritableState;
 
-Writable.fromWeb = function fromWeb() {
-  throw notBuilt('stream.Writable.fromWeb');
+/** @type {(stream: any, options?: any) => any} */
+Writable.fromWeb = function fromWeb(stream, options) {
+  return require('./web/from-web').writableFromWeb(stream, options);
 };
 
-Writable.toWeb = function toWeb() {
-  throw notBuilt('stream.Writable.toWeb');
+/** @param {any} stream */
+Writable.toWeb = function toWeb(stream) {
+  return require('./web/to-web').writableToWeb(stream);
 };
 
 module.exports = /** @type {any} */ (Writable);

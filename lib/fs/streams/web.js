@@ -4,6 +4,7 @@
 
 const { checkBoolean, checkObject } = require('../../errors/check');
 const process = require('../../process');
+const { ReadableStream } = require('../../stream/web/readable');
 const { hold } = require('../file-handle');
 
 const CHUNK_SIZE = 16 * 1024;
@@ -41,7 +42,7 @@ function webStreamOf(handle, options) {
     release = undefined;
   }
 
-  return new (Reflect.get(globalThis, 'ReadableStream'))({
+  return new ReadableStream({
     type: 'bytes',
     autoAllocateChunkSize: CHUNK_SIZE,
     start(/** @type {any} */ started) {

@@ -133,7 +133,8 @@ class ByteSource extends Source {
       if (target.orphaned) this.#store(this.#targets.shift().giveUp(target.filled));
     }
     this.#store(bytes);
-    this.#serve();
+    if (this.#intoViews) this.#serveTargets([]);
+    else this.#serveChunks();
     this.pullIfWanted();
   }
 
@@ -145,20 +146,21 @@ class ByteSource extends Source {
     this.#withdrawOffer();
   }
 
-  /**
-   * Gives what is queued to the reads that wait.
-   * @param {Target[]} [complete] Targets that are filled already.
-   */
-  #serve(complete = []) {
-    if (!this.#intoViews && complete.length === 0) {
-      while (this.reads.size > 0 && this.chunks.size > 0) {
-        if (this.#targets.size > 0) this.#targets.shift();
-        const chunk = this.chunks.shift();
-        this.queuedSize -= chunk.length;
-        this.reads.shift().onChunk(chunk);
-      }
-      return;
+  /** Gives whole chunks to plain reads, whose own memory is then not needed. */
+  #serveChunks() {
+    while (!this.#intoViews && this.reads.size > 0 && this.chunks.size > 0) {
+      if (this.#targets.size > 0) this.#targets.shift();
+      const chunk = this.chunks.shift();
+      this.queuedSize -= chunk.length;
+      this.reads.shift().onChunk(chunk);
     }
+  }
+
+  /**
+   * Copies what is queued into the memory of the reads that wait.
+   * @param {Target[]} complete Targets that are filled already.
+   */
+  #serveTargets(complete) {
     // All copying comes first, since delivery can run a program's code.
     while (this.#targets.size > 0 && this.chunks.size > 0 && this.#fill(this.#targets.first)) {
       complete.push(this.#targets.shift());
@@ -284,12 +286,13 @@ class ByteSource extends Source {
       this.#deliver(Array.from({ length: this.reads.size }, () => this.#targets.shift()));
     } else if (target.orphaned) {
       this.#store(target.giveUp(target.filled));
-      this.#serve();
+      this.#serveTargets([]);
+      this.#serveChunks();
     } else if (target.filled >= target.least) {
       this.#targets.shift();
       const excess = target.filled % target.unit;
       if (excess > 0) this.#store(target.giveUp(excess));
-      this.#serve([target]);
+      this.#serveTargets([target]);
     }
     this.pullIfWanted();
   }

@@ -52,8 +52,9 @@ function strategyOf(given) {
   if (strategy === NO_MEMBERS) return strategy;
   const mark = strategy.highWaterMark;
   const highWaterMark = mark === undefined ? mark : +mark;
+  const size = optionalMethod(strategy.size, 'strategy.size');
   if (mark !== undefined && !(highWaterMark >= 0)) throw rangeError('strategy.highWaterMark', mark);
-  return { highWaterMark, size: optionalMethod(strategy.size, 'strategy.size') };
+  return { highWaterMark, size };
 }
 
 /**

@@ -1,14 +1,27 @@
 'use strict';
 
+const { defineLazy } = require('../../boot/lazy');
+const { checkBoolean } = require('../../errors/check');
 const controllers = require('./controllers');
-const { ReadableStream } = require('./readable');
+const { ReadableStream, tee } = require('./readable');
 const readers = require('./readers');
 const strategies = require('./strategies');
 const transform = require('./transform');
 const writable = require('./writable');
 
+/**
+ * @param {any} stream
+ * @param {any} [cloneForBranch2]
+ */
+function ReadableStreamTee(stream, cloneForBranch2 = false) {
+  readers.sourceArgument(stream, 'stream');
+  checkBoolean(cloneForBranch2, 'cloneForBranch2');
+  return tee(stream, cloneForBranch2);
+}
+
 module.exports = {
   ReadableStream,
+  ReadableStreamTee,
   ReadableStreamDefaultReader: readers.ReadableStreamDefaultReader,
   ReadableStreamBYOBReader: readers.ReadableStreamBYOBReader,
   ReadableStreamBYOBRequest: controllers.ReadableStreamBYOBRequest,
@@ -20,4 +33,9 @@ module.exports = {
   WritableStreamDefaultWriter: writable.WritableStreamDefaultWriter,
   WritableStreamDefaultController: writable.WritableStreamDefaultController,
   ...strategies,
+  ...require('./text'),
 };
+
+for (const name of ['CompressionStream', 'DecompressionStream']) {
+  defineLazy(module.exports, name, () => require('./compression')[name]);
+}

@@ -21,6 +21,7 @@ class Cursor {
   /** @type {Promise<any> | undefined} Of the latest call, if that or an earlier one is unsettled. */
   #latest;
   #waitingCalls = 0;
+  #hasRead = false;
 
   /**
    * @param {Source} source
@@ -33,6 +34,7 @@ class Cursor {
   }
 
   next() {
+    this.#hasRead = true;
     return this.#latest === undefined ? this.#advance() : this.#inTurn(() => this.#advance());
   }
 
@@ -44,6 +46,8 @@ class Cursor {
       this.#letGo();
       return after(cancelled, () => ({ value, done: true }));
     };
+    // A source that has just answered a read gets to finish its `pull` before it is cancelled.
+    if (this.#hasRead) this.#latest = after(this.#latest, ignore, ignore);
     return this.#inTurn(stop);
   }
 

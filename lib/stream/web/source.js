@@ -31,6 +31,7 @@ class Source {
   holder;
   chunks = new Queue();
   queuedSize = 0;
+  highWaterMark = 0;
   /** The reads that wait. */
   reads = new Queue();
   /** @type {any} What `start` and `pull` are given. */

@@ -4,7 +4,7 @@ const { ERR_ILLEGAL_CONSTRUCTOR } = require('../../errors');
 const { kClone } = require('../../worker_threads/cloneable');
 const { rangeError, stateError } = require('./errors');
 const idl = require('./idl');
-const { Deferred, UNTRACKED, after, attempt, soon } = require('./promises');
+const { Deferred, UNTRACKED, after, attempt, ignore, soon } = require('./promises');
 const { ReadableStream } = require('./readable');
 const { Sink } = require('./sink');
 const { Source } = require('./source');
@@ -43,7 +43,8 @@ class Relay {
   constructor(methods, owner, input, output, started) {
     this.#methods = methods;
     this.#owner = owner;
-    const start = () => started;
+    // The sides start a microtask after the transformer, as they do in the standard.
+    const start = () => started && after(started, ignore);
     this.sink = new Sink(input.highWaterMark ?? 1, input.size).open({
       start,
       write: (/** @type {any} */ chunk) => this.#write(chunk),
