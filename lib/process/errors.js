@@ -131,7 +131,7 @@ function die(error, place, code) {
       // The first error is the one to report.
     }
   }
-  report(error, place);
+  if (code !== HANDLER_MISSING) report(error, place);
   // A worker reports a failed handler like any other uncaught error.
   if (code === HANDLER_FAILURE && report !== print) reallyExit(UNCAUGHT_EXCEPTION);
   reallyExit(code ?? process.exitCode ?? UNCAUGHT_EXCEPTION);

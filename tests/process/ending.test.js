@@ -1,6 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
 const { test } = require('node:test');
 const { run, runFunction } = require('./run');
 
@@ -120,4 +121,12 @@ test('a signal is an event while it has a listener, and fatal again after', () =
     process.kill(process.pid, 'SIGUSR2');
   });
   assert.deepEqual([stdout, signal], ['SIGUSR2\n', 'SIGUSR2']);
+});
+
+test('running out of heap says so, and aborts', () => {
+  const hog = 'for (const all = []; ; ) all.push({});';
+  const script = 'ulimit -c 0; exec "$0" --max-old-space-size=16 -e "$1"';
+  const { signal, stderr } = spawnSync('sh', ['-c', script, process.execPath, hog]);
+  assert.match(`${stderr}`, /FATAL ERROR: .*JavaScript heap out of memory/);
+  assert.equal(signal, 'SIGABRT');
 });

@@ -1,6 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { run, runFunction } = require('./run');
@@ -85,4 +86,11 @@ test('finalization calls back for an object that is alive at exit', () => {
     process.finalization.unregister(process);
   });
   assert.equal(stdout, 'exit\n');
+});
+
+test('the soft limit on descriptors is raised to the hard one', () => {
+  const code = 'fs.readFileSync("/proc/self/limits", "utf8")';
+  const script = 'ulimit -Sn 100; exec "$0" -p "$1"';
+  const { stdout } = spawnSync('sh', ['-c', script, process.execPath, code]);
+  assert.match(`${stdout}`, /open files +(\d+) +\1 /);
 });

@@ -144,3 +144,18 @@ test('any thread can be reached by its id', async () => {
   await worker.terminate();
   await assert.rejects(postMessageToThread(9999, 'hi'), { code: 'ERR_WORKER_MESSAGING_FAILED' });
 });
+
+test("a worker terminated while it spawns leaves none of its children's pipes open", async () => {
+  const isSocket = (fd) =>
+    fs.statSync(`/proc/self/fd/${fd}`, { throwIfNoEntry: false })?.isSocket();
+  const sockets = () => fs.readdirSync('/proc/self/fd').filter(isSocket).length;
+  const before = sockets();
+  for (let round = 0; round < 10; round++) {
+    const worker = start(({ parentPort }) => {
+      for (;;) parentPort.postMessage(require('node:child_process').spawn('true').pid);
+    });
+    await once(worker, 'message');
+    await worker.terminate();
+  }
+  assert.equal(sockets(), before);
+});

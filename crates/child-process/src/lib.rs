@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::ffi::CString;
-use std::os::fd::IntoRawFd;
 
 use bindings::process::environment::Environment;
 use bindings::{Callback, Key, Table, event_loop, with_scope};
@@ -99,7 +98,7 @@ fn spawn(plan: Plan, handle: Callback) -> (i32, Option<Key>, Vec<Option<i32>>) {
         Err(errno @ (Errno::ENOENT | Errno::EACCES | Errno::EAGAIN)) => (errno.code(), None),
         Err(errno) => return (errno.code(), None, Vec::new()),
     };
-    (pid, key, ends.into_iter().map(|end| end.map(IntoRawFd::into_raw_fd)).collect())
+    (pid, key, ends.into_iter().map(|end| end.map(bindings::stream::offer)).collect())
 }
 
 fn find(key: Key) -> Option<Process> {

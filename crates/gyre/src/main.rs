@@ -38,6 +38,7 @@ fn main() {
 
     bindings::performance::Milestone::NodeStart.reach();
     evloop::sys::signal::ignore_file_size_limit();
+    evloop::sys::usage::allow_all_descriptors();
     evloop::set_pool_size_source(|| std::env::var("UV_THREADPOOL_SIZE").ok()?.parse().ok());
     let threads = options.value("--v8-pool-size").and_then(|size| size.parse().ok());
     engine::initialize(threads.unwrap_or_else(|| evloop::sys::usage::processors().min(4)));

@@ -9,7 +9,16 @@ const HANDLER_FAILURE: i32 = 7;
 
 pub(super) fn install(isolate: &mut v8::Isolate) {
     isolate.add_message_listener(on_uncaught);
+    isolate.set_oom_error_handler(on_out_of_memory);
     isolate.set_prepare_stack_trace_callback(format_stack);
+}
+
+/// Supervisors know this line, and the signal that follows it.
+extern "C" fn on_out_of_memory(_: *const std::ffi::c_char, details: &v8::OomDetails) {
+    let exhausted = if details.is_heap_oom { "JavaScript heap" } else { "process" };
+    eprintln!("FATAL ERROR: Allocation failed - {exhausted} out of memory");
+    evloop::sys::terminal::restore();
+    std::process::abort();
 }
 
 extern "C" fn on_uncaught(message: v8::Local<v8::Message>, error: Value) {

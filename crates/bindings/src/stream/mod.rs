@@ -3,11 +3,13 @@
 //! A call that can fail returns a negative errno. The key of a closed stream gives `EBADF`.
 
 mod read;
+mod unclaimed;
 mod write;
 
 use std::cell::RefCell;
 use std::os::fd::RawFd;
 use std::rc::Rc;
+pub use unclaimed::offer;
 
 use engine::{Result, Scope, ToJs, Value, binding, key};
 use evloop::sys::descriptor::{self, Class};
@@ -93,6 +95,7 @@ fn classify(fd: i32) -> &'static str {
 
 #[binding]
 fn open(fd: i32) -> OrErrno<Key> {
+    unclaimed::claim(fd);
     OrErrno(descriptor::classify(fd).map(|class| insert_channel(Channel::adopt(fd, class))))
 }
 

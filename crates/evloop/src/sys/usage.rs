@@ -80,3 +80,16 @@ pub fn processors() -> u32 {
         libc::CPU_COUNT(&set).max(1) as u32
     }
 }
+
+/// Raises the soft limit on open descriptors, often 1,024, to the hard one.
+pub fn allow_all_descriptors() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: both calls are given a valid `rlimit`.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 && limit.rlim_cur < limit.rlim_max
+        {
+            limit.rlim_cur = limit.rlim_max;
+            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+        }
+    }
+}
