@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bindings::{Callback, Key, Table, event_loop, with_scope};
 use engine::{Result, Scope, Value, binding, key};
-use evloop::{Timer, Waker};
+use evloop::Waker;
 
 use crate::channel::{Endpoint, Switchboard};
 use crate::message::{Buffers, Message, Ports};
@@ -142,7 +142,7 @@ fn ref_port(key: Key, referenced: bool) {
 fn close_port(key: Key, handle: Callback) {
     drop(take(key));
     let done = move || with_scope(|scope| _ = handle.call(scope, key!(scope, "onClosed"), &[]));
-    Timer::new(&event_loop(), || {}).close_then(done);
+    event_loop().defer_to_close(done);
 }
 
 /// Returns false if the channel was lost, because the message holds its own receiver.
