@@ -27,7 +27,9 @@ pub fn run(mut args: Arguments) -> Result<bool> {
         let text = fs::read_to_string(&profile)?;
         let mut names: Vec<_> = text.lines().filter_map(stable_name).collect();
         names.sort_unstable();
-        list.extend(names.iter().filter(|it| seen.insert(it.to_string())).flat_map(|it| [it, "\n"]));
+        list.extend(
+            names.iter().filter(|it| seen.insert(it.to_string())).flat_map(|it| [it, "\n"]),
+        );
     }
     fs::write(root().join(LIST), list)?;
     println!("{} functions in {LIST}", seen.len());
@@ -37,6 +39,7 @@ pub fn run(mut args: Arguments) -> Result<bool> {
 /// The function that a line of the profile names. Rust's names change with each build.
 fn stable_name(line: &str) -> Option<&str> {
     let name = line.strip_prefix("fn=")?.split('\'').next()?;
-    let has_rust_hash = name.split(".llvm").next()?.rsplit_once("17h").is_some_and(|(_, it)| it.len() == 17);
+    let has_rust_hash =
+        name.split(".llvm").next()?.rsplit_once("17h").is_some_and(|(_, it)| it.len() == 17);
     ((name.starts_with("_Z") || name.starts_with("v8__")) && !has_rust_hash).then_some(name)
 }

@@ -61,7 +61,11 @@ fn ref_timers(referenced: bool) {
 fn want_immediates(any: bool, referenced: bool) {
     IMMEDIATES.with(|hooks| {
         let Some((check, idle)) = hooks.get() else { return };
-        if any { check.start() } else { check.stop() }
+        if any {
+            check.start()
+        } else {
+            check.stop()
+        }
         if referenced { idle.start() } else { idle.stop() }
     });
 }

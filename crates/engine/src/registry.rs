@@ -13,7 +13,8 @@ impl Binding {
     /// `fs` for `gyre_bindings::fs::stat`, and `zlib` for anything in `gyre_zlib`.
     fn module(&self) -> &'static str {
         let path = self.rust_module;
-        let path = path.strip_prefix("gyre_bindings::").or(path.strip_prefix("gyre_")).unwrap_or(path);
+        let path =
+            path.strip_prefix("gyre_bindings::").or(path.strip_prefix("gyre_")).unwrap_or(path);
         let name = &path[..path.bytes().position(|byte| byte == b':').unwrap_or(path.len())];
         name.strip_suffix("_bindings").unwrap_or(name)
     }

@@ -45,7 +45,8 @@ impl Options {
         let inherited = own.is_none();
         let mut options = Self::parse(own.as_ref().unwrap_or(&self.exec_argv), node_options)?;
         let is_process_wide = |word: &&String| {
-            word.starts_with("--title") || options.v8_flags.contains(word) && !self.v8_flags.contains(word)
+            word.starts_with("--title")
+                || options.v8_flags.contains(word) && !self.v8_flags.contains(word)
         };
         if let Some(word) = options.exec_argv.iter().find(is_process_wide).filter(|_| !inherited) {
             return Err(word.clone());
@@ -124,7 +125,9 @@ impl Options {
         let is_either = |list| lists(list, name) || lists(list, &opposite);
         if let Some(spec) = find(&opposite) {
             if spec.takes != Takes::Nothing {
-                return Err(format!("{name} is an invalid negation because it is not a boolean option"));
+                return Err(format!(
+                    "{name} is an invalid negation because it is not a boolean option"
+                ));
             }
             self.values.remove(spec.name);
         } else if is_either(table::WITHOUT_EFFECT) {
@@ -176,7 +179,9 @@ fn split_words(text: &str) -> Result<Vec<String>, String> {
         match character {
             '"' => is_quoted = !is_quoted,
             ' ' if !is_quoted => words.push(String::new()),
-            '\\' if is_quoted => words[last].push(characters.next().ok_or(invalid("invalid escape"))?),
+            '\\' if is_quoted => {
+                words[last].push(characters.next().ok_or(invalid("invalid escape"))?)
+            }
             other => words[last].push(other),
         }
     }
@@ -190,7 +195,8 @@ pub fn describe() -> String {
     for spec in OPTIONS {
         let short = ALIASES.iter().find(|(alias, full)| alias.len() == 2 && *full == spec.name);
         let short = short.map(|(alias, _)| format!("{alias}, ")).unwrap_or_default();
-        let usage = format!("{short}{}{}", spec.name, if spec.takes == Takes::Nothing { "" } else { "=…" });
+        let usage =
+            format!("{short}{}{}", spec.name, if spec.takes == Takes::Nothing { "" } else { "=…" });
         let gap = if usage.chars().count() > 30 { format!("\n{:32}", "") } else { String::new() };
         _ = writeln!(text, "  {usage:30}{gap}  {}", spec.help);
     }

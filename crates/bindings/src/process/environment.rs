@@ -47,7 +47,9 @@ impl Environment {
 
     pub fn get(&self, name: &str) -> Option<String> {
         match self {
-            Self::Process => std::env::var_os(until_nul(name)).map(|it| it.to_string_lossy().into()),
+            Self::Process => {
+                std::env::var_os(until_nul(name)).map(|it| it.to_string_lossy().into())
+            }
             Self::Private(variables) => lock(variables).get(name).cloned(),
         }
     }
@@ -64,7 +66,9 @@ impl Environment {
 
     pub fn names(&self) -> Vec<String> {
         match self {
-            Self::Process => std::env::vars_os().map(|(name, _)| name.to_string_lossy().into()).collect(),
+            Self::Process => {
+                std::env::vars_os().map(|(name, _)| name.to_string_lossy().into()).collect()
+            }
             Self::Private(variables) => lock(variables).keys().cloned().collect(),
         }
     }
@@ -166,7 +170,12 @@ fn get(scope: &mut Scope, name: Name, _: Info, mut result: v8::ReturnValue) -> I
     Intercepted::kYes
 }
 
-fn query(scope: &mut Scope, name: Name, _: Info, mut result: v8::ReturnValue<v8::Integer>) -> Intercepted {
+fn query(
+    scope: &mut Scope,
+    name: Name,
+    _: Info,
+    mut result: v8::ReturnValue<v8::Integer>,
+) -> Intercepted {
     if lookup(scope, name).is_none() {
         return Intercepted::kNo;
     }
@@ -185,7 +194,8 @@ fn store(scope: &mut Scope, name: &str, value: Option<&str>) {
 
 fn assign(scope: &mut Scope, name: Name, value: engine::Value) -> Option<()> {
     if !(value.is_string() || value.is_number() || value.is_boolean()) {
-        let warn = WARN_OF_COERCION.with_borrow(|it| it.as_ref().map(|it| v8::Local::new(scope, it)));
+        let warn =
+            WARN_OF_COERCION.with_borrow(|it| it.as_ref().map(|it| v8::Local::new(scope, it)));
         warn?.call(scope, v8::undefined(scope).into(), &[])?;
     }
     // A symbol throws here, as a name and as a value.
@@ -200,7 +210,13 @@ fn set(scope: &mut Scope, name: Name, value: engine::Value, _: Info, _: Done) ->
     Intercepted::kYes
 }
 
-fn define(scope: &mut Scope, name: Name, with: &v8::PropertyDescriptor, _: Info, _: Done) -> Intercepted {
+fn define(
+    scope: &mut Scope,
+    name: Name,
+    with: &v8::PropertyDescriptor,
+    _: Info,
+    _: Done,
+) -> Intercepted {
     let is_plain = with.has_value()
         && (with.has_writable() && with.writable())
         && (with.has_enumerable() && with.enumerable())

@@ -82,7 +82,10 @@ impl Callback {
     }
 
     /// Settles a `Request` with a value that takes a scope to build.
-    pub fn complete_with(self, build: impl for<'s> FnOnce(&mut Scope<'s, '_>) -> Result<Value<'s>>) {
+    pub fn complete_with(
+        self,
+        build: impl for<'s> FnOnce(&mut Scope<'s, '_>) -> Result<Value<'s>>,
+    ) {
         with_scope(|scope| {
             let method = key!(scope, "complete");
             match build(scope) {

@@ -66,10 +66,14 @@ fn format_stack<'s>(
     stack.unwrap_or(v8::undefined(scope).into())
 }
 
-pub(crate) fn describe_place<'s>(scope: &mut Scope<'s, '_>, message: v8::Local<v8::Message>) -> Result<Value<'s>> {
+pub(crate) fn describe_place<'s>(
+    scope: &mut Scope<'s, '_>,
+    message: v8::Local<v8::Message>,
+) -> Result<Value<'s>> {
     // On the first line, columns include the script's `columnOffset`, which its text lacks.
     let start = message.get_start_column();
-    let offset = usize::try_from(message.get_start_position()).map_or(0, |at| start.saturating_sub(at));
+    let offset =
+        usize::try_from(message.get_start_position()).map_or(0, |at| start.saturating_sub(at));
     object!(scope, {
         "file": message.get_script_resource_name(scope),
         "line": message.get_line_number(scope),

@@ -78,7 +78,9 @@ pub fn boot<'s>(scope: &mut Scope<'s, '_>) -> Result<v8::Local<'s, v8::Function>
     let require = natives.get(scope, engine::key!(scope, "loadNative").into());
     let module = v8::Object::new(scope);
     let arguments = [require.ok_or(Error::Thrown)?, module.into()];
-    compile_builtin(scope, "boot/loader")?.call(scope, receiver, &arguments).ok_or(Error::Thrown)?;
+    compile_builtin(scope, "boot/loader")?
+        .call(scope, receiver, &arguments)
+        .ok_or(Error::Thrown)?;
     let connect = module.get(scope, engine::key!(scope, "exports").into());
     engine::FromJs::from_js(scope, connect.ok_or(Error::Thrown)?)
 }
