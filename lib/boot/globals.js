@@ -15,10 +15,12 @@ const CLASSES = {
   '../crypto/web': 'Crypto CryptoKey SubtleCrypto',
   '../encoding': 'TextDecoder TextEncoder',
   '../errors/dom-exception': 'DOMException',
+  '../errors/quota-exceeded': 'QuotaExceededError',
   '../events/abort': 'AbortController AbortSignal',
   '../events/event-target': 'CustomEvent Event EventTarget',
   '../perf_hooks': `Performance PerformanceEntry PerformanceMark PerformanceMeasure
     PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming`,
+  '../process/navigator': 'Navigator',
   '../stream/web/compression': 'CompressionStream DecompressionStream',
   '../stream/web/controllers': `ReadableByteStreamController ReadableStreamBYOBRequest
     ReadableStreamDefaultController`,
@@ -29,6 +31,7 @@ const CLASSES = {
   '../stream/web/transform': 'TransformStream TransformStreamDefaultController',
   '../stream/web/writable': `WritableStream WritableStreamDefaultController
     WritableStreamDefaultWriter`,
+  '../url/pattern': 'URLPattern',
   '../url/url': 'URL URLSearchParams',
   '../worker_threads/broadcast': 'BroadcastChannel',
   '../worker_threads/message-event': 'MessageEvent',
@@ -37,7 +40,7 @@ const CLASSES = {
 
 const UNBUILT_CLASSES = `
   CloseEvent ErrorEvent FormData Headers Request Response
-  Storage URLPattern WebSocket`;
+  Storage WebSocket`;
 
 /** @type {(name: string, value: unknown) => void} */
 function defineHidden(name, value) {
@@ -62,6 +65,7 @@ Object.assign(globalThis, {
 defineLazy(globalThis, 'structuredClone', () => require('../worker_threads/clone').structuredClone);
 defineLazy(globalThis, 'atob', () => buffer.atob);
 defineLazy(globalThis, 'btoa', () => buffer.btoa);
+defineLazy(globalThis, 'navigator', () => require('../process/navigator').navigator);
 defineLazy(globalThis, 'performance', () => require('../perf_hooks/performance').performance);
 defineLazy(globalThis, 'fetch', () => unbuilt('fetch'));
 defineLazy(globalThis, 'crypto', () => require('../crypto/web').crypto);

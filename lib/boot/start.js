@@ -20,6 +20,9 @@ require('../console');
 function start() {
   setBufferPrototype(Buffer.prototype);
   describeProcess();
+  if (option('--no-experimental-global-navigator')) {
+    for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
+  }
   if (option('--disable-proto')) require('./harden').disableProto(option('--disable-proto'));
   if (option('--frozen-intrinsics')) require('./harden').freezeIntrinsics();
   enterTopLevel();

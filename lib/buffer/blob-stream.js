@@ -6,23 +6,28 @@ const { ReadableStream } = require('../stream/web/readable');
 /** Bounds what a stream holds, however large its Blob. */
 const LARGEST_CHUNK = 1024 * 1024;
 
-/** @param {import('./blob').Part[]} parts None is empty. */
+/** @param {import('./blob').Part[]} parts */
 function streamOfParts(parts) {
   const source = new ByteSource(0);
   let index = 0;
   let offset = 0;
 
+  /** @returns {Promise<void> | void} */
   function pull() {
+    if (!source.isOpen) return;
     if (index === parts.length) return source.end();
     const piece = parts[index].subarray(offset, offset + LARGEST_CHUNK);
-    offset += piece.length;
-    if (offset === parts[index].length) {
-      index++;
-      offset = 0;
-    }
-    if (ArrayBuffer.isView(piece)) return source.enqueue(new Uint8Array(piece));
+    // An empty piece ends a part, and reading it notices a file that has changed.
+    if (piece.length === 0) index++;
+    offset = piece.length === 0 ? 0 : offset + piece.length;
+    if (ArrayBuffer.isView(piece)) return deliver(new Uint8Array(piece));
     const bytes = new Uint8Array(piece.length);
-    return piece.readInto(bytes).then(() => source.enqueue(bytes));
+    return piece.readInto(bytes).then(() => deliver(bytes));
+  }
+
+  /** @param {Uint8Array} bytes */
+  function deliver(bytes) {
+    return bytes.length > 0 ? source.enqueue(bytes) : pull();
   }
 
   return new ReadableStream(source.open({ pull }));

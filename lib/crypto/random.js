@@ -132,8 +132,9 @@ function getRandomValues(array) {
     return array;
   }
   const { DOMException } = require('../errors/dom-exception');
+  const { QuotaExceededError } = require('../errors/quota-exceeded');
   throw isOfIntegers
-    ? new DOMException('The requested length exceeds 65,536 bytes', 'QuotaExceededError')
+    ? new QuotaExceededError('The requested length exceeds 65,536 bytes')
     : new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
 }
 

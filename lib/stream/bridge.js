@@ -22,13 +22,15 @@ class Bridge extends Duplex {
    * @param {any} output
    * @param {(error: any) => void} teardown Stops the streams behind, which must lead to `conclude`.
    * @param {any} [last] The stream whose finishing is the bridge's.
+   * @param {object} [modes] Object modes, if not those of the streams.
    */
-  constructor(input, output, teardown, last = input) {
+  constructor(input, output, teardown, last = input, modes = undefined) {
     super({
       writable: !!input,
       readable: !!output,
       writableObjectMode: !!input?.writableObjectMode,
       readableObjectMode: !!output?.readableObjectMode,
+      ...modes,
     });
     this.#input = input;
     this.#output = output;

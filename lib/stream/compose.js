@@ -5,10 +5,9 @@ const { checkAbortSignal, checkObject } = require('../errors/check');
 const { addAbortSignal, destroyAny } = require('./abort');
 const { Bridge } = require('./bridge');
 const { duplexFrom } = require('./duplex-from');
-const { isReadable, isStream, isWebPair, isWritable } = require('./kinds');
+const { isReadable, isStream, isWritable } = require('./kinds');
 const { runPipeline } = require('./pipeline');
-
-const WEB_PAIR = { objectMode: true, allowHalfOpen: true };
+const { asNodeStage, isWebStage } = require('./web/stages');
 
 /** @param {any[]} given */
 function compose(given) {
@@ -17,7 +16,7 @@ function compose(given) {
 
   const last = given.length - 1;
   const stages = given.map((stage, index) => {
-    if (isWebPair(stage)) return require('./duplex').fromWeb(stage, WEB_PAIR);
+    if (isWebStage(stage)) return asNodeStage(stage, true, true);
     const isEdge = index === 0 || index === last;
     return isEdge && !isStream(stage) ? duplexFrom(stage, 'body') : stage;
   });
@@ -37,6 +36,11 @@ function compose(given) {
     isReadable(tail) ? tail : null,
     (error) => destroyAny(tail, error),
     tail,
+    {
+      // A web stream does not tell what it carries, and is taken to carry bytes.
+      writableObjectMode: !!head.writableObjectMode && !isWebStage(given[0]),
+      readableObjectMode: !!tail.readableObjectMode && !isWebStage(given[last]),
+    },
   );
   return bridge;
 }

@@ -9,7 +9,7 @@ const { ERR_STREAM_DESTROYED, ERR_STREAM_PREMATURE_CLOSE } = require('./errors')
 const { ERR_STREAM_UNABLE_TO_PIPE } = require('./errors');
 const { finished } = require('./finished');
 const { hasEnded, hasReadableSide, isIterable, isReadable, isStream } = require('./kinds');
-const { isWebPair, isWebReadable, isWebWritable } = require('./kinds');
+const { asNodeStage } = require('./web/stages');
 
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_RETURN_VALUE, ERR_MISSING_ARGS } = errors;
 
@@ -36,22 +36,6 @@ function asIterable(source) {
  */
 async function* chunksOfLegacy(source) {
   yield* require('./iterate').iterate(source);
-}
-
-/**
- * Stands a Node stream in for a web stream, with its chunks passed on as they are.
- * @param {any} stage
- * @param {boolean} isFirst
- * @param {boolean} isLast
- */
-function asNodeStage(stage, isFirst, isLast) {
-  const isPair = isWebPair(stage);
-  if (!isPair && !isWebReadable(stage) && !isWebWritable(stage)) return stage;
-  const adapters = require('./web/from-web');
-  const options = { objectMode: true, highWaterMark: 1, allowHalfOpen: true };
-  if (isFirst) return adapters.readableFromWeb(isPair ? stage.readable : stage, options);
-  if (isLast) return adapters.writableFromWeb(isPair ? stage.writable : stage, options);
-  return adapters.duplexFromWeb(stage, options);
 }
 
 /** Joins stages, counts the work that is still open, and tears all down at the first error. */
@@ -320,7 +304,11 @@ function runPipeline(stages, callback, options) {
   if (stages.length < 2) throw ERR_MISSING_ARGS('streams');
   checkAbortSignal(options?.signal, 'options.signal');
   const last = stages.length - 1;
-  const adapted = stages.map((stage, index) => asNodeStage(stage, index === 0, index === last));
+  const adapted = stages.map((stage, index) => {
+    // A function reads a ReadableStream as it is.
+    const isRead = index === 0 && typeof stages[1] === 'function' && isIterable(stage);
+    return isRead ? stage : asNodeStage(stage, index > 0, index < last);
+  });
   const output = new Pipeline(callback, options?.signal).build(adapted, options?.end !== false);
   return adapted[last] === stages[last] ? output : stages[last];
 }

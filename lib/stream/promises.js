@@ -2,7 +2,8 @@
 
 const { checkBoolean } = require('../errors/check');
 const { finished: watch } = require('./finished');
-const { isIterable, isStream, isWebPair, isWebWritable } = require('./kinds');
+const { isIterable, isStream } = require('./kinds');
+const { isWebStage } = require('./web/stages');
 
 /**
  * @param {any} stream
@@ -24,7 +25,7 @@ function finished(stream, options) {
 function pipeline(...stages) {
   return new Promise((resolve, reject) => {
     const last = stages.at(-1);
-    const isStage = [isStream, isIterable, isWebWritable, isWebPair].some((test) => test(last));
+    const isStage = isStream(last) || isIterable(last) || isWebStage(last);
     const hasOptions = last && typeof last === 'object' && !isStage;
     const options = hasOptions ? stages.pop() : undefined;
     /** @type {(error?: any, value?: any) => void} */

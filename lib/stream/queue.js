@@ -22,6 +22,10 @@ class Queue {
     return this.items[this.head];
   }
 
+  set first(item) {
+    this.items[this.head] = item;
+  }
+
   /** @param {any} item */
   push(item) {
     this.items[this.tail++] = item;
@@ -74,7 +78,7 @@ class Queue {
     const chunk = this.first;
     if (chunk.length <= limit) return this.shift();
     const isText = typeof chunk === 'string';
-    this.items[this.head] = isText ? chunk.slice(limit) : chunk.subarray(limit);
+    this.first = isText ? chunk.slice(limit) : chunk.subarray(limit);
     return isText ? chunk.slice(0, limit) : chunk.subarray(0, limit);
   }
 

@@ -2,7 +2,7 @@
 
 const buffers = require('native:buffer');
 const native = require('native:url');
-const { unbuilt } = require('../boot/unbuilt');
+const { defineLazy } = require('../boot/lazy');
 const { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } = require('../errors');
 const { checkObject } = require('../errors/check');
 const { fileURLToPath, fileURLToPathBuffer, pathToFileURL } = require('./file');
@@ -94,7 +94,6 @@ module.exports = {
   resolveObject,
   format,
   URL,
-  URLPattern: unbuilt('URLPattern'),
   URLSearchParams,
   domainToASCII,
   domainToUnicode,
@@ -103,3 +102,4 @@ module.exports = {
   fileURLToPathBuffer,
   urlToHttpOptions,
 };
+defineLazy(module.exports, 'URLPattern', () => require('./pattern').URLPattern);

@@ -12,6 +12,7 @@ const LAZY = {
   './broadcast': 'BroadcastChannel',
   './clone': 'isMarkedAsUntransferable markAsUncloneable markAsUntransferable',
   './direct': 'postMessageToThread',
+  './locks': 'locks',
   './port': 'MessageChannel MessagePort',
   './worker': 'Worker',
 };

@@ -15,6 +15,7 @@ use gyre_dgram as _;
 use gyre_dns_bindings as _;
 use gyre_http as _;
 use gyre_net as _;
+use gyre_url_pattern as _;
 use gyre_v8_bindings as _;
 use gyre_worker as _;
 use gyre_zlib as _;

@@ -1,6 +1,7 @@
 //! `native:worker`: structured cloning, message ports and worker threads.
 
 mod channel;
+mod locks;
 mod message;
 mod port;
 mod thread;

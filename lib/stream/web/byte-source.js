@@ -14,9 +14,12 @@ const typedArrayName = Object.getOwnPropertyDescriptor(
   Symbol.toStringTag,
 ).get;
 
+const KINDS = `Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64
+  BigInt64 BigUint64`;
+
 /** @type {Record<string, any>} */
 const VIEWS = { __proto__: null };
-for (const kind of 'Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64'.split(' ')) {
+for (const kind of KINDS.split(/\s+/)) {
   VIEWS[`${kind}Array`] = Reflect.get(globalThis, `${kind}Array`);
 }
 
@@ -189,10 +192,12 @@ class ByteSource extends Source {
     const { room } = target;
     for (let copied = 0; copied < count; ) {
       /** @type {Uint8Array} */
-      let chunk = this.chunks.shift();
+      let chunk = this.chunks.first;
       if (chunk.length > count - copied) {
-        this.chunks.unshift(chunk.subarray(count - copied));
+        this.chunks.first = chunk.subarray(count - copied);
         chunk = chunk.subarray(0, count - copied);
+      } else {
+        this.chunks.shift();
       }
       room.set(chunk, copied);
       copied += chunk.length;

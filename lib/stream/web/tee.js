@@ -31,6 +31,7 @@ class Tee {
     this.#copy = copy;
     this.branches = [0, 1].map((side) =>
       (trunk instanceof ByteSource ? new ByteSource(0) : new Source(1)).open({
+        start: undefined,
         pull: () => this.#pull(side),
         cancel: (/** @type {any} */ reason) => this.#cancel(side, reason),
       }),

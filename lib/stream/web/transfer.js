@@ -122,8 +122,9 @@ function sendingEnd(port, keepsAlive) {
       return UNTRACKED;
     },
     close() {
-      if (keepsAlive) port.ref();
       port.postMessage(['close']);
+      if (!keepsAlive) return port.close();
+      port.ref();
       closing = new Deferred();
       return closing.promise;
     },

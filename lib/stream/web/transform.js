@@ -156,7 +156,9 @@ class Relay {
       end();
       finishing.resolve();
     };
-    after(result, onDone, (error) => {
+    // A promise is adopted as Web IDL does it, which gives the other side time to start and fail.
+    const outcome = result === undefined ? result : after(undefined, () => result);
+    after(outcome, onDone, (error) => {
       fail(error);
       finishing.reject(error);
     });

@@ -49,6 +49,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--network-family-autoselection-attempt-timeout" Value "milliseconds to give each address",
     "--no-deprecation" Nothing "silence deprecation warnings",
     "--no-experimental-detect-module" Nothing "do not detect ES modules by their syntax",
+    "--no-experimental-global-navigator" Nothing "do not define navigator and Navigator",
     "--no-experimental-require-module" Nothing "do not let require load ES modules",
     "--no-extra-info-on-fatal-exception" Nothing "leave the version out of a fatal error",
     "--no-global-search-paths" Nothing "do not look for modules in global folders",

@@ -1,0 +1,28 @@
+'use strict';
+
+const { isWebPair, isWebReadable, isWebWritable } = require('../kinds');
+
+/** Chunks pass through as they are, with no second buffer. */
+const TRANSPARENT = { objectMode: true, highWaterMark: 1, allowHalfOpen: true };
+
+/** @param {any} stage */
+function isWebStage(stage) {
+  return isWebPair(stage) || isWebReadable(stage) || isWebWritable(stage);
+}
+
+/**
+ * Stands a Node stream in for a stage of a pipeline that is a web stream.
+ * @param {any} stage
+ * @param {boolean} isWritten
+ * @param {boolean} isRead
+ */
+function asNodeStage(stage, isWritten, isRead) {
+  if (!isWebStage(stage)) return stage;
+  const { duplexFromWeb, readableFromWeb, writableFromWeb } = require('./from-web');
+  if (isWebReadable(stage)) return readableFromWeb(stage, TRANSPARENT);
+  if (isWebWritable(stage)) return writableFromWeb(stage, TRANSPARENT);
+  if (!isWritten) return readableFromWeb(stage.readable, TRANSPARENT);
+  return isRead ? duplexFromWeb(stage, TRANSPARENT) : writableFromWeb(stage.writable, TRANSPARENT);
+}
+
+module.exports = { asNodeStage, isWebStage };
