@@ -12,7 +12,9 @@ const { unbuilt } = require('./unbuilt');
 /** Class names by the file that exports them, which loads when one is first read. */
 const CLASSES = {
   '../buffer/blob': 'Blob File',
-  '../crypto/web': 'Crypto CryptoKey SubtleCrypto',
+  '../crypto/web': 'Crypto',
+  '../crypto/web/crypto-key': 'CryptoKey',
+  '../crypto/web/subtle': 'SubtleCrypto',
   '../encoding': 'TextDecoder TextEncoder',
   '../errors/dom-exception': 'DOMException',
   '../errors/quota-exceeded': 'QuotaExceededError',

@@ -1,7 +1,6 @@
 'use strict';
 
 const native = require('native:crypto');
-const { defineLazy } = require('../boot/lazy');
 const { unbuiltMembers } = require('../boot/unbuilt');
 const { isAnyArrayBuffer } = require('../buffer/views');
 const { notBuilt } = require('../errors');
@@ -99,7 +98,8 @@ const crypto = {
 };
 
 for (const [file, names] of Object.entries(LAZY_MEMBERS)) {
-  for (const name of names.split(' ')) defineLazy(crypto, name, () => require(file)[name]);
+  for (const name of names.split(' '))
+    native.defineLazyData(crypto, name, () => require(file)[name]);
 }
 for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
   const value = option('--pending-deprecation')

@@ -15,7 +15,7 @@ use openssl::pkey_ctx::PkeyCtx;
 use crate::failure::{Result, check, length_of};
 use crate::ffi;
 use crate::job::{Input, Started, clear_errors, run};
-use crate::key::{Key, configure};
+use crate::key::{Pkey, configure};
 use crate::params::Params;
 
 type Context = *mut ffi::EVP_PKEY_CTX;
@@ -32,7 +32,7 @@ unsafe extern "C" fn begin_decapsulating(context: Context) -> c_int {
     unsafe { ffi::EVP_PKEY_decapsulate_init(context, null()) }
 }
 
-fn prepare(key: &Key, begin: Begin, params: &Params) -> Result<PkeyCtx<Private>> {
+fn prepare(key: &Pkey, begin: Begin, params: &Params) -> Result<PkeyCtx<Private>> {
     let context = key.context()?;
     // SAFETY: the context is live.
     unsafe {
@@ -47,7 +47,7 @@ fn prepare(key: &Key, begin: Begin, params: &Params) -> Result<PkeyCtx<Private>>
 fn apply_key<'s>(
     scope: &mut Scope<'s, '_>,
     operation: String,
-    key: Key,
+    key: Pkey,
     params: Params,
     input: Input,
     request: Option<Callback>,
@@ -71,7 +71,7 @@ fn apply_key<'s>(
 }
 
 #[binding]
-fn verify_digest(key: Key, params: Params, digest: Input, signature: Input) -> Result<bool> {
+fn verify_digest(key: Pkey, params: Params, digest: Input, signature: Input) -> Result<bool> {
     clear_errors();
     let mut context = prepare(&key, ffi::EVP_PKEY_verify_init, &params)?;
     Ok(context.verify(&digest, &signature).unwrap_or(false))
@@ -81,7 +81,7 @@ fn verify_digest(key: Key, params: Params, digest: Input, signature: Input) -> R
 #[binding]
 fn sign_or_verify<'s>(
     scope: &mut Scope<'s, '_>,
-    key: Key,
+    key: Pkey,
     digest: Option<CString>,
     params: Params,
     message: Input,
@@ -131,8 +131,8 @@ fn signature_from_pair(pair: &[u8]) -> Result<Bytes> {
 #[binding]
 fn agree<'s>(
     scope: &mut Scope<'s, '_>,
-    own: Key,
-    peer: Key,
+    own: Pkey,
+    peer: Pkey,
     params: Params,
     request: Option<Callback>,
 ) -> Started<'s> {
@@ -149,7 +149,7 @@ fn agree<'s>(
 #[binding]
 fn encapsulate<'s>(
     scope: &mut Scope<'s, '_>,
-    key: Key,
+    key: Pkey,
     params: Params,
     request: Option<Callback>,
 ) -> Started<'s> {

@@ -22,22 +22,22 @@ pub const PAIR: i32 = PUBLIC | 1;
 
 /// Public or private: JavaScript knows which, and OpenSSL refuses to use a part that is absent.
 #[derive(Clone)]
-pub struct Key(pub PKey<Private>);
+pub struct Pkey(pub PKey<Private>);
 
-impl<'s> ToJs<'s> for Key {
+impl<'s> ToJs<'s> for Pkey {
     fn to_js(self, scope: &mut Scope<'s, '_>) -> engine::Result<Value<'s>> {
         const TYPICAL_SIZE: usize = 4096;
         Native::with_size(self, TYPICAL_SIZE).to_js(scope)
     }
 }
 
-impl<'s> FromJs<'s> for Key {
+impl<'s> FromJs<'s> for Pkey {
     fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> engine::Result<Self> {
         Ok(Self::clone(&*Native::<Self>::from_js(scope, value)?))
     }
 }
 
-impl<T> From<PKey<T>> for Key {
+impl<T> From<PKey<T>> for Pkey {
     fn from(key: PKey<T>) -> Self {
         let key = std::mem::ManuallyDrop::new(key);
         // SAFETY: the reference moves to a wrapper that differs only in a marker.
@@ -45,7 +45,7 @@ impl<T> From<PKey<T>> for Key {
     }
 }
 
-impl Key {
+impl Pkey {
     /// # Safety
     /// `key` is null or a reference that the caller owns.
     pub unsafe fn adopt(key: *mut ffi::EVP_PKEY) -> Result<Self> {
@@ -82,22 +82,22 @@ pub unsafe fn configure(context: *mut ffi::EVP_PKEY_CTX, params: &Params) -> Res
 
 /// Takes whichever parts there are: domain parameters, a public key, a private key.
 #[binding]
-fn key_from_parts(algorithm: CString, parts: Params) -> Result<Key> {
+fn key_from_parts(algorithm: CString, parts: Params) -> Result<Pkey> {
     clear_errors();
     let (context, mut key) = (context_for(&algorithm)?, null_mut());
     // SAFETY: the context is live, and the key that it makes is ours.
     unsafe {
         check(ffi::EVP_PKEY_fromdata_init(context.as_ptr()))?;
         check(parts.with(|list| ffi::EVP_PKEY_fromdata(context.as_ptr(), &mut key, PAIR, list)))?;
-        Key::adopt(key)
+        Pkey::adopt(key)
     }
 }
 
-fn generate(mut context: PkeyCtx<Private>, params: &Params) -> Result<Key> {
+fn generate(mut context: PkeyCtx<Private>, params: &Params) -> Result<Pkey> {
     context.keygen_init()?;
     // SAFETY: the context is live.
     unsafe { configure(context.as_ptr(), params) }?;
-    Ok(Key(context.keygen()?))
+    Ok(Pkey(context.keygen()?))
 }
 
 #[binding]
@@ -116,10 +116,10 @@ fn generate_key_in_domain<'s>(
     scope: &mut Scope<'s, '_>,
     algorithm: CString,
     params: Params,
-    domain: Option<Key>,
+    domain: Option<Pkey>,
     request: Option<Callback>,
 ) -> Started<'s> {
-    let new_domain = move || -> Result<Key> {
+    let new_domain = move || -> Result<Pkey> {
         let mut context = context_for(&algorithm)?;
         context.paramgen_init()?;
         // SAFETY: the context is live.
@@ -133,24 +133,24 @@ fn generate_key_in_domain<'s>(
 
 /// OpenSSL's name for it.
 #[binding]
-fn key_algorithm(key: Key) -> Option<String> {
+fn key_algorithm(key: Pkey) -> Option<String> {
     // SAFETY: the key is live and owns the name.
     unsafe { ffi::string_from(ffi::EVP_PKEY_get0_type_name(key.as_ptr())) }
 }
 
 #[binding]
-fn key_bits(key: Key) -> u32 {
+fn key_bits(key: Pkey) -> u32 {
     key.0.bits()
 }
 
 #[binding]
-fn keys_equal(left: Key, right: Key) -> bool {
+fn keys_equal(left: Pkey, right: Pkey) -> bool {
     left.0.public_eq(&right.0)
 }
 
 /// Whether the public part is well formed, or else whether it belongs to the private part.
 #[binding]
-fn is_key_sound(key: Key, as_pair: bool) -> Result<bool> {
+fn is_key_sound(key: Pkey, as_pair: bool) -> Result<bool> {
     let test =
         if as_pair { ffi::EVP_PKEY_pairwise_check } else { ffi::EVP_PKEY_public_check_quick };
     // SAFETY: the context lives through the call.
@@ -159,7 +159,7 @@ fn is_key_sound(key: Key, as_pair: bool) -> Result<bool> {
 
 /// A part that is a number, big-endian, in at least `size` bytes.
 #[binding]
-fn key_number(key: Key, name: CString, size: Option<i32>) -> Option<Bytes> {
+fn key_number(key: Pkey, name: CString, size: Option<i32>) -> Option<Bytes> {
     let mut number = null_mut();
     // SAFETY: the key is live, and the number that it gives is ours.
     let mut number = unsafe {
@@ -172,7 +172,7 @@ fn key_number(key: Key, name: CString, size: Option<i32>) -> Option<Bytes> {
 }
 
 #[binding]
-fn key_octets(key: Key, name: CString) -> Option<Bytes> {
+fn key_octets(key: Pkey, name: CString) -> Option<Bytes> {
     // SAFETY: `out` is null or has room for `size` bytes.
     let bytes = ffi::collect(|out, size| unsafe {
         ffi::EVP_PKEY_get_octet_string_param(key.as_ptr(), name.as_ptr(), out, *size, size)
@@ -181,7 +181,7 @@ fn key_octets(key: Key, name: CString) -> Option<Bytes> {
 }
 
 #[binding]
-fn key_text(key: Key, name: CString) -> Option<String> {
+fn key_text(key: Pkey, name: CString) -> Option<String> {
     let mut text = [0; 80];
     let (out, room) = (text.as_mut_ptr(), text.len() - 1);
     // SAFETY: `text` has that room, and its last byte stays zero.

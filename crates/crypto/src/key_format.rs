@@ -10,7 +10,7 @@ use openssl::x509::X509;
 
 use crate::failure::{Result, check, length_of};
 use crate::job::{Input, clear_errors};
-use crate::key::{Key, PAIR, PUBLIC};
+use crate::key::{PAIR, PUBLIC, Pkey};
 use crate::params::Params;
 use crate::{der, ffi};
 
@@ -33,12 +33,12 @@ unsafe extern "C" fn give_passphrase(
     }
 }
 
-fn read_private(bytes: &[u8], is_pem: bool, mut passphrase: Option<&[u8]>) -> Result<Key> {
+fn read_private(bytes: &[u8], is_pem: bool, mut passphrase: Option<&[u8]>) -> Result<Pkey> {
     if !is_pem {
         // An encrypted key begins with its algorithm, the others with a version number.
         let first_field = der::field(bytes, 0).and_then(|(_, content)| der::field(content, 0));
         if !matches!(first_field, Some((der::SEQUENCE, _))) {
-            return Ok(Key(PKey::private_key_from_der(bytes)?));
+            return Ok(Pkey(PKey::private_key_from_der(bytes)?));
         }
         if passphrase.is_none() {
             let message = "Passphrase required for encrypted key";
@@ -49,17 +49,17 @@ fn read_private(bytes: &[u8], is_pem: bool, mut passphrase: Option<&[u8]>) -> Re
     let data = (&raw mut passphrase).cast();
     // SAFETY: the BIO and the passphrase outlive the call, and the key is ours.
     ffi::reading(bytes, |bio| unsafe {
-        Key::adopt(read(bio, null_mut(), Some(give_passphrase), data))
+        Pkey::adopt(read(bio, null_mut(), Some(give_passphrase), data))
     })
 }
 
 /// By way of SPKI, since only a key that a provider has read shows its parts.
-fn from_pkcs1(rsa: Rsa<Public>) -> Result<Key> {
+fn from_pkcs1(rsa: Rsa<Public>) -> Result<Pkey> {
     Ok(PKey::public_key_from_der(&rsa.public_key_to_der()?)?.into())
 }
 
 /// `None` if the input should be read as a private key.
-fn read_public(bytes: &[u8], is_pem: bool, structure: &str) -> Result<Option<Key>> {
+fn read_public(bytes: &[u8], is_pem: bool, structure: &str) -> Result<Option<Pkey>> {
     let has = |label: &str| {
         memchr::memmem::find(bytes, format!("-----BEGIN {label}-----").as_bytes()).is_some()
     };
@@ -86,7 +86,7 @@ fn decode_key(
     structure: Option<String>,
     passphrase: Option<Input>,
     may_be_public: bool,
-) -> Result<Key> {
+) -> Result<Pkey> {
     length_of(bytes)?;
     clear_errors();
     let structure = structure.unwrap_or_default();
@@ -99,7 +99,7 @@ fn decode_key(
 /// `format` and `structure` are the names that OpenSSL's encoders have.
 #[binding]
 fn encode_key(
-    key: Key,
+    key: Pkey,
     is_private: bool,
     format: CString,
     structure: CString,

@@ -13,6 +13,7 @@ mod hash;
 mod job;
 mod key;
 mod key_format;
+mod lazy;
 mod names;
 mod numbers;
 mod params;

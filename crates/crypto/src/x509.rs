@@ -11,7 +11,7 @@ use openssl::x509::{X509, X509VerifyResult};
 
 use crate::failure::{Result, length_of};
 use crate::job::clear_errors;
-use crate::key::Key;
+use crate::key::Pkey;
 use crate::{der, ffi, names};
 
 type Certificate = Native<X509>;
@@ -81,7 +81,7 @@ fn describe_certificate<'s>(scope: &mut Scope<'s, '_>, it: Certificate) -> Resul
 }
 
 #[binding]
-fn certificate_key(certificate: Certificate) -> Result<Key> {
+fn certificate_key(certificate: Certificate) -> Result<Pkey> {
     Ok(certificate.public_key()?.into())
 }
 
@@ -109,7 +109,7 @@ fn is_issued_by(certificate: Certificate, issuer: Certificate) -> bool {
 }
 
 #[binding]
-fn is_signed_by(certificate: Certificate, key: Key) -> bool {
+fn is_signed_by(certificate: Certificate, key: Pkey) -> bool {
     let is_signed = certificate.verify(&key.0).unwrap_or(false);
     clear_errors();
     is_signed
@@ -153,7 +153,7 @@ fn read_spkac(text: &[u8]) -> Result<Option<(Bytes, Bytes, bool)>> {
         let (key, is_signed) = unsafe {
             let spki = ffi::NETSCAPE_SPKI_b64_decode(text.as_ptr().cast(), text.len() as i32);
             let spki = ffi::Owned::new(spki, ffi::NETSCAPE_SPKI_free).ok()?;
-            let key = Key::adopt(ffi::NETSCAPE_SPKI_get_pubkey(spki.pointer)).ok()?;
+            let key = Pkey::adopt(ffi::NETSCAPE_SPKI_get_pubkey(spki.pointer)).ok()?;
             let status = ffi::NETSCAPE_SPKI_verify(spki.pointer, key.as_ptr());
             (key, status == 1)
         };

@@ -1,27 +1,13 @@
 'use strict';
 
-// The global `crypto`.
+// The global `crypto`. Most programs want only its random values, so the rest loads when used.
 
-const { unbuiltMembers } = require('../../boot/unbuilt');
 const { exposeInterface } = require('../../encoding/interface');
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../../errors');
 const random = require('../random');
 
-const SUBTLE_METHODS = `decapsulateBits decapsulateKey decrypt deriveBits deriveKey digest
-  encapsulateBits encapsulateKey encrypt exportKey generateKey getPublicKey importKey sign unwrapKey
-  verify wrapKey`;
-
-class SubtleCrypto {
-  constructor() {
-    throw ERR_ILLEGAL_CONSTRUCTOR();
-  }
-}
-
-class CryptoKey {
-  constructor() {
-    throw ERR_ILLEGAL_CONSTRUCTOR();
-  }
-}
+/** @type {object | undefined} */
+let subtle;
 
 class Crypto {
   constructor() {
@@ -30,7 +16,7 @@ class Crypto {
 
   get subtle() {
     checkThis(this);
-    return subtle;
+    return (subtle ??= require('./subtle').subtle);
   }
 
   /** @param {any} array */
@@ -46,17 +32,14 @@ class Crypto {
   }
 }
 
-Object.assign(SubtleCrypto.prototype, unbuiltMembers(SUBTLE_METHODS, 'crypto.subtle'));
-for (const Class of [Crypto, CryptoKey, SubtleCrypto]) exposeInterface(Class);
+exposeInterface(Crypto);
 
 /** @type {Crypto} */
 const crypto = Object.create(Crypto.prototype);
-/** @type {SubtleCrypto} */
-const subtle = Object.create(SubtleCrypto.prototype);
 
 /** @param {unknown} value */
 function checkThis(value) {
   if (value !== crypto) throw ERR_INVALID_THIS('Crypto');
 }
 
-module.exports = { Crypto, CryptoKey, SubtleCrypto, crypto };
+module.exports = { Crypto, crypto };
