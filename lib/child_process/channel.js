@@ -3,6 +3,7 @@
 // The IPC channel between a parent and its child, and the members that it gives to `process` and
 // to a ChildProcess.
 
+const { addToBatch, releaseBatch } = require('native:stream');
 const { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } = require('../errors');
 const { checkObject } = require('../errors/check');
 const { socketError } = require('../errors/system');
@@ -101,6 +102,9 @@ class Channel {
   #inTransit = null;
   /** The messages behind it. */
   #outbox = new Queue();
+  /** Whether several messages of one read are being emitted, so that replies can leave together. */
+  #inBurst = false;
+  #messagesInRead = 0;
   #hungUp = false;
   #closing = false;
 
@@ -159,7 +163,7 @@ class Channel {
    */
   #transmit(message, handle, options, callback) {
     const parcel = handle && require('./handles').wrap(this.#target, message, handle, options);
-    const outcome = parcel ? this.#writeParcel(parcel) : this.#write(message);
+    const outcome = parcel ? this.#writeParcel(parcel) : this.#write(message, !callback);
     if (outcome < 0) return this.#fail(socketError(outcome, 'write'), callback);
     if (outcome === 0) {
       if (callback) nextTick(callback, null);
@@ -171,15 +175,23 @@ class Channel {
     return this.#pipe.writeQueueSize < BACKLOG_BYTES;
   }
 
-  /** @param {any} message */
-  #write(message) {
-    return this.#pipe.write(this.#framing.encode(message), 'utf8');
+  /**
+   * @param {any} message
+   * @param {boolean} [mayWait] Not if a callback is to say that it has left.
+   */
+  #write(message, mayWait = false) {
+    const frame = this.#framing.encode(message);
+    const joins = mayWait && this.#inBurst && typeof frame === 'string';
+    if (joins && addToBatch(this.#pipe.key, frame)) return 0;
+    releaseBatch();
+    return this.#pipe.write(frame, 'utf8');
   }
 
   /** @param {any} parcel */
   #writeParcel(parcel) {
     const frame = this.#framing.encode(parcel.envelope);
     parcel.detach?.();
+    releaseBatch();
     const outcome = this.#pipe.writeWithDescriptor(frame, 'utf8', parcel.handle.fd);
     if (outcome < 0) {
       parcel.release?.();
@@ -228,9 +240,19 @@ class Channel {
 
   /** @param {any} chunk */
   onBytes(chunk) {
+    this.#messagesInRead = 0;
     this.#framing.decode(chunk, this.#receive);
+    if (this.#messagesInRead > 1) {
+      this.#inBurst = true;
+      nextTick(this.#endBurst);
+    }
     if (!this.#target.connected) this.#closeWhenIdle();
   }
+
+  #endBurst = () => {
+    this.#inBurst = false;
+    releaseBatch();
+  };
 
   /** @param {any} message */
   #receive = (message) => {
@@ -244,6 +266,7 @@ class Channel {
     } else {
       // A tick each, so that a listener that throws loses no other message.
       nextTick(this.#emit, message, undefined);
+      this.#messagesInRead++;
     }
   };
 
@@ -299,6 +322,7 @@ class Channel {
     const busy = this.#inTransit !== null || this.#framing.isMidMessage;
     if (this.#closing || (busy && !this.#hungUp)) return;
     this.#closing = true;
+    this.#endBurst();
     this.#target.channel = null;
     const close = () => {
       this.#pipe.close();

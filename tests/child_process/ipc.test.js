@@ -98,3 +98,24 @@ test('a UDP socket can be handed over', async (t) => {
   sender.send('datagram', port, '127.0.0.1');
   assert.strictEqual((await once(child, 'message'))[0], 'datagram');
 });
+
+test('replies to a burst all arrive, in order, whatever the child does next', async () => {
+  const endings = [
+    'process.exit()',
+    'process.disconnect()',
+    'process.kill(process.pid, "SIGKILL")',
+    'for (;;);',
+  ];
+  for (const ending of endings) {
+    const child = evaluate(`process.on('message', (n) => {
+      process.send(n, n % 7 === 3 ? () => {} : undefined);
+      if (n === 19) { ${ending} }
+    })`);
+    // They wait for the child's first read.
+    for (let n = 0; n < 20; n++) child.send(n);
+    const replies = [];
+    for await (const [n] of on(child, 'message')) if (replies.push(n) === 20) break;
+    child.kill('SIGKILL');
+    assert.deepStrictEqual(replies, [...Array(20).keys()], ending);
+  }
+});

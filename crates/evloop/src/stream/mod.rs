@@ -1,5 +1,6 @@
 //! The byte stream of a descriptor: a TCP or Unix socket, a pipe or a terminal.
 
+mod batch;
 mod interface;
 mod queue;
 mod read;
@@ -10,6 +11,7 @@ use std::io::IoSlice;
 use std::os::fd::RawFd;
 use std::rc::Rc;
 
+pub use batch::Batch;
 pub use interface::{ByteStream, Chunk, Consumer, Done, Flow};
 pub use read::READ_SIZE;
 

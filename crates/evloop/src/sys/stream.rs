@@ -57,6 +57,11 @@ impl Channel {
         Self::new(fd, Method::Plain, false)
     }
 
+    /// A socket that belongs to another channel.
+    pub fn borrow_socket(fd: RawFd) -> Self {
+        Self::new(fd, Method::Socket, false)
+    }
+
     fn new(fd: RawFd, method: Method, owned: bool) -> Self {
         Self { fd, method: Cell::new(method), owned: Cell::new(owned) }
     }
