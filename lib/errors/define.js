@@ -20,6 +20,22 @@ const CODED_PROPERTIES = {
 };
 
 /**
+ * For an error whose stack is captured afterwards: walking the stack is most of its cost.
+ * @param {ErrorConstructor} Kind
+ * @param {string} message
+ * @returns {CodedError}
+ */
+function stackless(Kind, message) {
+  const { stackTraceLimit } = Error;
+  Reflect.set(Error, 'stackTraceLimit', 0);
+  try {
+    return /** @type {CodedError} */ (new Kind(message));
+  } finally {
+    Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
+  }
+}
+
+/**
  * Builds an error with a `code`.
  * @param {string} code
  * @param {ErrorConstructor} Kind
@@ -28,7 +44,7 @@ const CODED_PROPERTIES = {
  * @returns {CodedError}
  */
 function codedError(code, Kind, message, above = codedError) {
-  const error = /** @type {CodedError} */ (new Kind(message));
+  const error = stackless(Kind, message);
   defineProperties(error, CODED_PROPERTIES);
   error.code = code;
   captureStackTrace(error, above);
@@ -55,4 +71,4 @@ function defineErrors(table) {
   return factories;
 }
 
-module.exports = { codedError, defineErrors, kCoded };
+module.exports = { codedError, defineErrors, kCoded, stackless };

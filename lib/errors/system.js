@@ -2,7 +2,7 @@
 
 // The one place where an errno becomes an error. Errnos are negative, as in Node.
 
-const { codedError } = require('./define');
+const { codedError, stackless } = require('./define');
 
 const { captureStackTrace } = Error;
 
@@ -43,11 +43,7 @@ for (const row of require('./errno-table')) ERRNO[row[1]] = row[0];
  * @returns {CodedError}
  */
 function errorWith(message, details, above) {
-  // Walking the stack is most of an error's cost, and the walk that counts comes below.
-  const { stackTraceLimit } = Error;
-  Reflect.set(Error, 'stackTraceLimit', 0);
-  const error = /** @type {CodedError} */ (new Error(message));
-  Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
+  const error = stackless(Error, message);
   for (const name in details) if (details[name] !== undefined) error[name] = details[name];
   captureStackTrace(error, above);
   return error;

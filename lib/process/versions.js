@@ -10,7 +10,8 @@ const arch = native.architecture();
 /** Node's number for the interface of addons, by which packages pick a prebuilt one. */
 const MODULE_VERSION = 147;
 
-const versions = { node, gyre, modules: `${MODULE_VERSION}`, v8 };
+const [icu, unicode] = native.icuVersions();
+const versions = { node, gyre, icu, modules: `${MODULE_VERSION}`, unicode, v8 };
 
 /** Adds the libraries that are not in the snapshot. Asking for a version initialises none. */
 function allVersions() {

@@ -26,6 +26,11 @@ fn versions() -> (&'static str, &'static str, &'static str) {
 }
 
 #[binding]
+fn icu_versions() -> [String; 2] {
+    engine::icu_versions()
+}
+
+#[binding]
 fn architecture() -> &'static str {
     match std::env::consts::ARCH {
         "x86_64" => "x64",
