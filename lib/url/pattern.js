@@ -141,7 +141,8 @@ function URLPattern(...args) {
   if (!['undefined', 'string', 'object'].includes(typeof second)) {
     throw wrongType('second argument must be a string or object');
   }
-  if (third !== undefined && typeof third !== 'object') throw wrongType('options must be an object');
+  if (third !== undefined && typeof third !== 'object')
+    throw wrongType('options must be an object');
   const hasBase = typeof second === 'string' || (third !== undefined && second !== undefined);
   const ignoreCase = !!(hasBase ? third : (second ?? third))?.ignoreCase;
   const value = compile(input, hasBase ? `${second}` : undefined, ignoreCase);

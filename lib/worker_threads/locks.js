@@ -154,7 +154,8 @@ function withLock(name, options, callback) {
   const outcome = Promise.withResolvers();
   /** @type {PromiseWithResolvers<void>} */
   const turn = Promise.withResolvers();
-  const onStolen = () => outcome.reject(new DOMException('The operation was aborted', 'AbortError'));
+  const onStolen = () =>
+    outcome.reject(new DOMException('The operation was aborted', 'AbortError'));
   const claim = (client ??= new Client()).claim(name, options, turn.resolve, onStolen);
   if (claim === undefined) turn.resolve();
   const abortHook = signal && addAbortListener(signal, () => turn.resolve());
@@ -201,7 +202,10 @@ class LockManager {
 
   async query() {
     if (this !== locks) throw ERR_INVALID_THIS('LockManager');
+    /** @type {[string, boolean, number][][]} */
     const [held, pending] = native.listLocks();
+    // Node lists this thread's locks alone, so programs expect to find them first.
+    held.sort((a, b) => Number(b[2] === thread.id) - Number(a[2] === thread.id));
     return { held: held.map(describe), pending: pending.map(describe) };
   }
 }

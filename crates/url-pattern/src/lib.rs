@@ -29,7 +29,8 @@ impl RegExp for Expression {
         with_scope(|scope| {
             v8::tc_scope!(let scope, scope);
             let (source, text) = (v8::String::new(scope, &self.0)?, v8::String::new(scope, text)?);
-            let found = v8::RegExp::new(scope, source, v8::RegExpCreationFlags::UNICODE)?.exec(scope, text)?;
+            let found = v8::RegExp::new(scope, source, v8::RegExpCreationFlags::UNICODE)?
+                .exec(scope, text)?;
             found.is_array().then(Vec::new)
         })
     }
@@ -40,9 +41,20 @@ impl RegExp for Expression {
 }
 
 fn init_of(fields: Fields) -> Option<UrlPatternInit> {
-    let [protocol, username, password, hostname, port, pathname, search, hash, base] = fields.try_into().ok()?;
+    let [protocol, username, password, hostname, port, pathname, search, hash, base] =
+        fields.try_into().ok()?;
     let base_url = base.as_deref().map(Url::parse).transpose().ok()?;
-    Some(UrlPatternInit { protocol, username, password, hostname, port, pathname, search, hash, base_url })
+    Some(UrlPatternInit {
+        protocol,
+        username,
+        password,
+        hostname,
+        port,
+        pathname,
+        search,
+        hash,
+        base_url,
+    })
 }
 
 /// Compiles `text` against the base URL in `fields`, or without a text, the fields themselves.
@@ -54,10 +66,21 @@ fn compile(text: Option<String>, fields: Fields) -> Option<(Vec<Component>, bool
         init = UrlPatternInit::parse_constructor_string::<Expression>(&text, init.base_url).ok()?;
     }
     let options = UrlPatternOptions { regex_syntax: RegexSyntax::EcmaScript, ignore_case: false };
-    let quirks::UrlPattern { protocol, username, password, hostname, port, pathname, search, hash, has_regexp_groups } =
-        quirks::parse_pattern::<Expression>(init, options).ok()?;
-    let components = [protocol, username, password, hostname, port, pathname, search, hash]
-        .map(|component| (component.pattern_string, component.regexp_string, component.group_name_list));
+    let quirks::UrlPattern {
+        protocol,
+        username,
+        password,
+        hostname,
+        port,
+        pathname,
+        search,
+        hash,
+        has_regexp_groups,
+    } = quirks::parse_pattern::<Expression>(init, options).ok()?;
+    let components =
+        [protocol, username, password, hostname, port, pathname, search, hash].map(|component| {
+            (component.pattern_string, component.regexp_string, component.group_name_list)
+        });
     Some((components.into(), has_regexp_groups))
 }
 

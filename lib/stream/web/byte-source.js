@@ -190,7 +190,7 @@ class ByteSource extends Source {
     const isComplete = whole >= target.least;
     const count = (isComplete ? whole : reachable) - target.filled;
     const { room } = target;
-    for (let copied = 0; copied < count; ) {
+    for (let copied = 0; copied < count;) {
       /** @type {Uint8Array} */
       let chunk = this.chunks.first;
       if (chunk.length > count - copied) {

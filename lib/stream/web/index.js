@@ -37,5 +37,5 @@ module.exports = {
 };
 
 for (const name of ['CompressionStream', 'DecompressionStream']) {
-  defineLazy(module.exports, name, () => require('./compression')[name]);
+  defineLazy(module.exports, name, () => Reflect.get(require('./compression'), name));
 }

@@ -78,7 +78,11 @@ class Pipe {
     const sink = this.#sink;
     if (source.state === 'errored') {
       const { error } = source;
-      return { action: !this.#options.preventAbort && (() => sink.abort(error)), failed: true, error };
+      return {
+        action: !this.#options.preventAbort && (() => sink.abort(error)),
+        failed: true,
+        error,
+      };
     }
     if (sink.state === 'errored') return this.#cancelling(sink.error);
     if (source.state !== 'closed') return undefined;

@@ -93,7 +93,8 @@ class Relay {
     if (this.#finishing !== undefined) {
       // The readable side was cancelled, and the writable side is about to learn why.
       const refuse = () => this.sink.onWriteFailed(this.sink.error);
-      return void after(this.#finishing.promise, refuse, refuse);
+      after(this.#finishing.promise, refuse, refuse);
+      return;
     }
     const result =
       transform === undefined
