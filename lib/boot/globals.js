@@ -4,6 +4,7 @@
 
 const buffer = require('../buffer');
 const process = require('../process');
+const { option } = require('../process/options');
 const { queueMicrotask } = require('../process/ticks');
 const timers = require('../timers');
 const { defineLazy } = require('./lazy');
@@ -20,6 +21,10 @@ const CLASSES = {
   '../errors/quota-exceeded': 'QuotaExceededError',
   '../events/abort': 'AbortController AbortSignal',
   '../events/event-target': 'CustomEvent Event EventTarget',
+  '../fetch/form-data': 'FormData',
+  '../fetch/headers': 'Headers',
+  '../fetch/request': 'Request',
+  '../fetch/response': 'Response',
   '../perf_hooks': `Performance PerformanceEntry PerformanceMark PerformanceMeasure
     PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming`,
   '../process/navigator': 'Navigator',
@@ -35,18 +40,26 @@ const CLASSES = {
     WritableStreamDefaultWriter`,
   '../url/pattern': 'URLPattern',
   '../url/url': 'URL URLSearchParams',
+  '../websocket': 'WebSocket',
+  '../websocket/events': 'CloseEvent ErrorEvent',
   '../worker_threads/broadcast': 'BroadcastChannel',
   '../worker_threads/message-event': 'MessageEvent',
   '../worker_threads/port': 'MessageChannel MessagePort',
 };
 
-const UNBUILT_CLASSES = `
-  CloseEvent ErrorEvent FormData Headers Request Response
-  Storage WebSocket`;
+const UNBUILT_CLASSES = 'Storage';
 
 /** @type {(name: string, value: unknown) => void} */
 function defineHidden(name, value) {
   Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+}
+
+/** @type {typeof import('../fetch').fetch | undefined} */
+let startFetch;
+
+/** @type {(input: any, init?: any) => Promise<unknown>} */
+function fetch(input, init = undefined) {
+  return (startFetch ??= require('../fetch').fetch)(input, init);
 }
 
 Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
@@ -62,6 +75,7 @@ Object.assign(globalThis, {
   setInterval: timers.setInterval,
   setTimeout: timers.setTimeout,
   queueMicrotask,
+  fetch,
 });
 
 defineLazy(globalThis, 'structuredClone', () => require('../worker_threads/clone').structuredClone);
@@ -69,7 +83,6 @@ defineLazy(globalThis, 'atob', () => buffer.atob);
 defineLazy(globalThis, 'btoa', () => buffer.btoa);
 defineLazy(globalThis, 'navigator', () => require('../process/navigator').navigator);
 defineLazy(globalThis, 'performance', () => require('../perf_hooks/performance').performance);
-defineLazy(globalThis, 'fetch', () => unbuilt('fetch'));
 defineLazy(globalThis, 'crypto', () => require('../crypto/web').crypto);
 for (const [file, names] of Object.entries(CLASSES)) {
   for (const name of names.split(/\s+/))
@@ -78,3 +91,20 @@ for (const [file, names] of Object.entries(CLASSES)) {
 for (const name of UNBUILT_CLASSES.trim().split(/\s+/)) {
   defineLazy(globalThis, name, () => unbuilt(name), false);
 }
+
+/** Adds and removes the globals that depend on the command line. */
+function applyGlobalOptions() {
+  if (option('--no-experimental-websocket')) {
+    for (const name of ['WebSocket', 'CloseEvent']) Reflect.deleteProperty(globalThis, name);
+  }
+  if (option('--experimental-eventsource')) {
+    defineLazy(
+      globalThis,
+      'EventSource',
+      () => require('../fetch/event-source').EventSource,
+      false,
+    );
+  }
+}
+
+module.exports = { applyGlobalOptions };

@@ -14,12 +14,13 @@ const { emitBeforeExit, exitNaturally } = require('../process/exit');
 const { option } = require('../process/options');
 const { describeProcess } = require('../process/facts');
 const { drain } = require('../process/ticks');
-require('./globals');
+const { applyGlobalOptions } = require('./globals');
 require('../console');
 
 function start() {
   setBufferPrototype(Buffer.prototype);
   describeProcess();
+  applyGlobalOptions();
   if (option('--no-experimental-global-navigator')) {
     for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
   }
@@ -37,6 +38,11 @@ function start() {
   if (option('--trace-sync-io')) require('../fs/trace').startTracing();
 }
 
+/** @type {(source: unknown, compilation: object) => void} */
+function streamWasm(source, compilation) {
+  require('../fetch/wasm').feedCompilation(source, compilation);
+}
+
 /** Lists the functions that the runtime calls, in the order of `Hook` in Rust. */
 function connect() {
   return [
@@ -49,6 +55,7 @@ function connect() {
     fileError,
     emitBeforeExit,
     exitNaturally,
+    streamWasm,
   ];
 }
 

@@ -9,6 +9,7 @@ const { HTTP_METHODS } = require('./parser/packed');
 const { pool } = require('./parser/reader');
 const { Agent } = require('./agent/agent');
 const agents = require('./agent/global');
+const { proxySettings } = require('./agent/proxy-settings');
 const { ClientRequest } = require('./client/request');
 const { ServerResponse } = require('./server/response');
 const { Server, connectionListener } = require('./server/server');
@@ -59,8 +60,11 @@ function setGlobalProxyFromEnv(proxyEnv = process.env) {
   checkObject(proxyEnv, 'proxyEnv');
   const previous = agents.globalAgent;
   agents.globalAgent = agents.createGlobalAgent(proxyEnv);
+  const previousEnv = proxySettings.env;
+  proxySettings.env = { ...proxyEnv };
   return () => {
     agents.globalAgent = previous;
+    proxySettings.env = previousEnv;
   };
 }
 

@@ -3,6 +3,7 @@
 // Modules whose content is in their `data:` URL.
 
 const { Buffer } = require('../../buffer');
+const { percentDecode } = require('../../url/data');
 const { ERR_INVALID_URL, ERR_UNKNOWN_MODULE_FORMAT } = require('../errors');
 const { defineOwn } = require('../host');
 
@@ -38,10 +39,7 @@ function formatOfData(url) {
 /** @param {string} url It has been through the URL parser, so it is ASCII. */
 function bytesOfData(url) {
   const { isBase64, body } = split(url);
-  const decoded = body.replace(/%([\da-f]{2})/gi, (_, hex) =>
-    String.fromCharCode(parseInt(hex, 16)),
-  );
-  return Buffer.from(decoded, isBase64 ? 'base64' : 'latin1');
+  return Buffer.from(percentDecode(body), isBase64 ? 'base64' : 'latin1');
 }
 
 module.exports = { bytesOfData, formatOfData };

@@ -36,6 +36,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--env-file" List "set variables from this file",
     "--env-file-if-exists" List "set variables from this file, if there is one",
     "--eval" Value "run this code",
+    "--experimental-eventsource" Nothing "add the global EventSource",
     "--experimental-import-meta-resolve" Nothing "let import.meta.resolve take a parent URL",
     "--experimental-import-text" Nothing "allow imports with the type 'text'",
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
@@ -51,6 +52,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--no-experimental-detect-module" Nothing "do not detect ES modules by their syntax",
     "--no-experimental-global-navigator" Nothing "do not define navigator and Navigator",
     "--no-experimental-require-module" Nothing "do not let require load ES modules",
+    "--no-experimental-websocket" Nothing "remove the globals WebSocket and CloseEvent",
     "--no-extra-info-on-fatal-exception" Nothing "leave the version out of a fatal error",
     "--no-global-search-paths" Nothing "do not look for modules in global folders",
     "--no-network-family-autoselection" Nothing "connect to a host's first address only",
@@ -76,6 +78,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--trace-uncaught" Nothing "print where an uncaught value was thrown",
     "--trace-warnings" Nothing "print the stack of each warning",
     "--unhandled-rejections" Value "throw, strict, warn, warn-with-error-code or none",
+    "--use-env-proxy" Nothing "send requests by the proxies that HTTP_PROXY and HTTPS_PROXY name",
     "--use-largepages" Value "off, on or silent; without effect",
     "--v8-options" Nothing "print V8's options",
     "--v8-pool-size" Value "threads for V8's background work",
@@ -126,7 +129,7 @@ pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allo
     --experimental-modules --experimental-repl-await --experimental-report \
     --experimental-specifier-resolution --experimental-sqlite --experimental-strip-types \
     --experimental-top-level-await --experimental-wasi-unstable-preview1 \
-    --experimental-wasm-modules --experimental-websocket --experimental-webstorage \
+    --experimental-wasm-modules --experimental-webstorage \
     --experimental-worker --force-async-hooks-checks --force-context-aware --http-parser \
     --napi-modules --node-memory-debug --node-snapshot --strip-types \
     --webstorage --worker-snapshot";
@@ -139,5 +142,5 @@ pub const NOT_BUILT: &str = "--allow-addons --allow-child-process --allow-f --al
     --localstorage-file --max-old-space-size-percentage --openssl- --permission --process-timeout \
     --prof-process --report- --run --secure-heap --snapshot-blob --test --tls- --trace-env \
     --trace-event --trace-promises --trace-sigint --trace-tls \
-    --track-heap-objects --use-bundled-ca --use-env-proxy --use-openssl-ca --use-system-ca \
+    --track-heap-objects --use-bundled-ca --use-openssl-ca --use-system-ca \
     --vfs-load --watch";

@@ -16,6 +16,7 @@ pub enum Hook {
     FileError,
     BeforeExit,
     Exit,
+    StreamWasm,
 }
 
 thread_local! {

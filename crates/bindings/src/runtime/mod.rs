@@ -7,6 +7,7 @@ mod hooks;
 pub mod library;
 mod rejections;
 mod tasks;
+mod wasm_streaming;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -102,6 +103,7 @@ fn run<R>(engine: &mut Engine, options: Options, finish: impl FnOnce() -> R) -> 
 fn configure(isolate: &mut v8::Isolate) {
     exceptions::install(isolate);
     rejections::install(isolate);
+    wasm_streaming::install(isolate);
 }
 
 fn start<'s>(scope: &mut Scope<'s, '_>, kept: Option<v8::Local<'s, v8::Function>>) -> bool {

@@ -1,0 +1,206 @@
+'use strict';
+
+// The body of a request or response. It has a web stream only if the program gave or asked for one.
+
+const { Blob, isBlob, partsOf } = require('../buffer/blob');
+const { UTF8 } = require('../buffer/encodings');
+const { byteLength, fromText } = require('../buffer/text');
+const { bytesOf, isAnyArrayBuffer, isUint8Array } = require('../buffer/views');
+const { kSource } = require('../stream/web/symbols');
+const { URLSearchParams } = require('../url/search-params');
+const { copyOf } = require('./chunks');
+const { isFormData } = require('./form-data');
+const { isObject } = require('./idl');
+const { closeByteStream } = require('./inflow');
+
+/** @typedef {import('./inflow').Inflow} Inflow */
+/** @typedef {string | Uint8Array[] | Blob} Source Content that can be read more than once. */
+/** @typedef {string | Uint8Array[]} Content Not to be changed: a source may share it. */
+
+/** @type {() => any} */
+const webStreams = () => require('../stream/web/readable');
+const ignore = () => {};
+
+/** @type {(content: Content) => Uint8Array[]} */
+const chunksOf = (content) => (typeof content === 'string' ? [fromText(content, UTF8)] : content);
+
+class Body {
+  /**
+   * @param {Source | null} source
+   * @param {any} [stream]
+   * @param {Inflow | null} [inflow]
+   */
+  constructor(source, stream = null, inflow = null) {
+    this.source = source;
+    this.stream = stream;
+    this.inflow = inflow;
+    /** The content has been given out, past any stream. */
+    this.isTaken = false;
+    /** @type {string | null} The `Content-Type` that the content implies. */
+    this.type = null;
+  }
+
+  get isUsed() {
+    return this.isTaken || (this.stream !== null && this.stream[kSource].disturbed);
+  }
+
+  get isUnusable() {
+    return this.isUsed || (this.stream !== null && this.stream.locked);
+  }
+
+  /** In bytes, or null if only the end will tell. */
+  get length() {
+    const { source } = this;
+    if (source === null) return null;
+    if (typeof source === 'string') return byteLength(source);
+    return Array.isArray(source) ? source.reduce((sum, part) => sum + part.length, 0) : source.size;
+  }
+
+  toStream() {
+    if (this.stream !== null) return this.stream;
+    const { source } = this;
+    const { ReadableStream } = webStreams();
+    if (this.isTaken) this.stream = spend(new ReadableStream({ type: 'bytes' }));
+    else if (source === null) this.stream = new ReadableStream(this.inflow.toSource());
+    else if (source instanceof Blob) this.stream = source.stream();
+    else this.stream = new ReadableStream(sourceOfContent(source));
+    return this.stream;
+  }
+
+  /** @returns {Content | Promise<Content>} */
+  readAll() {
+    const { source } = this;
+    if (source === null && this.stream !== null) return readStream(this.stream.getReader());
+    this.#markTaken();
+    if (source === null) return this.inflow.readAll();
+    return source instanceof Blob ? source.bytes().then((bytes) => [bytes]) : source;
+  }
+
+  /** Hands the content to a new body, and leaves this one used. */
+  move() {
+    if (this.source !== null) {
+      this.#markTaken();
+      return new Body(this.source);
+    }
+    const reader = this.toStream().getReader();
+    this.isTaken = true;
+    const next = () => reader.read();
+    return new Body(
+      null,
+      streamFrom(next, (reason) => reader.cancel(reason)),
+    );
+  }
+
+  clone() {
+    if (this.source !== null) return new Body(this.source);
+    const [kept, given] = webStreams().tee(this.toStream(), true);
+    this.stream = kept;
+    return new Body(null, given);
+  }
+
+  #markTaken() {
+    this.isTaken = true;
+    if (this.stream !== null) spend(this.stream);
+  }
+}
+
+/**
+ * Leaves a stream as reading it to the end would: disturbed and locked.
+ * @param {any} stream
+ */
+function spend(stream) {
+  stream.getReader().cancel().catch(ignore);
+  return stream;
+}
+
+/** @param {Content} content */
+function sourceOfContent(content) {
+  return {
+    type: 'bytes',
+    pull(/** @type {any} */ controller) {
+      const bytes = copyOf(chunksOf(content));
+      if (bytes.length > 0) controller.enqueue(bytes);
+      closeByteStream(controller);
+    },
+  };
+}
+
+/**
+ * @param {() => Promise<IteratorResult<any>>} next
+ * @param {(reason: unknown) => unknown} cancel
+ */
+function streamFrom(next, cancel) {
+  /** @param {any} controller */
+  async function pull(controller) {
+    const { done, value } = await next();
+    if (done) controller.close();
+    else controller.enqueue(value);
+  }
+  return new (webStreams().ReadableStream)({ pull, cancel }, { highWaterMark: 0 });
+}
+
+/** @param {AsyncIterable<any>} iterable Of bytes or strings, such as a `stream.Readable`. */
+function streamOfIterable(iterable) {
+  const iterator = iterable[Symbol.asyncIterator]();
+  async function next() {
+    const { done, value } = await iterator.next();
+    // The copy lets a generator fill the same buffer again.
+    return { done, value: done ? undefined : require('../buffer').Buffer.from(value) };
+  }
+  return streamFrom(next, () => iterator.return?.());
+}
+
+/** @param {any} reader */
+async function readStream(reader) {
+  const chunks = [];
+  for (let step = await reader.read(); !step.done; step = await reader.read()) {
+    if (!isUint8Array(step.value)) throw new TypeError('Received non-Uint8Array chunk');
+    chunks.push(step.value);
+  }
+  return chunks;
+}
+
+/**
+ * @param {Blob} blob
+ * @returns {Source}
+ */
+function sourceOfBlob(blob) {
+  const parts = partsOf(blob);
+  return parts.every(isUint8Array) ? parts : blob;
+}
+
+/**
+ * @param {Source} source
+ * @param {string | null} type
+ */
+function typed(source, type) {
+  const body = new Body(source);
+  body.type = type;
+  return body;
+}
+
+/**
+ * @param {any} init What a program may give as a body.
+ * @returns {Body}
+ */
+function bodyFrom(init) {
+  if (!isObject(init)) return typed(`${init}`, 'text/plain;charset=UTF-8');
+  if (ArrayBuffer.isView(init) || isAnyArrayBuffer(init))
+    return new Body([copyOf([bytesOf(init)])]);
+  if (isBlob(init)) return typed(sourceOfBlob(init), init.type || null);
+  if (init instanceof URLSearchParams) {
+    return typed(`${init}`, 'application/x-www-form-urlencoded;charset=UTF-8');
+  }
+  if (isFormData(init)) {
+    const { blob, type } = require('./multipart').encodeMultipart(init);
+    return typed(sourceOfBlob(blob), type);
+  }
+  if (typeof init[Symbol.asyncIterator] !== 'function') return bodyFrom(`${init}`);
+  const isWebStream = init[kSource] !== undefined;
+  if (isWebStream ? init[kSource].disturbed || init.locked : init.readableDidRead) {
+    throw new TypeError('Response body object should not be disturbed or locked');
+  }
+  return new Body(null, isWebStream ? init : streamOfIterable(init));
+}
+
+module.exports = { Body, bodyFrom, chunksOf };

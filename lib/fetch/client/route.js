@@ -1,0 +1,146 @@
+'use strict';
+
+// The way to one origin, direct or by a proxy, and the connections that are open along it.
+
+const { getContext, setContext } = require('../../async_hooks/scope');
+const { proxySettings } = require('../../http/agent/proxy-settings');
+const net = require('../../net');
+const { Connection } = require('./connection');
+
+/** @typedef {(error: unknown, socket?: any) => void} Dialed */
+/** @typedef {import('../../url/url').URL} URL */
+
+const TCP_KEEP_ALIVE_DELAY = 60_000;
+
+/** @type {Map<string, Route>} By origin. A route lasts as long as it has a connection. */
+let routes = new Map();
+/** @type {object | undefined} The proxy variables by which `routes` were chosen. */
+let routesEnv;
+
+class Route {
+  /**
+   * @param {URL} url
+   * @param {any} [proxy]
+   */
+  constructor({ origin, protocol, host, hostname, port }, proxy) {
+    this.origin = origin;
+    this.isSecure = protocol === 'https:';
+    this.host = hostname.startsWith('[') ? hostname.slice(1, -1) : hostname;
+    this.port = Number(port || (this.isSecure ? 443 : 80));
+    this.authority = `${hostname}:${this.port}`;
+    this.proxy = proxy?.serves(this) ? proxy : undefined;
+    /** As the diagnostics channels show it. */
+    this.connectParams = { host, hostname, protocol, port };
+    // What each request's head has before its path, and as its first fields.
+    this.targetPrefix = '';
+    this.fixedFields = `host: ${host}\r\n`;
+    if (this.proxy && !this.isSecure) {
+      this.targetPrefix = origin;
+      this.fixedFields += credentialsFor(proxy);
+    }
+    /** @type {Connection[]} The one used last comes last. */
+    this.idle = [];
+    this.count = 0;
+    /** @type {Uint8Array | undefined} */
+    this.session = undefined;
+  }
+
+  /** @param {import('./exchange').Exchange} exchange */
+  carry(exchange) {
+    // Counted first, so that closing stale connections does not end the route.
+    this.count++;
+    for (let connection; (connection = this.idle.pop()) !== undefined; connection.close()) {
+      if (!connection.isFresh) continue;
+      this.count--;
+      return connection.carry(exchange);
+    }
+    // A connection serves many callers, and must not keep the first one's context.
+    const context = getContext();
+    setContext(undefined);
+    try {
+      exchange.connection = new Connection(this, exchange);
+    } catch (error) {
+      this.forget(null);
+      throw error;
+    } finally {
+      setContext(context);
+    }
+  }
+
+  /** @param {Connection | null} connection */
+  forget(connection) {
+    const at = this.idle.indexOf(connection);
+    if (at !== -1) this.idle.splice(at, 1);
+    if (--this.count === 0 && routes.get(this.origin) === this) routes.delete(this.origin);
+  }
+
+  /**
+   * @param {Dialed} done
+   * @returns {() => void} Gives up.
+   */
+  dial(done) {
+    if (this.proxy && this.isSecure) return require('./tunnel').dialThrough(this, done);
+    return this.connect(this.proxy ?? this, undefined, done);
+  }
+
+  /**
+   * @param {{ host: string, port: number, isSecure: boolean }} peer
+   * @param {any} tunnel A socket that leads to the peer already.
+   * @param {Dialed} done
+   */
+  connect(peer, tunnel, done) {
+    const { host, port, isSecure } = peer;
+    /** @type {any} */
+    let socket;
+    if (isSecure) {
+      const servername = net.isIP(host) ? undefined : host;
+      const options = { host, port, servername, socket: tunnel, ALPNProtocols: ['http/1.1'] };
+      socket = require('../../tls').connect({ ...options, session: this.session });
+      socket.on('session', (/** @type {Uint8Array} */ session) => (this.session = session));
+    } else {
+      socket = net.connect({ host, port });
+    }
+    socket.setNoDelay(true).setKeepAlive(true, TCP_KEEP_ALIVE_DELAY).on('error', done);
+    socket.once(isSecure ? 'secureConnect' : 'connect', () =>
+      done(null, socket.off('error', done)),
+    );
+    return () => socket.destroy();
+  }
+}
+
+/** @param {{ authorization: string }} proxy */
+function credentialsFor({ authorization }) {
+  return authorization ? `proxy-authorization: ${authorization}\r\n` : '';
+}
+
+/**
+ * Unlike `https.request`, `fetch` falls back on `HTTP_PROXY`, and a name in `NO_PROXY` covers its
+ * subdomains.
+ * @param {URL} url
+ * @param {any} env
+ */
+function proxyOf(url, env) {
+  const secure = url.protocol === 'https:' && (env.https_proxy || env.HTTPS_PROXY);
+  const exemptions = `${env.no_proxy ?? env.NO_PROXY ?? ''}`.split(/[\s,]+/).filter(Boolean);
+  return require('../../http/agent/proxy').proxyFor('http:', {
+    http_proxy: secure || env.http_proxy || env.HTTP_PROXY,
+    no_proxy: exemptions.flatMap((entry) => [entry, `.${entry}`]).join(),
+  });
+}
+
+/** @param {URL} url */
+function routeTo(url) {
+  const { env } = proxySettings;
+  if (env !== routesEnv) {
+    routes = new Map();
+    routesEnv = env;
+  }
+  let route = routes.get(url.origin);
+  if (route === undefined) {
+    route = new Route(url, env && proxyOf(url, env));
+    routes.set(route.origin, route);
+  }
+  return route;
+}
+
+module.exports = { Route, credentialsFor, routeTo };
