@@ -25,3 +25,7 @@ test('a malformed pattern is refused', () => {
     assert.throws(() => new URLPattern(input), { code: 'ERR_INVALID_URL_PATTERN' });
   }
 });
+
+test('a stray bracket in a host is an ordinary refusal', () => {
+  assert.throws(() => new URLPattern('http://a]/'), { code: 'ERR_INVALID_URL_PATTERN' });
+});

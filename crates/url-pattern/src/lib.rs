@@ -87,7 +87,15 @@ fn compile(text: Option<String>, fields: Fields) -> Option<(Vec<Component>, bool
 /// The components of a URL that is given in parts, as they are matched.
 #[binding]
 fn canonicalize(fields: Fields) -> Option<Vec<String>> {
-    let quirks::MatchInput { protocol, username, password, hostname, port, pathname, search, hash } =
-        quirks::parse_match_input(UrlPatternMatchInput::Init(init_of(fields)?))?;
-    Some(vec![protocol, username, password, hostname, port, pathname, search, hash])
+    let url = quirks::parse_match_input(UrlPatternMatchInput::Init(init_of(fields)?))?;
+    Some(vec![
+        url.protocol,
+        url.username,
+        url.password,
+        url.hostname,
+        url.port,
+        url.pathname,
+        url.search,
+        url.hash,
+    ])
 }

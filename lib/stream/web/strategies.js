@@ -11,48 +11,36 @@ function highWaterMarkOf(init) {
   return +highWaterMark;
 }
 
-// Both functions are to be named `size`.
-const BY_BYTES = { size: (/** @type {any} */ chunk) => chunk.byteLength };
-const BY_COUNT = { size: () => 1 };
+/**
+ * @param {string} name
+ * @param {{ size: (chunk: any) => number }} measure In an object, which names the function.
+ */
+function defineStrategy(name, { size }) {
+  class Strategy {
+    #highWaterMark;
+    #size = size;
 
-class ByteLengthQueuingStrategy {
-  #highWaterMark;
-  #size = BY_BYTES.size;
+    /** @param {any} init */
+    constructor(init) {
+      this.#highWaterMark = highWaterMarkOf(init);
+    }
 
-  /** @param {any} init */
-  constructor(init) {
-    this.#highWaterMark = highWaterMarkOf(init);
+    get highWaterMark() {
+      return this.#highWaterMark;
+    }
+
+    get size() {
+      return this.#size;
+    }
   }
-
-  get highWaterMark() {
-    return this.#highWaterMark;
-  }
-
-  get size() {
-    return this.#size;
-  }
-}
-
-class CountQueuingStrategy {
-  #highWaterMark;
-  #size = BY_COUNT.size;
-
-  /** @param {any} init */
-  constructor(init) {
-    this.#highWaterMark = highWaterMarkOf(init);
-  }
-
-  get highWaterMark() {
-    return this.#highWaterMark;
-  }
-
-  get size() {
-    return this.#size;
-  }
-}
-
-for (const Strategy of [ByteLengthQueuingStrategy, CountQueuingStrategy]) {
+  Object.defineProperty(Strategy, 'name', { value: name });
   defineInterface(Strategy, ({ highWaterMark }) => ({ highWaterMark }));
+  return Strategy;
 }
 
-module.exports = { ByteLengthQueuingStrategy, CountQueuingStrategy };
+module.exports = {
+  ByteLengthQueuingStrategy: defineStrategy('ByteLengthQueuingStrategy', {
+    size: (chunk) => chunk.byteLength,
+  }),
+  CountQueuingStrategy: defineStrategy('CountQueuingStrategy', { size: () => 1 }),
+};
