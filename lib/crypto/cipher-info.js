@@ -56,11 +56,9 @@ function requireCipher(name) {
 let names;
 
 function getCiphers() {
-  if (names === undefined) {
-    /** @type {string[]} Where both spellings exist, the one in lower case comes last and stays. */
-    const all = native.cipherNames().sort();
-    names = [...new Map(all.map((name) => [name.toLowerCase(), name])).values()].sort();
-  }
+  names ??= [
+    ...new Set(native.cipherNames().map((/** @type {string} */ name) => name.toLowerCase())),
+  ].sort();
   return [...names];
 }
 
@@ -88,7 +86,7 @@ function getCipherInfo(nameOrNid, options = {}) {
     __proto__: null,
     mode,
     name,
-    nid,
+    nid: nid || undefined,
     keyLength,
     blockSize,
     ivLength: ivLength || undefined,

@@ -10,12 +10,12 @@ const { checkString } = require('../errors/check');
 const { codedError } = require('../errors/define');
 const { inherit } = require('../stream/legacy');
 const { StringDecoder } = require('../string_decoder');
-const { toBytes } = require('./bytes');
+const { copyOf, toBytes } = require('./bytes');
 const { requireCipher } = require('./cipher-info');
 const { inputEncodingId } = require('./digest');
 const errors = require('./errors');
 const { secretOf } = require('./keys/material');
-const { LazyTransform } = require('./lazy-transform');
+const { LazyTransform, deliver } = require('./lazy-transform');
 
 const kSession = Symbol('session');
 const NO_BYTES = new Uint8Array(0);
@@ -40,8 +40,8 @@ function sizeOption(options, name) {
 
 class Session {
   isFinished = false;
-  /** Whether `final` succeeded, when encrypting; whether the tag was given, when decrypting. */
-  hasTag = false;
+  /** @type {Uint8Array | undefined} What `final` made, or what the program gave. */
+  tag = undefined;
   /** @type {any} Made for the first output that is text. */
   decoder = undefined;
 
@@ -87,11 +87,15 @@ class Session {
   finish() {
     if (this.isFinished) throw errors.ERR_CRYPTO_INVALID_STATE('Invalid state');
     this.isFinished = true;
-    if (this.cipher.isAuthenticated && !this.isEncrypting && !this.hasTag) {
+    if (this.cipher.isAuthenticated && !this.isEncrypting && !this.tag) {
       throw new Error('Unsupported state or unable to authenticate data');
     }
     const bytes = native.finishCipher(this.handle) ?? new Bytes(0);
-    this.hasTag = this.cipher.isAuthenticated;
+    if (this.cipher.isAuthenticated && this.isEncrypting) {
+      const tag = new Bytes(this.tagSize);
+      native.readCipherTag(this.handle, tag);
+      this.tag = tag;
+    }
     return bytes;
   }
 
@@ -136,17 +140,6 @@ function Decipheriv(cipher, key, iv, options) {
   if (!(this instanceof Decipheriv)) return new Decipheriv(cipher, key, iv, options);
   this._options = options;
   this[kSession] = new Session(false, cipher, key, iv, options);
-}
-
-/** @type {(produce: () => Uint8Array, done: Function) => void} */
-function deliver(produce, done) {
-  let bytes;
-  try {
-    bytes = produce();
-  } catch (error) {
-    return done(error);
-  }
-  done(null, bytes);
 }
 
 /** @type {Record<string, (this: any, ...args: any[]) => any>} */
@@ -200,11 +193,9 @@ const shared = {
 /** @type {typeof shared} */
 const encrypting = {
   getAuthTag() {
-    const { handle, hasTag, tagSize } = this[kSession];
-    if (!hasTag) throw outOfTurn('getAuthTag');
-    const tag = new Bytes(tagSize);
-    native.readCipherTag(handle, tag);
-    return tag;
+    const { tag } = this[kSession];
+    if (!tag) throw outOfTurn('getAuthTag');
+    return copyOf(tag);
   },
 };
 
@@ -213,11 +204,11 @@ const decrypting = {
   setAuthTag(tag, encoding) {
     const bytes = toBytes(tag, 'buffer', encoding);
     const session = this[kSession];
-    if (!session.cipher.isAuthenticated || session.hasTag || session.isFinished)
+    if (!session.cipher.isAuthenticated || session.tag || session.isFinished)
       throw outOfTurn('setAuthTag');
     if (bytes.length !== session.tagSize) throw invalidTag(bytes.length);
     native.setCipherTag(session.handle, bytes);
-    session.hasTag = true;
+    session.tag = bytes;
     return this;
   },
 };

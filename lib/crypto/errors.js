@@ -5,7 +5,7 @@ const { defineErrors } = require('../errors/define');
 /** @type {(message: string) => string} */
 const asGiven = (message) => message;
 
-module.exports = defineErrors({
+const errors = defineErrors({
   ERR_CRYPTO_ECDH_INVALID_FORMAT: [TypeError, (format) => `Invalid ECDH format: ${format}`],
   ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY: [Error, 'Public key is not valid for specified curve'],
   ERR_CRYPTO_ENGINE_UNKNOWN: [Error, (id) => `Engine "${id}" was not found`],
@@ -22,12 +22,13 @@ module.exports = defineErrors({
     TypeError,
     (actual, expected) => `Invalid key object type ${actual}, expected ${expected}.`,
   ],
+  ERR_CRYPTO_INVALID_MAC: [TypeError, (name) => `Invalid MAC: ${name}`],
   ERR_CRYPTO_INVALID_MESSAGELEN: [RangeError, 'Invalid message length'],
   ERR_CRYPTO_INVALID_SCRYPT_PARAMS: [RangeError, (detail) => `Invalid scrypt params${detail}`],
   ERR_CRYPTO_INVALID_STATE: [Error, asGiven],
   ERR_CRYPTO_JWK_UNSUPPORTED_CURVE: [Error, (name) => `Unsupported JWK EC curve: ${name}.`],
   ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE: [Error, 'Unsupported JWK Key Type.'],
-  ERR_CRYPTO_OPERATION_FAILED: [Error, asGiven],
+  ERR_CRYPTO_MAC_FINALIZED: [Error, 'MAC already finalized'],
   ERR_CRYPTO_SIGN_KEY_REQUIRED: [Error, 'No key provided to sign'],
   ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH: [RangeError, 'Input buffers must have the same byte length'],
   ERR_CRYPTO_UNKNOWN_CIPHER: [Error, 'Unknown cipher'],
@@ -39,3 +40,10 @@ module.exports = defineErrors({
     'error:030000B2:digital envelope routines::not XOF or invalid length',
   ],
 });
+
+/** @type {(message: string) => Error} Like those from OpenSSL, it does not show its code. */
+function ERR_CRYPTO_OPERATION_FAILED(message) {
+  return Object.assign(new Error(message), { code: 'ERR_CRYPTO_OPERATION_FAILED' });
+}
+
+module.exports = { ...errors, ERR_CRYPTO_OPERATION_FAILED };

@@ -1,7 +1,6 @@
 'use strict';
 
 const native = require('native:crypto');
-const { unbuiltMembers } = require('../boot/unbuilt');
 const { isAnyArrayBuffer } = require('../buffer/views');
 const { notBuilt } = require('../errors');
 const { checkString } = require('../errors/check');
@@ -12,8 +11,6 @@ const { constants } = require('./constants');
 const { ERR_CRYPTO_ENGINE_UNKNOWN, ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH } = require('./errors');
 const { Hash, Hmac, getHashes, hash } = require('./hash');
 const random = require('./random');
-
-const NOT_BUILT = 'createMac getMacs parsePKCS12';
 
 /** The members that load when first used, by file. Most programs only hash. */
 const LAZY_MEMBERS = {
@@ -27,6 +24,8 @@ const LAZY_MEMBERS = {
   './kdf': 'argon2 argon2Sync hkdf hkdfSync pbkdf2 pbkdf2Sync scrypt scryptSync',
   './keys/generate': 'generateKey generateKeyPair generateKeyPairSync generateKeySync',
   './keys/key-object': 'KeyObject createPrivateKey createPublicKey createSecretKey',
+  './mac': 'createMac getMacs',
+  './pkcs12': 'parsePKCS12',
   './primes': 'checkPrime checkPrimeSync generatePrime generatePrimeSync',
   './rsa': 'privateDecrypt privateEncrypt publicDecrypt publicEncrypt',
   './sign': 'Sign Verify createSign createVerify sign verify',
@@ -72,7 +71,6 @@ function setEngine(id) {
 
 /** @type {Record<string, any>} */
 const crypto = {
-  ...unbuiltMembers(NOT_BUILT, 'crypto'),
   ...random,
   Hash: deprecate(Hash, 'crypto.Hash constructor is deprecated.', 'DEP0179'),
   Hmac: deprecate(Hmac, 'crypto.Hmac constructor is deprecated.', 'DEP0181'),

@@ -29,4 +29,15 @@ for (const name of ['_readableState', '_writableState']) {
   });
 }
 
-module.exports = { LazyTransform };
+/** @type {(produce: () => Uint8Array, done: Function) => void} Ends a step of the stream. */
+function deliver(produce, done) {
+  let bytes;
+  try {
+    bytes = produce();
+  } catch (error) {
+    return done(error);
+  }
+  done(null, bytes);
+}
+
+module.exports = { LazyTransform, deliver };

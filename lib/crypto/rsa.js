@@ -23,9 +23,8 @@ function oaepParams(hash, label) {
 
 /** @type {(operation: string, side: 'public' | 'private', usualPadding: number, options: any, data: any) => any} */
 function apply(operation, side, usualPadding, options, data) {
-  const { handle } = readKey(options, side);
-  const { oaepHash, oaepLabel, encoding } = options;
-  const padding = options.padding || usualPadding;
+  const { oaepHash, oaepLabel, encoding } = options ?? {};
+  const padding = options?.padding || usualPadding;
   checkInt32(padding, 'key.padding');
   if (oaepHash !== undefined) checkString(oaepHash, 'key.oaepHash');
   const label = toOptionalBytes(oaepLabel, 'key.oaepLabel', encoding);
@@ -34,7 +33,7 @@ function apply(operation, side, usualPadding, options, data) {
   if (oaepHash !== undefined && !hash) throw ERR_OSSL_EVP_INVALID_DIGEST();
   const params =
     padding === RSA_PKCS1_OAEP_PADDING ? oaepParams(hash, label) : { 'pad-mode': padding };
-  return native.applyKey(operation, handle, params, input);
+  return native.applyKey(operation, readKey(options, side).handle, params, input);
 }
 
 /** @type {(key: any, data: any) => any} */

@@ -65,6 +65,11 @@ function nameObject(pairs) {
   return object;
 }
 
+/** @type {(parts: [Uint8Array, string[][][]]) => object} */
+function structuredName([raw, groups]) {
+  return { raw, rdns: groups.map((group) => group.map(([oid, value]) => ({ oid, value }))) };
+}
+
 /** @type {(lines: string[]) => Record<string, string[]>} */
 function accessObject(lines) {
   const object = Object.create(null);
@@ -199,6 +204,34 @@ class X509Certificate {
 
   get ca() {
     return this.#described.ca;
+  }
+
+  get version() {
+    return native.certificateParts(this.#handle).version;
+  }
+
+  get subjectName() {
+    return structuredName(native.certificateParts(this.#handle).subject);
+  }
+
+  get issuerName() {
+    return structuredName(native.certificateParts(this.#handle).issuer);
+  }
+
+  get extensions() {
+    /** @type {any[][]} */
+    const extensions = native.certificateParts(this.#handle).extensions;
+    return extensions.map(([oid, critical, value]) => ({ oid, critical, value }));
+  }
+
+  get tbs() {
+    return native.certificateParts(this.#handle).signed;
+  }
+
+  get signature() {
+    const { parameters, signature } = native.certificateParts(this.#handle);
+    const oid = this.#described.signatureAlgorithmOid;
+    return { algorithm: { oid, ...(parameters && { parameters }) }, value: signature };
   }
 
   get raw() {

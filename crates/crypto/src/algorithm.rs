@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ffi::{CString, c_void};
 
 use engine::{Error, Result, binding};
 use openssl::hash::MessageDigest;
 use openssl::md::Md;
 use openssl::nid::Nid;
-use openssl_sys::{EVP_MD, OSSL_LIB_CTX};
+
+use crate::ffi::{self, Names};
 
 /// The commonest functions are called directly. Setting up OpenSSL's providers takes
 /// milliseconds, and a context of theirs costs more than hashing a short input.
@@ -62,14 +63,18 @@ impl Algorithm {
         const EVP_MD_FLAG_XOF: u64 = 2;
         let Self::Provided(md) = self else { return false };
         // SAFETY: `md` is a live digest.
-        unsafe { EVP_MD_get_flags(foreign_types::ForeignType::as_ptr(md)) & EVP_MD_FLAG_XOF != 0 }
+        unsafe {
+            ffi::EVP_MD_get_flags(foreign_types::ForeignType::as_ptr(md)) & EVP_MD_FLAG_XOF != 0
+        }
     }
 }
 
 /// Names such as `RSA-SHA256` are known only to OpenSSL's older table.
 fn fetch(name: &str) -> Option<Md> {
     let alias = MessageDigest::from_name(name).and_then(|md| md.type_().short_name().ok());
-    Md::fetch(None, alias.unwrap_or(name), None).ok().filter(|md| md.block_size() > 0)
+    // That one is a step of ML-DSA, and needs a key.
+    let is_hash = |md: &Md| md.block_size() > 0 && name != "ml-dsa-mu";
+    Md::fetch(None, alias.unwrap_or(name), None).ok().filter(is_hash)
 }
 
 /// The function's number, the size of its output, whether that is only a default, and its own name.
@@ -87,45 +92,9 @@ fn find_hash(lower_case_name: &str) -> Option<(usize, usize, bool, String)> {
     })
 }
 
-type Names = Vec<CString>;
-
-// The `openssl` crate has no listing of algorithms.
-unsafe extern "C" {
-    fn EVP_MD_get_flags(md: *const EVP_MD) -> u64;
-    fn EVP_MD_do_all(
-        visit: unsafe extern "C" fn(*const EVP_MD, *const c_char, *const c_char, *mut c_void),
-        names: *mut c_void,
-    );
-    fn EVP_MD_do_all_provided(
-        library: *mut OSSL_LIB_CTX,
-        visit: unsafe extern "C" fn(*const EVP_MD, *mut c_void),
-        names: *mut c_void,
-    );
-    fn EVP_MD_names_do_all(
-        md: *const EVP_MD,
-        visit: unsafe extern "C" fn(*const c_char, *mut c_void),
-        names: *mut c_void,
-    ) -> c_int;
-}
-
-unsafe extern "C" fn add_name(name: *const c_char, names: *mut c_void) {
-    // SAFETY: OpenSSL passes a C string, and the list that `hash_names` gave it.
-    unsafe { (*names.cast::<Names>()).push(CStr::from_ptr(name).into()) }
-}
-
-unsafe extern "C" fn add_alias(
-    _: *const EVP_MD,
-    name: *const c_char,
-    _: *const c_char,
-    names: *mut c_void,
-) {
-    // SAFETY: as in `add_name`.
-    unsafe { add_name(name, names) }
-}
-
-unsafe extern "C" fn add_provided(md: *const EVP_MD, names: *mut c_void) {
-    // SAFETY: OpenSSL passes a live digest.
-    unsafe { EVP_MD_names_do_all(md, add_name, names) };
+unsafe extern "C" fn add_provided(md: *const c_void, names: *mut c_void) {
+    // SAFETY: OpenSSL passes a live digest, and the list that it was given.
+    unsafe { ffi::EVP_MD_names_do_all(md, ffi::add_name, names) };
 }
 
 /// Sorted. The older table's names keep their case, and the providers' are in lower case.
@@ -135,16 +104,15 @@ fn hash_names() -> Vec<String> {
     let (mut older, mut provided) = (Names::new(), Names::new());
     // SAFETY: each list outlives the call that fills it.
     unsafe {
-        EVP_MD_do_all(add_alias, (&raw mut older).cast());
-        EVP_MD_do_all_provided(std::ptr::null_mut(), add_provided, (&raw mut provided).cast());
+        ffi::EVP_MD_do_all(ffi::add_alias, (&raw mut older).cast());
+        ffi::EVP_MD_do_all_provided(std::ptr::null_mut(), add_provided, (&raw mut provided).cast());
     }
+    provided.retain(|name| !ffi::is_object_id(name));
     let text = |name: &CString| name.to_string_lossy().into_owned();
     let mut seen = BTreeSet::new();
     let all = older.iter().map(text).chain(provided.iter().map(|name| text(name).to_lowercase()));
-    let mut names: Vec<_> = all
-        .filter(|name| !name.starts_with(|first: char| first.is_ascii_digit()))
-        .filter(|name| seen.insert(name.to_lowercase()) && fetch(name).is_some())
-        .collect();
+    let mut names: Vec<_> =
+        all.filter(|name| seen.insert(name.to_lowercase()) && fetch(name).is_some()).collect();
     names.sort_unstable();
     names
 }

@@ -1,113 +1,30 @@
-//! Symmetric ciphers. JavaScript asks once for each, and then passes the native object.
+//! Encrypting and decrypting with a symmetric cipher.
 
 use std::cell::RefCell;
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::c_int;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 use bindings::Callback;
 use bindings::buffer::{Encoding, Text};
 use engine::{Bytes, Error, FromJs, Native, Scope, Value, binding};
-use foreign_types::{ForeignType, ForeignTypeRef};
-use openssl::cipher::{Cipher, CipherRef};
+use foreign_types::ForeignType;
 use openssl::cipher_ctx::{CipherCtx, CipherCtxFlags};
 
+use crate::cipher_table::{Algorithm, Found};
 use crate::failure::{Failure, Result, check, length_of};
 use crate::ffi;
 use crate::job::{Input, Started, clear_errors, run_over};
 
 const MAX_TAG: usize = 16;
 
-struct Algorithm {
-    cipher: Cipher,
-    mode: &'static str,
-}
-
-// SAFETY: a fetched cipher never changes, and OpenSSL counts its references atomically.
-unsafe impl Send for Algorithm {}
-// SAFETY: as above.
-unsafe impl Sync for Algorithm {}
-
-type Found = Native<Arc<Algorithm>>;
-
-impl Algorithm {
-    fn new(cipher: Cipher) -> Option<Self> {
-        const MODE_BITS: u64 = 0xf0007;
-        // SAFETY: the cipher is live.
-        let mode = match unsafe { ffi::EVP_CIPHER_get_flags(cipher.as_ptr()) } & MODE_BITS {
-            0 => "stream",
-            1 => "ecb",
-            2 => "cbc",
-            3 => "cfb",
-            4 => "ofb",
-            5 => "ctr",
-            6 => "gcm",
-            7 => "ccm",
-            0x10001 => "xts",
-            0x10002 => "wrap",
-            0x10003 => "ocb",
-            _ => return None,
-        };
-        Some(Self { cipher, mode })
-    }
-
-    fn is_authenticated(&self) -> bool {
-        matches!(self.mode, "gcm" | "ccm" | "ocb")
-            || self.cipher.nid().as_raw() == ffi::NID_chacha20_poly1305
-    }
-}
-
-/// Aliases such as `aes128` are known only to OpenSSL's older table.
-fn fetch(name: &CString) -> Option<Algorithm> {
-    openssl::init();
-    // SAFETY: the name is a C string, and the result is null or static.
-    let known = unsafe { ffi::EVP_get_cipherbyname(name.as_ptr()).as_ref() }?;
-    // SAFETY: as above.
-    let nid = unsafe { CipherRef::from_ptr(std::ptr::from_ref(known).cast_mut()) }.nid();
-    // The ciphers that are fused with a MAC work only on TLS records.
-    let name = nid.short_name().ok().filter(|name| !name.contains("HMAC"))?;
-    Algorithm::new(Cipher::fetch(None, name, None).ok()?)
-}
-
-type Info = (&'static str, Option<&'static str>, i32, usize, usize, usize);
-
-/// The cipher, whether it authenticates, and its mode, name, number, block, IV and key size.
-#[binding]
-fn find_cipher(name: Option<CString>, nid: Option<i32>) -> Option<(Found, bool, Info)> {
-    let by_number = || CString::new(openssl::nid::Nid::from_raw(nid?).short_name().ok()?).ok();
-    let algorithm = fetch(&name.or_else(by_number)?)?;
-    let (cipher, is_authenticated) = (&algorithm.cipher, algorithm.is_authenticated());
-    let (nid, sizes) =
-        (cipher.nid(), (cipher.block_size(), cipher.iv_length(), cipher.key_length()));
-    let info = (algorithm.mode, nid.short_name().ok(), nid.as_raw(), sizes.0, sizes.1, sizes.2);
-    Some((Native::new(Arc::new(algorithm)), is_authenticated, info))
-}
-
-#[binding]
-fn cipher_names() -> Vec<CString> {
-    unsafe extern "C" fn add(
-        _: *const c_void,
-        name: *const c_char,
-        _: *const c_char,
-        to: *mut c_void,
-    ) {
-        // SAFETY: OpenSSL passes a C string, and the list below.
-        unsafe { (*to.cast::<Vec<CString>>()).push(std::ffi::CStr::from_ptr(name).into()) }
-    }
-    openssl::init();
-    let mut names = Vec::<CString>::new();
-    // SAFETY: the list outlives the call that fills it.
-    unsafe { ffi::EVP_CIPHER_do_all_sorted(add, (&raw mut names).cast()) };
-    names.retain(|name| fetch(name).is_some());
-    names
-}
-
 /// An encryption or decryption in progress.
 struct Session {
     context: CipherCtx,
     algorithm: Arc<Algorithm>,
     is_encrypting: bool,
-    /// CCM checks its tag in `update`, but programs expect to hear of it from `final`.
+    has_input: bool,
+    /// A single-pass mode checks its tag in `update`, but programs expect to hear from `final`.
     is_forged: bool,
 }
 
@@ -150,10 +67,14 @@ impl Session {
                 return Err(invalid_iv().into());
             }
         }
-        if algorithm.is_authenticated() && algorithm.mode != "gcm" {
-            if !(1..=MAX_TAG).contains(&tag_size) || context.set_tag_length(tag_size).is_err() {
-                return Err(invalid_tag(tag_size));
-            }
+        let is_tag_accepted = match algorithm.mode {
+            _ if !algorithm.is_authenticated => true,
+            "gcm" => tag_size <= MAX_TAG,
+            "siv" | "gcm-siv" => tag_size == MAX_TAG,
+            _ => (1..=MAX_TAG).contains(&tag_size) && context.set_tag_length(tag_size).is_ok(),
+        };
+        if !is_tag_accepted {
+            return Err(invalid_tag(tag_size));
         }
         if key.len() != cipher.key_length()
             && (key.is_empty() || context.set_key_length(key.len()).is_err())
@@ -163,7 +84,7 @@ impl Session {
             );
         }
         init(&context, null(), key.as_ptr(), if iv.is_empty() { null() } else { iv.as_ptr() })?;
-        Ok(Self { context, algorithm, is_encrypting, is_forged: false })
+        Ok(Self { context, algorithm, is_encrypting, has_input: false, is_forged: false })
     }
 
     /// Appends to `out`.
@@ -174,6 +95,7 @@ impl Session {
         if c_int::try_from(room).is_err() {
             return Err(Error::plain("", "Trying to add data in unsupported state").into());
         }
+        self.has_input = true;
         out.try_reserve_exact(room).map_err(|_| Error::out_of_memory())?;
         let (context, length, mut written) = (self.context.as_ptr(), input.len() as c_int, 0);
         // SAFETY: `out` has room, of which OpenSSL fills `written` bytes.
@@ -181,7 +103,7 @@ impl Session {
             let end = out.as_mut_ptr().add(out.len());
             match check(ffi::EVP_CipherUpdate(context, end, &mut written, input.as_ptr(), length)) {
                 Ok(()) => out.set_len(out.len() + written as usize),
-                Err(_) if self.algorithm.mode == "ccm" && !self.is_encrypting => {
+                Err(_) if self.algorithm.is_single_pass() && !self.is_encrypting => {
                     self.is_forged = true
                 }
                 Err(failure) => return Err(failure),
@@ -191,9 +113,16 @@ impl Session {
     }
 
     fn finish(&mut self, out: &mut Vec<u8>) -> Result {
-        let is_verifying = self.algorithm.is_authenticated() && !self.is_encrypting;
+        let is_verifying = self.algorithm.is_authenticated && !self.is_encrypting;
+        // Or the tag of an empty message would be neither made nor checked.
+        if self.algorithm.is_single_pass() && !self.has_input {
+            self.update(&[], out)?;
+        }
+        if self.is_forged {
+            return Err(unauthentic());
+        }
         if is_verifying && self.algorithm.mode == "ccm" {
-            return if self.is_forged { Err(unauthentic()) } else { Ok(()) };
+            return Ok(());
         }
         clear_errors();
         match self.context.cipher_final_vec(out) {

@@ -16,12 +16,16 @@ pub fn split(der: &[u8]) -> Option<(u8, &[u8], &[u8])> {
     rest.split_at_checked(length).map(|(content, rest)| (tag, content, rest))
 }
 
-/// The tag and content of a structure's field.
-pub fn field(content: &[u8], index: usize) -> Option<(u8, &[u8])> {
-    split(skip(content, index)?).map(|(tag, content, _)| (tag, content))
+/// The whole encoding of each value in `content`.
+pub fn values(mut content: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let value;
+        (value, content) = content.split_at(content.len() - split(content)?.2.len());
+        Some(value)
+    })
 }
 
-/// What follows the first `count` values.
-pub fn skip(content: &[u8], count: usize) -> Option<&[u8]> {
-    (0..count).try_fold(content, |rest, _| Some(split(rest)?.2))
+/// The tag and content of a structure's field.
+pub fn field(content: &[u8], index: usize) -> Option<(u8, &[u8])> {
+    split(values(content).nth(index)?).map(|(tag, content, _)| (tag, content))
 }

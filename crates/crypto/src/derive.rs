@@ -1,4 +1,4 @@
-//! Key derivation functions, and the hashes and MACs that may run on the pool.
+//! Key derivation functions, and the hashes that may run on the pool.
 
 use std::ffi::CString;
 use std::ptr::{null, null_mut};
@@ -56,27 +56,6 @@ fn check_scrypt(cost: u64, block_size: u64, parallelism: u64, memory: u64) -> Re
             null_mut(),
             0,
         )
-    })
-}
-
-#[binding]
-fn compute_mac<'s>(
-    scope: &mut Scope<'s, '_>,
-    function: CString,
-    params: Params,
-    key: Input,
-    message: Input,
-    request: Option<Callback>,
-) -> Started<'s> {
-    // SAFETY: both objects are ours, and each length is that of its bytes.
-    run_over(scope, request, message.len(), move || unsafe {
-        let function = ffi::EVP_MAC_fetch(null_mut(), function.as_ptr(), null());
-        let function = Owned::new(function, ffi::EVP_MAC_free)?;
-        let owned = Owned::new(ffi::EVP_MAC_CTX_new(function.pointer), ffi::EVP_MAC_CTX_free)?;
-        let context = owned.pointer;
-        check(params.with(|list| ffi::EVP_MAC_init(context, key.as_ptr(), key.len(), list)))?;
-        check(ffi::EVP_MAC_update(context, message.as_ptr(), message.len()))?;
-        ffi::collect(|out, size| ffi::EVP_MAC_final(context, out, size, *size)).map(Bytes)
     })
 }
 

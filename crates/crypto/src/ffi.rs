@@ -1,6 +1,6 @@
 //! What the `openssl` crates do not declare, and helpers for calling C.
 
-use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_ulong, c_void};
 use std::ptr::{null, null_mut};
 
 pub use openssl_sys::*;
@@ -16,14 +16,29 @@ pub struct BuiltinCurve {
 
 pub enum Spki {}
 
+type Visit = unsafe extern "C" fn(*const c_void, *mut c_void);
+type VisitName = unsafe extern "C" fn(*const c_char, *mut c_void);
+type VisitAlias = unsafe extern "C" fn(*const c_void, *const c_char, *const c_char, *mut c_void);
+
 unsafe extern "C" {
     pub fn DH_check_pub_key(dh: *const DH, key: *const BIGNUM, codes: *mut c_int) -> c_int;
+    pub fn DH_compute_key_padded(out: *mut u8, peer: *const BIGNUM, dh: *mut DH) -> c_int;
     pub fn EC_curve_nid2nist(nid: c_int) -> *const c_char;
     pub fn EC_get_builtin_curves(curves: *mut BuiltinCurve, count: usize) -> usize;
-    pub fn EVP_CIPHER_do_all_sorted(
-        visit: unsafe extern "C" fn(*const c_void, *const c_char, *const c_char, *mut c_void),
+    pub fn EVP_CIPHER_do_all(visit: VisitAlias, names: *mut c_void);
+    pub fn EVP_CIPHER_do_all_provided(library: *mut OSSL_LIB_CTX, visit: Visit, names: *mut c_void);
+    pub fn EVP_CIPHER_get0_name(cipher: *const EVP_CIPHER) -> *const c_char;
+    pub fn EVP_CIPHER_names_do_all(
+        cipher: *const c_void,
+        visit: VisitName,
         names: *mut c_void,
-    );
+    ) -> c_int;
+    pub fn EVP_MAC_do_all_provided(library: *mut OSSL_LIB_CTX, visit: Visit, names: *mut c_void);
+    pub fn EVP_MAC_names_do_all(mac: *const c_void, visit: VisitName, names: *mut c_void) -> c_int;
+    pub fn EVP_MD_do_all(visit: VisitAlias, names: *mut c_void);
+    pub fn EVP_MD_do_all_provided(library: *mut OSSL_LIB_CTX, visit: Visit, names: *mut c_void);
+    pub fn EVP_MD_get_flags(md: *const EVP_MD) -> u64;
+    pub fn EVP_MD_names_do_all(md: *const c_void, visit: VisitName, names: *mut c_void) -> c_int;
     pub fn EVP_DigestSignInit_ex(
         context: *mut EVP_MD_CTX,
         key_context: *mut *mut EVP_PKEY_CTX,
@@ -57,6 +72,15 @@ unsafe extern "C" {
     pub fn OSSL_ENCODER_CTX_set_params(
         context: *mut OSSL_ENCODER_CTX,
         params: *const OSSL_PARAM,
+    ) -> c_int;
+    pub fn PEM_write_bio_PrivateKey_traditional(
+        out: *mut BIO,
+        key: *const EVP_PKEY,
+        cipher: *const EVP_CIPHER,
+        passphrase: *const u8,
+        length: c_int,
+        ask: pem_password_cb,
+        data: *mut c_void,
     ) -> c_int;
     pub fn X509_NAME_print_ex(
         out: *mut BIO,
@@ -143,4 +167,31 @@ pub fn written(write: impl FnOnce(*mut BIO) -> c_int) -> Result<Vec<u8>> {
             length => std::slice::from_raw_parts(data.cast(), length as usize).to_vec(),
         })
     }
+}
+
+/// What the callbacks that list algorithms fill.
+pub type Names = Vec<CString>;
+
+/// # Safety
+/// `name` is a C string, and `names` points to `Names`.
+pub unsafe extern "C" fn add_name(name: *const c_char, names: *mut c_void) {
+    // SAFETY: by this function's contract.
+    unsafe { (*names.cast::<Names>()).push(CStr::from_ptr(name).into()) }
+}
+
+/// # Safety
+/// As for `add_name`.
+pub unsafe extern "C" fn add_alias(
+    _: *const c_void,
+    name: *const c_char,
+    _: *const c_char,
+    names: *mut c_void,
+) {
+    // SAFETY: by this function's contract.
+    unsafe { add_name(name, names) }
+}
+
+/// Providers also list an algorithm by its number, such as `2.16.840.1.101.3.4.2.1`.
+pub fn is_object_id(name: &CStr) -> bool {
+    name.to_bytes().first().is_some_and(u8::is_ascii_digit)
 }

@@ -1,13 +1,16 @@
-//! Keys as PEM and DER.
+//! Keys as PEM and DER, and in PKCS#12 bundles.
 
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
 
 use engine::{Bytes, Error, binding};
+use foreign_types::ForeignType;
+use openssl::pkcs12::Pkcs12;
 use openssl::pkey::{PKey, Public};
 use openssl::rsa::Rsa;
 use openssl::x509::X509;
 
+use crate::cipher_table::Found;
 use crate::failure::{Result, check, length_of};
 use crate::job::{Input, clear_errors};
 use crate::key::{PAIR, PUBLIC, Pkey};
@@ -120,4 +123,30 @@ fn encode_key(
         }
         ffi::written(|bio| ffi::OSSL_ENCODER_to_bio(encoder.pointer, bio)).map(Bytes)
     }
+}
+
+/// Encrypted PKCS#1 or SEC1. OpenSSL's encoders would refuse an empty passphrase.
+#[binding]
+fn encode_traditional_pem(key: Pkey, algorithm: Found, passphrase: Input) -> Result<Bytes> {
+    clear_errors();
+    let (cipher, length) = (algorithm.cipher.as_ptr(), length_of(&passphrase)?);
+    // SAFETY: every argument is live.
+    let pem = ffi::written(|out| unsafe {
+        let write = ffi::PEM_write_bio_PrivateKey_traditional;
+        write(out, key.as_ptr(), cipher, passphrase.as_ptr(), length, None, null_mut())
+    });
+    pem.map(Bytes)
+}
+
+/// The private key, its certificate and any other certificates, as DER.
+#[binding]
+fn read_pkcs12(
+    bundle: Input,
+    passphrase: CString,
+) -> Result<(Option<Pkey>, Option<Bytes>, Vec<Bytes>)> {
+    clear_errors();
+    let parts = Pkcs12::from_der(&bundle)?.parse2(&passphrase.to_string_lossy())?;
+    let der = |certificate: X509| Ok(Bytes(certificate.to_der()?));
+    let others = parts.ca.into_iter().flatten().map(der).collect::<Result<_>>()?;
+    Ok((parts.pkey.map(Pkey), parts.cert.map(der).transpose()?, others))
 }

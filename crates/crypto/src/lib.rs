@@ -3,6 +3,7 @@
 mod algorithm;
 mod asymmetric;
 mod cipher;
+mod cipher_table;
 mod curve;
 mod der;
 mod derive;
@@ -14,11 +15,13 @@ mod job;
 mod key;
 mod key_format;
 mod lazy;
+mod mac;
 mod names;
 mod numbers;
 mod params;
 mod random;
 mod x509;
+mod x509_parts;
 
 use engine::binding;
 

@@ -119,8 +119,10 @@ fn dh_secret(prime: Input, generator: Input, own: Input, peer: Input) -> Result<
         _ if faults & 2 != 0 => Err(out_of_range("Supplied key is too large"))?,
         _ => Err(Error::range_error("ERR_CRYPTO_INVALID_KEYTYPE", "Invalid key type"))?,
     }
-    let secret = Input(pair.compute_key(&peer)?);
-    let mut padded = vec![0; (pair.prime_p().num_bytes() as usize).saturating_sub(secret.len())];
-    padded.extend_from_slice(&secret);
-    Ok(Bytes(padded))
+    let mut secret = vec![0; pair.prime_p().num_bytes() as usize];
+    // SAFETY: the secret has the size of the prime.
+    check(unsafe {
+        ffi::DH_compute_key_padded(secret.as_mut_ptr(), peer.as_ptr(), pair.as_ptr())
+    })?;
+    Ok(Bytes(secret))
 }

@@ -85,19 +85,6 @@ fn certificate_key(certificate: Certificate) -> Result<Pkey> {
     Ok(certificate.public_key()?.into())
 }
 
-/// Its key as SPKI, as it stands there.
-#[binding]
-fn certificate_key_info(certificate: Certificate) -> Result<Option<Bytes>> {
-    Ok(key_info(&certificate.to_der()?).map(|der| Bytes(der.to_vec())))
-}
-
-fn key_info(certificate: &[u8]) -> Option<&[u8]> {
-    const VERSION_TAG: u8 = 0xa0;
-    let fields = der::field(der::field(certificate, 0)?.1, 0)?.1;
-    let from_key = der::skip(fields, 5 + usize::from(fields.first() == Some(&VERSION_TAG)))?;
-    Some(&from_key[..from_key.len() - der::skip(from_key, 1)?.len()])
-}
-
 #[binding]
 fn certificate_pem(certificate: Certificate) -> Result<Bytes> {
     Ok(Bytes(certificate.to_pem()?))

@@ -66,8 +66,13 @@ function writerFor(options, side, kind, path) {
     if (typeof cipher !== 'string') throw invalid('cipher', cipher);
     if (format === 'der' && type !== 'pkcs8') throw unencryptable(type);
     if (!isTextOrBinary(passphrase)) throw invalid('passphrase', passphrase);
-    params.cipher = requireCipher(cipher).name;
+    const algorithm = requireCipher(cipher);
+    params.cipher = algorithm.name;
     secret = toBytes(passphrase, 'passphrase', encoding);
+    if (type !== 'pkcs8') {
+      return ({ handle }) =>
+        native.encodeTraditionalPem(handle, algorithm.handle, secret).toString('latin1');
+    }
   }
   return ({ handle }) => {
     const bytes = native.encodeKey(

@@ -58,7 +58,7 @@ function normalize(identifier, ...operations) {
   const name = text(given, what);
   const algorithm =
     algorithms.get(name) ??
-    algorithms.get(name.replace(/[A-Z]/g, (letter) => letter.toLowerCase()));
+    algorithms.get(name.replace(/[A-Z]/g, (/** @type {string} */ letter) => letter.toLowerCase()));
   const operation = operations.find((it) => algorithm?.accepts[it] !== undefined);
   if (operation === undefined) throw notSupported('Unrecognized algorithm name');
   const params = algorithm.accepts[operation](isObject ? identifier : undefined, what);
