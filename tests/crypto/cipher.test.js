@@ -7,8 +7,7 @@ const { test } = require('node:test');
 const { openssl } = require('./openssl');
 
 const hex = (text) => Buffer.from(text, 'hex');
-const all = (cipher, data) =>
-  data.length === 0 ? cipher.final() : Buffer.concat([cipher.update(data), cipher.final()]);
+const all = (cipher, data) => Buffer.concat([cipher.update(data), cipher.final()]);
 const FORGED = /unable to authenticate data/;
 
 test('AES gives the vectors of FIPS 197, RFC 3394 and the GCM specification', () => {
@@ -66,6 +65,8 @@ for (const name of ['256-gcm', '256-ccm', '256-ocb', '128-siv', '256-gcm-siv']
       assert.throws(() => open('head', Buffer.alloc(16)), FORGED);
       assert.throws(() => open('head', undefined), Error);
     }
+    const unfed = crypto.createDecipheriv(...args).setAuthTag(Buffer.alloc(16));
+    assert.throws(() => unfed.final(), FORGED);
   });
 }
 
