@@ -10,8 +10,6 @@ const FUNCTIONS = {
   __proto__: null,
   _tls_common: `SecureContext createSecureContext translatePeerCertificate`,
   _tls_wrap: `TLSSocket Server createServer connect`,
-  http2: `connect createServer createSecureServer getDefaultSettings getPackedSettings
-    getUnpackedSettings performServerHandshake Http2ServerRequest Http2ServerResponse`,
   inspector: `open close url waitForDebugger Session`,
   'inspector/promises': `open close url waitForDebugger Session`,
   repl: `start writer REPLServer Recoverable isValidSyntax`,

@@ -17,7 +17,8 @@ const versions = { node, gyre, icu, modules: `${MODULE_VERSION}`, unicode, v8 };
 function allVersions() {
   const [zlib, brotli, zstd] = require('native:zlib').versions();
   const openssl = require('native:crypto').opensslVersion();
-  return Object.assign(versions, { brotli, openssl, zlib, zstd });
+  const nghttp2 = require('native:http2').version();
+  return Object.assign(versions, { brotli, nghttp2, openssl, zlib, zstd });
 }
 
 const downloads = `https://nodejs.org/download/release/v${node}/node-v${node}`;

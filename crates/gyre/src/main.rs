@@ -14,6 +14,7 @@ use gyre_crypto as _;
 use gyre_dgram as _;
 use gyre_dns_bindings as _;
 use gyre_http as _;
+use gyre_http2_bindings as _;
 use gyre_net as _;
 use gyre_url_pattern as _;
 use gyre_v8_bindings as _;

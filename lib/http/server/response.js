@@ -1,6 +1,5 @@
 'use strict';
 
-const { ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkInteger, checkObject } = require('../../errors/check');
 const errors = require('../errors');
 const { channels } = require('../observers');
@@ -12,9 +11,6 @@ const { intern } = require('../parser/packed');
 const { STATUS_CODES } = require('../status-codes');
 
 /** @import { Output } from '../outgoing/output' */
-
-/** A `Link` value of RFC 8288: a target in angle brackets, then parameters. */
-const LINK = /^<[^>\r\n]*>(?:\s*;\s*[^\s;="]+(?:=(?:"[^"\r\n]*"|[^\s;"]*))?)*$/;
 
 /**
  * @constructor
@@ -159,13 +155,8 @@ methods.writeProcessing = function writeProcessing(callback) {
 methods.writeEarlyHints = function writeEarlyHints(hints, callback) {
   checkObject(hints, 'hints');
   const { link, ...others } = hints;
-  const links = [link ?? []].flat();
-  for (const value of links) {
-    if (typeof value === 'string' && LINK.test(value)) continue;
-    const form = 'must be an array or string of format "</styles.css>; rel=preload; as=style"';
-    throw ERR_INVALID_ARG_VALUE('hints', value, form);
-  }
-  if (links.length > 0) this.writeInformation(103, { Link: links.join(', '), ...others }, callback);
+  const links = require('../outgoing/link').joinLinks(link);
+  if (links !== '') this.writeInformation(103, { Link: links, ...others }, callback);
 };
 
 /**

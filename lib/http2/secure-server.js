@@ -1,0 +1,79 @@
+'use strict';
+
+// `http2.createSecureServer`. ALPN chooses between HTTP/2 and HTTP/1.
+
+const { clearTimeout } = require('../timers');
+const { unrefTimeout } = require('../timers/internal');
+const tls = require('../tls');
+const { checkSessionOptions } = require('./options');
+const { speakingHttp2, startSession } = require('./server');
+const { kOptions } = require('./symbols');
+
+const REFUSAL =
+  'HTTP/1.0 403 Forbidden\r\nContent-Type: text/plain\r\n\r\n' +
+  'Missing ALPN Protocol, expected `h2` to be available.\n' +
+  'This server speaks HTTP/1 only with the `allowHTTP1` option.\n';
+
+const http1 = () => require('../http/server/server');
+
+/**
+ * @this {any}
+ * @param {any} socket
+ */
+function onSecureConnection(socket) {
+  const { allowHTTP1, unknownProtocolTimeout = 10_000 } = this[kOptions];
+  if (socket.alpnProtocol !== false && socket.alpnProtocol !== 'http/1.1') {
+    startSession.call(this, socket);
+  } else if (allowHTTP1 === true) {
+    http1().connectionListener.call(this, socket);
+  } else if (!this.emit('unknownProtocol', socket)) {
+    const deadline = unrefTimeout(() => socket.destroy(), unknownProtocolTimeout);
+    // The client was turned away, so how its connection ends concerns nobody.
+    socket.on('error', () => {}).once('close', () => clearTimeout(deadline));
+    socket.resume().end(REFUSAL);
+  }
+}
+
+class Http2SecureServer extends speakingHttp2(tls.Server) {
+  /**
+   * @param {any} options Checked.
+   * @param {unknown} requestListener
+   */
+  constructor(options, requestListener) {
+    super(options, onSecureConnection, requestListener);
+    this.on('tlsClientError', (/** @type {Error} */ error, /** @type {any} */ socket) => {
+      if (!this.emit('clientError', error, socket)) socket.destroy(error);
+    });
+    if (options.allowHTTP1 !== true) return;
+    const { Http1IncomingMessage: IncomingMessage, Http1ServerResponse: ServerResponse } = options;
+    const http1Options = { ...options, IncomingMessage, ServerResponse, ...options.http1Options };
+    http1().storeHTTPOptions.call(this, http1Options);
+    this.maxHeadersCount = null;
+    this.maxRequestsPerSocket = 0;
+    this.on('listening', http1().startChecking);
+  }
+
+  closeIdleConnections() {
+    if (this[kOptions].allowHTTP1 === true) http1().Server.prototype.closeIdleConnections.call(this);
+  }
+
+  /** @param {Function} [callback] */
+  close(callback) {
+    if (this[kOptions].allowHTTP1 === true) http1().prepareToClose(this);
+    return super.close(callback);
+  }
+}
+
+/**
+ * @param {any} options
+ * @param {unknown} requestListener
+ */
+function createSecureServer(options, requestListener) {
+  options = checkSessionOptions(options);
+  if (!options.ALPNCallback) {
+    options.ALPNProtocols = options.allowHTTP1 === true ? ['h2', 'http/1.1'] : ['h2'];
+  }
+  return new Http2SecureServer(options, requestListener);
+}
+
+module.exports = { createSecureServer };

@@ -1,0 +1,11 @@
+'use strict';
+
+module.exports = {
+  /** The private side of a session, and of a stream. */
+  kLink: Symbol('link'),
+  kExchange: Symbol('exchange'),
+  /** A server's. */
+  kOptions: Symbol('options'),
+  /** Packages make this symbol themselves. */
+  sensitiveHeaders: Symbol.for('nodejs.http2.sensitiveHeaders'),
+};
