@@ -32,6 +32,7 @@ function isBuiltin(specifier) {
  */
 function requireBuiltin(id) {
   if (id.startsWith('_http_')) return require(`../http/legacy/${id.slice('_http_'.length)}`);
+  if (id.startsWith('_tls_')) return require('../tls/legacy').legacyModule(id);
   return require('./unbuilt').unbuiltModule(id) ?? require(`../${id}`);
 }
 

@@ -8,13 +8,9 @@ const { notBuilt } = require('../errors');
 /** @type {Record<string, string>} The functions and classes of each module. */
 const FUNCTIONS = {
   __proto__: null,
-  _tls_common: `SecureContext createSecureContext translatePeerCertificate`,
-  _tls_wrap: `TLSSocket Server createServer connect`,
   inspector: `open close url waitForDebugger Session`,
   'inspector/promises': `open close url waitForDebugger Session`,
   repl: `start writer REPLServer Recoverable isValidSyntax`,
-  tls: `getCiphers getCertificateCompressionAlgorithms getCACertificates setDefaultCACertificates
-    convertALPNProtocols checkServerIdentity TLSSocket Server createServer connect`,
   trace_events: `createTracing getEnabledCategories`,
   wasi: `WASI`,
   ffi: `DynamicLibrary dlopen dlclose dlsym exportArrayBuffer exportArrayBufferView exportString

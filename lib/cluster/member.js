@@ -80,10 +80,12 @@ function acquireListener(server, endpoint, backlog, done) {
     protocol: 'tcp',
     endpoint: { ...endpoint, ...shared },
     backlog,
+    data: server._getServerData?.(),
   };
-  line.send(query, undefined, ({ errno, id, sockname }, socket) => {
+  line.send(query, undefined, ({ errno, id, sockname, data }, socket) => {
     if (errno) return done(errno);
     users.set(id, server);
+    if (data) server._setServerData?.(data);
     if (socket) {
       const { close } = socket;
       socket.close = (/** @type {any} */ callback) => {

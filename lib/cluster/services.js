@@ -11,6 +11,7 @@ const { Queue } = require('../stream/queue');
  * @property {'tcp' | 'udp'} protocol
  * @property {any} endpoint
  * @property {number} [backlog]
+ * @property {any} [data]
  */
 
 /** How long a worker that is at its `maxConnections` is passed over. */
@@ -27,6 +28,8 @@ class Service {
   users = new Set();
   /** @type {any} */
   handle = null;
+  /** @type {any} What the first worker's server shares with the others, such as ticket keys. */
+  data;
 
   /** @param {string} key */
   constructor(key) {
@@ -52,7 +55,7 @@ class Service {
     this.handle = bound;
     this.users.add(line);
     const { BareDescriptor } = require('../child_process/handles');
-    line.reply(query, { id: this.id }, isUdp ? new BareDescriptor(bound.fd) : bound);
+    line.reply(query, { id: this.id, data: this.data }, isUdp ? new BareDescriptor(bound.fd) : bound);
   }
 
   /** @param {Line} line */
@@ -114,7 +117,7 @@ class Dealer extends Service {
    */
   #admit(line, query) {
     const sockname = this.handle.isTcp ? this.#server.address() : undefined;
-    line.reply(query, { id: this.id, sockname });
+    line.reply(query, { id: this.id, sockname, data: this.data });
     this.#offer(line);
   }
 
@@ -185,7 +188,9 @@ function serve(line, query, roundRobin) {
   if (path?.startsWith('/')) query.endpoint.path = shortest(path);
   const known = services.values().find((each) => each.key === key && !each.users.has(line));
   const Kind = roundRobin && query.protocol === 'tcp' ? Dealer : Service;
-  (known ?? new Kind(key)).join(line, query);
+  const service = known ?? new Kind(key);
+  service.data ??= query.data;
+  service.join(line, query);
 }
 
 /**

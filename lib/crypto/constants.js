@@ -2,7 +2,9 @@
 
 // The numbers of OpenSSL, by the names that Node gives them.
 
-/** @type {Record<string, number>} */
+const { option } = require('../process/options');
+
+/** @type {Record<string, any>} */
 const constants = {
   __proto__: null,
   OPENSSL_VERSION_NUMBER: require('native:crypto').opensslVersionNumber(),
@@ -61,5 +63,13 @@ const constants = {
   POINT_CONVERSION_UNCOMPRESSED: 4,
   POINT_CONVERSION_HYBRID: 6,
 };
+
+constants.defaultCoreCipherList = `TLS_AES_256_GCM_SHA384 TLS_CHACHA20_POLY1305_SHA256
+  TLS_AES_128_GCM_SHA256 ECDHE-RSA-AES128-GCM-SHA256 ECDHE-ECDSA-AES128-GCM-SHA256
+  ECDHE-RSA-AES256-GCM-SHA384 ECDHE-ECDSA-AES256-GCM-SHA384 DHE-RSA-AES128-GCM-SHA256
+  ECDHE-RSA-AES128-SHA256 DHE-RSA-AES128-SHA256 ECDHE-RSA-AES256-SHA384 DHE-RSA-AES256-SHA384
+  ECDHE-RSA-AES256-SHA256 DHE-RSA-AES256-SHA256 HIGH !aNULL !eNULL !EXPORT !DES !RC4 !MD5 !PSK
+  !SRP !CAMELLIA`.replace(/\s+/g, ':');
+constants.defaultCipherList = option('--tls-cipher-list') ?? constants.defaultCoreCipherList;
 
 module.exports = { constants };

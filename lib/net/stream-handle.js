@@ -13,7 +13,7 @@ const { CLOSING, Handle, NO_KEY, OWN_FLAGS } = require('./handle');
 const { kOnData, kOnEnd } = require('./symbols');
 
 /** @typedef {(errno: number) => void} Done */
-/** @typedef {'TCP' | 'PIPE' | 'TTY'} Medium */
+/** @typedef {'TCP' | 'PIPE' | 'TTY' | 'TLS'} Medium */
 
 const TCP = OWN_FLAGS;
 const READING = OWN_FLAGS << 1;
@@ -23,6 +23,7 @@ const NAMES = {
   TCP: ['TCPWRAP', 'TCPSocketWrap'],
   PIPE: ['PIPEWRAP', 'PipeWrap'],
   TTY: ['TTYWRAP', 'TTYWrap'],
+  TLS: ['TLSWRAP', 'TLSWrap'],
 };
 
 /** @type {(type: string, done: Done) => Request} */

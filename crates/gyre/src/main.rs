@@ -17,6 +17,7 @@ use gyre_http as _;
 use gyre_http2_bindings as _;
 use gyre_net as _;
 use gyre_url_pattern as _;
+use gyre_tls_bindings as _;
 use gyre_v8_bindings as _;
 use gyre_worker as _;
 use gyre_zlib as _;

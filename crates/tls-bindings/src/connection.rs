@@ -150,6 +150,11 @@ fn adopt_context(link: Link, context: Shared) -> Result {
 }
 
 #[binding]
+fn adopt_identities(link: Link, context: Shared) -> Result {
+    change(&link, |connection| connection.adopt_identities(&context))
+}
+
+#[binding]
 fn confine_sessions_to(link: Link, name: &str) -> Result {
     change(&link, |connection| connection.confine_sessions_to(name))
 }

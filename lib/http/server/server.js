@@ -112,6 +112,20 @@ function prepareToClose(server) {
 }
 
 /**
+ * What a server needs besides its options, once it is an emitter.
+ * @param {any} server
+ * @param {Function} [requestListener]
+ */
+function initServer(server, requestListener) {
+  server.httpAllowHalfOpen = false;
+  server.timeout = 0;
+  server.maxHeadersCount = null;
+  server.maxRequestsPerSocket = 0;
+  if (requestListener) server.on('request', requestListener);
+  server.on('listening', startChecking);
+}
+
+/**
  * @constructor
  * @this {any}
  * @param {any} [options]
@@ -126,14 +140,8 @@ function Server(options, requestListener) {
   const { noDelay, keepAlive, keepAliveInitialDelay, highWaterMark } = options;
   const socketOptions = { keepAlive, keepAliveInitialDelay, highWaterMark };
   net.Server.call(this, { ...socketOptions, allowHalfOpen: true, noDelay: noDelay ?? true });
-  this.httpAllowHalfOpen = false;
-  this.timeout = 0;
-  this.maxHeadersCount = null;
-  this.maxRequestsPerSocket = 0;
-  /** @type {any} */
-  const server = this;
-  if (requestListener) server.on('request', requestListener);
-  server.on('connection', connectionListener).on('listening', startChecking);
+  initServer(this, requestListener);
+  /** @type {any} */ (this).on('connection', connectionListener);
 }
 Object.setPrototypeOf(Server.prototype, net.Server.prototype);
 Object.setPrototypeOf(Server, net.Server);
@@ -194,4 +202,4 @@ methods[captureRejectionSymbol] = function onRejection(error, event, ...args) {
   response.end(STATUS_CODES[500]);
 };
 
-module.exports = { Server, connectionListener, prepareToClose, startChecking, storeHTTPOptions };
+module.exports = { Server, connectionListener, initServer, prepareToClose, startChecking, storeHTTPOptions };

@@ -37,6 +37,9 @@ impl Options {
         if options.has("--check") && options.has("--eval") {
             return Err("either --check or --eval can be used, not both".into());
         }
+        if options.has("--tls-min-v1.3") && options.has("--tls-max-v1.2") {
+            return Err("either --tls-min-v1.3 or --tls-max-v1.2 can be used, not both".into());
+        }
         Ok(options)
     }
 

@@ -57,6 +57,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--no-global-search-paths" Nothing "do not look for modules in global folders",
     "--no-network-family-autoselection" Nothing "connect to a host's first address only",
     "--no-addons" Nothing "leave out the node-addons condition",
+    "--no-use-system-ca" Nothing "ignore NODE_USE_SYSTEM_CA",
     "--no-warnings" Nothing "silence all warnings",
     "--pending-deprecation" Nothing "warn of pending deprecations too",
     "--preserve-symlinks" Nothing "do not resolve symbolic links to modules",
@@ -71,6 +72,14 @@ pub const OPTIONS: &[Spec] = specs![
     "--test-skip-pattern" List "skip the tests whose names match",
     "--throw-deprecation" Nothing "throw deprecation warnings",
     "--title" Value "the process's title",
+    "--tls-cipher-list" Value "the default TLS ciphers",
+    "--tls-keylog" Value "append the secrets of TLS connections to this file",
+    "--tls-max-v1.2" Nothing "make TLS 1.2 the default maximum",
+    "--tls-max-v1.3" Nothing "make TLS 1.3 the default maximum (it is)",
+    "--tls-min-v1.0" Nothing "make TLS 1.0 the default minimum",
+    "--tls-min-v1.1" Nothing "make TLS 1.1 the default minimum",
+    "--tls-min-v1.2" Nothing "make TLS 1.2 the default minimum (it is)",
+    "--tls-min-v1.3" Nothing "make TLS 1.3 the default minimum",
     "--trace-deprecation" Nothing "print the stack of each deprecation warning",
     "--trace-exit" Nothing "print the stack of a call to process.exit",
     "--trace-require-module" Value "warn when require loads an ES module: all or no-node-modules",
@@ -79,7 +88,10 @@ pub const OPTIONS: &[Spec] = specs![
     "--trace-warnings" Nothing "print the stack of each warning",
     "--unhandled-rejections" Value "throw, strict, warn, warn-with-error-code or none",
     "--use-env-proxy" Nothing "send requests by the proxies that HTTP_PROXY and HTTPS_PROXY name",
+    "--use-bundled-ca" Nothing "trust Mozilla's root certificates (the default)",
     "--use-largepages" Value "off, on or silent; without effect",
+    "--use-openssl-ca" Nothing "trust the system's root certificates in place of Mozilla's",
+    "--use-system-ca" Nothing "trust the system's root certificates too",
     "--v8-options" Nothing "print V8's options",
     "--v8-pool-size" Value "threads for V8's background work",
     "--version" Nothing "print the version of Node.js that gyre stands in for",
@@ -140,7 +152,7 @@ pub const NOT_BUILT: &str = "--allow-addons --allow-child-process --allow-f --al
     --cpu-prof --debug-port --diagnostic-dir --enable-fips --experimental- --force-fips \
     --force-node-api --heap-prof --heapsnapshot- --icu-data-dir --inspect --interactive --loader \
     --localstorage-file --max-old-space-size-percentage --openssl- --permission --process-timeout \
-    --prof-process --report- --run --secure-heap --snapshot-blob --test --tls- --trace-env \
+    --prof-process --report- --run --secure-heap --snapshot-blob --test --trace-env \
     --trace-event --trace-promises --trace-sigint --trace-tls \
-    --track-heap-objects --use-bundled-ca --use-openssl-ca --use-system-ca \
+    --track-heap-objects \
     --vfs-load --watch";

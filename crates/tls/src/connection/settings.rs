@@ -102,15 +102,9 @@ impl Connection {
         })
     }
 
-    /// Takes the identities and the trust of another context, and keeps the ciphers, versions and
-    /// ticket keys of the first.
-    pub fn adopt(&self, context: Rc<Context>) -> Result {
-        let ssl = self.ssl.as_ptr();
-        let contents = context.contents();
-        let mut names = Stack::new()?;
-        for authority in &contents.authorities {
-            names.push(authority.subject_name().to_owned()?)?;
-        }
+    /// Shows the certificates of another context in place of its own.
+    pub fn adopt_identities(&self, context: &Context) -> Result {
+        let (ssl, contents) = (self.ssl.as_ptr(), context.contents());
         // SAFETY: all are valid, and OpenSSL takes its own references.
         unsafe {
             if !contents.identities.is_empty() && !self.state.in_library.get() {
@@ -124,11 +118,24 @@ impl Connection {
             for key in &contents.keys {
                 check(ffi::SSL_use_PrivateKey(ssl, key.as_ptr()))?;
             }
-            let store = ffi::SSL_CTX_get_cert_store(context.as_ptr());
-            check(ffi::SSL_ctrl(ssl, ffi::SSL_CTRL_SET_VERIFY_CERT_STORE, 1, store.cast()))?;
+        }
+        Ok(())
+    }
+
+    /// Takes the identities and the trust of another context, and keeps the ciphers, versions and
+    /// ticket keys of the first.
+    pub fn adopt(&self, context: Rc<Context>) -> Result {
+        self.adopt_identities(&context)?;
+        let mut names = Stack::new()?;
+        for authority in &context.contents().authorities {
+            names.push(authority.subject_name().to_owned()?)?;
         }
         self.change(|ssl| ssl.set_client_ca_list(names));
-        drop(contents);
+        // SAFETY: both are valid, and OpenSSL takes its own reference to the store.
+        check(unsafe {
+            let store = ffi::SSL_CTX_get_cert_store(context.as_ptr());
+            ffi::SSL_ctrl(self.ssl.as_ptr(), ffi::SSL_CTRL_SET_VERIFY_CERT_STORE, 1, store.cast())
+        })?;
         self.state.context.replace(context);
         Ok(())
     }

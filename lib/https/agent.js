@@ -1,0 +1,109 @@
+'use strict';
+
+// `https.Agent`: the pool of `http`, over TLS, with a cache of sessions to resume.
+
+const { Buffer } = require('../buffer');
+const { Agent: HttpAgent } = require('../http/agent/agent');
+const { inherit } = require('../stream/legacy');
+
+const DEFAULT_CACHED_SESSIONS = 100;
+
+/** Requests share a socket, or a session, only if they agree on all of these. */
+const TLS_OPTIONS = `ca cert key pfx crl allowPartialTrustChain rejectUnauthorized servername
+  checkServerIdentity secureContext pskCallback minDHSize minVersion maxVersion secureProtocol
+  secureOptions ciphers honorCipherOrder ecdhCurve dhparam sigalgs sessionIdContext`.split(/\s+/);
+
+/** @type {WeakMap<object, number>} */
+const identities = new WeakMap();
+let lastIdentity = 0;
+
+/**
+ * @constructor
+ * @this {any}
+ * @param {any} [options]
+ */
+function Agent(options) {
+  if (!(this instanceof Agent)) return new Agent(options);
+  const { defaultPort = 443, protocol = 'https:' } = options ?? {};
+  HttpAgent.call(this, { ...options, defaultPort, protocol });
+  this.maxCachedSessions = options?.maxCachedSessions ?? DEFAULT_CACHED_SESSIONS;
+  /** By `getName`, the oldest first. */
+  this._sessionCache = new Map();
+}
+inherit(Agent, HttpAgent);
+
+/**
+ * Text that is the same only for values that mean the same.
+ * @param {any} value
+ * @returns {string}
+ */
+function spell(value) {
+  if (Object(value) !== value) return `${value}`;
+  if (ArrayBuffer.isView(value)) {
+    return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('latin1');
+  }
+  if (Array.isArray(value)) return value.map(spellCounted).join(':');
+  if (value.pem || value.buf) return spell([value.pem ?? value.buf, value.passphrase]);
+  if (!identities.has(value)) identities.set(value, ++lastIdentity);
+  return `#${identities.get(value)}`;
+}
+
+/** @param {any} value */
+function spellCounted(value) {
+  const text = spell(value);
+  return `${text.length}:${text}`;
+}
+
+/** @type {ThisType<any> & Record<string, any>} */
+const methods = {
+  /** @param {any} [options] */
+  getName(options = {}) {
+    let name = /** @type {any} */ (HttpAgent.prototype).getName.call(this, options);
+    for (const option of TLS_OPTIONS) {
+      const value = options[option];
+      if (value === undefined || (option === 'servername' && value === options.host)) continue;
+      name += `:${option}:${spellCounted(value)}`;
+    }
+    return name;
+  },
+
+  /** @param {...any} args A port, a host and options, each optional. */
+  createConnection(...args) {
+    const options = { ...args.slice(0, 3).find((it) => typeof it === 'object' && it !== null) };
+    if (typeof args[0] === 'number') options.port = args[0];
+    if (typeof args[1] === 'string') options.host = args[1];
+    const name = options._agentKey;
+    if (name) options.session ??= this._getSession(name);
+    const socket = require('../tls').connect(options);
+    if (this?.listenerCount?.('keylog') > 0) {
+      socket.on('keylog', (/** @type {Uint8Array} */ line) => this.emit('keylog', line, socket));
+    }
+    if (name && this.maxCachedSessions > 0) {
+      socket.on('session', (/** @type {Uint8Array} */ it) => this._cacheSession(name, it));
+      socket.once('close', (/** @type {boolean} */ failed) => failed && this._evictSession(name));
+    }
+    return socket;
+  },
+
+  /** @param {string} name */
+  _getSession(name) {
+    return this._sessionCache.get(name);
+  },
+
+  /**
+   * @param {string} name
+   * @param {Uint8Array} session
+   */
+  _cacheSession(name, session) {
+    const cache = this._sessionCache.set(name, session);
+    if (cache.size > this.maxCachedSessions) cache.delete(cache.keys().next().value);
+  },
+
+  /** @param {string} name */
+  _evictSession(name) {
+    this._sessionCache.delete(name);
+  },
+};
+Object.assign(Agent.prototype, methods);
+
+module.exports = { Agent: /** @type {any} */ (Agent) };
