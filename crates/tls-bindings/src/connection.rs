@@ -32,9 +32,10 @@ impl Handle {
             Event::Hello(hello) => (key!(scope, "onHello"), vec![describe(scope, hello)?]),
             Event::KeyLog(line) => (key!(scope, "onKeyLog"), vec![Bytes(line).to_js(scope)?]),
             Event::Status(it) => (key!(scope, "onStatus"), vec![it.map(Bytes).to_js(scope)?]),
-            Event::Session { id, state } => {
-                (key!(scope, "onSession"), vec![Bytes(id).to_js(scope)?, Bytes(state).to_js(scope)?])
-            }
+            Event::Session { id, state } => (
+                key!(scope, "onSession"),
+                vec![Bytes(id).to_js(scope)?, Bytes(state).to_js(scope)?],
+            ),
         };
         self.0.call(scope, method, &arguments);
         Ok(())

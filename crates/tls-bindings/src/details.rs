@@ -99,7 +99,12 @@ fn finished(link: Link, of_peer: bool) -> Option<Bytes> {
 }
 
 #[binding]
-fn export_keying_material(link: Link, out: &mut [u8], label: &str, context: Option<&[u8]>) -> Result {
+fn export_keying_material(
+    link: Link,
+    out: &mut [u8],
+    label: &str,
+    context: Option<&[u8]>,
+) -> Result {
     let result = with(&link, |it| Some(it.ssl().export_keying_material(out, label, context)));
     result.ok_or_else(|| Error::expected("an open connection"))?.map_err(failure)
 }

@@ -65,8 +65,11 @@ impl Context {
         connection::install_callbacks(&mut library);
         let mut keys = [0; TICKET_KEYS_LENGTH];
         openssl::rand::rand_bytes(&mut keys)?;
-        let context =
-            Self { library: library.into(), contents: RefCell::default(), ticket_keys: keys.into() };
+        let context = Self {
+            library: library.into(),
+            contents: RefCell::default(),
+            ticket_keys: keys.into(),
+        };
         context.set_ticket_keys(keys)?;
         Ok(context)
     }
@@ -98,7 +101,8 @@ impl Context {
 
     pub fn cipher_names(&self) -> Vec<&'static str> {
         // SAFETY: a context always has a list, which is not changed while this reads it.
-        let list = unsafe { StackRef::<SslCipher>::from_ptr(ffi::SSL_CTX_get_ciphers(self.as_ptr())) };
+        let list =
+            unsafe { StackRef::<SslCipher>::from_ptr(ffi::SSL_CTX_get_ciphers(self.as_ptr())) };
         list.iter().map(|cipher| cipher.name()).collect()
     }
 
@@ -212,7 +216,8 @@ impl Context {
     pub(crate) fn issuers_of(&self, certificate: &X509, offered: &[X509]) -> Vec<X509> {
         let contents = self.contents();
         let mut chain = vec![certificate.clone()];
-        while let Some(last) = chain.last().filter(|it| chain.len() < MAX_CHAIN && !issued(it, it)) {
+        while let Some(last) = chain.last().filter(|it| chain.len() < MAX_CHAIN && !issued(it, it))
+        {
             let roots = contents.roots.iter().flat_map(|roots| roots.named(last.issuer_name()));
             let mut known = offered.iter().chain(&contents.authorities).cloned().chain(roots);
             match known.find(|it| issued(it, last) && !chain.contains(it)) {

@@ -20,7 +20,10 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 pub enum Error {
     Library(ErrorStack),
     /// What OpenSSL does not explain, or explains badly. The code is Node's, and may be empty.
-    Refused { code: &'static str, message: &'static str },
+    Refused {
+        code: &'static str,
+        message: &'static str,
+    },
 }
 
 impl Error {

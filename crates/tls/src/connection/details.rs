@@ -44,7 +44,9 @@ impl Connection {
             Some(_) => self.ssl.verify_result(),
             None if self.shares_key() => X509VerifyResult::OK,
             // SAFETY: it is one of OpenSSL's results.
-            None => unsafe { X509VerifyResult::from_raw(ffi::X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT) },
+            None => unsafe {
+                X509VerifyResult::from_raw(ffi::X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT)
+            },
         };
         let code = match result.as_raw() {
             ffi::X509_V_OK => return None,
@@ -61,9 +63,9 @@ impl Connection {
             return self.state.gave_key.get() && self.ssl.session_reused();
         }
         // SAFETY: the cipher is valid.
-        self.ssl.current_cipher().is_some_and(|it| unsafe {
-            ffi::SSL_CIPHER_get_auth_nid(it.as_ptr()) == NID_AUTH_PSK
-        })
+        self.ssl
+            .current_cipher()
+            .is_some_and(|it| unsafe { ffi::SSL_CIPHER_get_auth_nid(it.as_ptr()) == NID_AUTH_PSK })
     }
 
     /// The peer's certificate, and the others that it sent.
@@ -149,6 +151,10 @@ impl Connection {
             let group = ffi::SSL_ctrl(ssl, ffi::SSL_CTRL_GET_NEGOTIATED_GROUP, 0, null_mut());
             CStr::from_ptr(ffi::SSL_group_to_name(ssl, group as _).as_ref()?)
         };
-        Some(KeyExchange { kind: "TLSGroup", name: Some(name.to_string_lossy().into()), bits: None })
+        Some(KeyExchange {
+            kind: "TLSGroup",
+            name: Some(name.to_string_lossy().into()),
+            bits: None,
+        })
     }
 }

@@ -37,7 +37,10 @@ pub enum Event {
     /// The peer is **not** yet known to be trusted: see [`Connection::distrust`].
     Established,
     Renegotiating,
-    Session { id: Vec<u8>, state: Vec<u8> },
+    Session {
+        id: Vec<u8>,
+        state: Vec<u8>,
+    },
     KeyLog(Vec<u8>),
     /// The OCSP response that the server stapled, if it did.
     Status(Option<Vec<u8>>),
@@ -140,7 +143,8 @@ impl Connection {
         self.state.input.set(*input);
         let room = text.len().min(MAX_RECORD) as c_int;
         // SAFETY: `text` has that much room, and `input` outlives the call.
-        let outcome = self.enter(|ssl| unsafe { ffi::SSL_read(ssl, text.as_mut_ptr().cast(), room) });
+        let outcome =
+            self.enter(|ssl| unsafe { ffi::SSL_read(ssl, text.as_mut_ptr().cast(), room) });
         let left = self.state.input.replace(wire::NO_INPUT).len();
         *input = &input[input.len() - left..];
         outcome

@@ -98,7 +98,8 @@ impl Connection {
     pub fn set_identity_hint(&self, hint: &str) -> bool {
         CString::new(hint).is_ok_and(|hint| {
             // SAFETY: OpenSSL copies the string.
-            check(unsafe { ffi::SSL_use_psk_identity_hint(self.ssl.as_ptr(), hint.as_ptr()) }).is_ok()
+            check(unsafe { ffi::SSL_use_psk_identity_hint(self.ssl.as_ptr(), hint.as_ptr()) })
+                .is_ok()
         })
     }
 

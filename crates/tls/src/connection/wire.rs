@@ -82,6 +82,11 @@ unsafe extern "C" fn write(bio: *mut ffi::BIO, start: *const c_char, length: c_i
     length
 }
 
-unsafe extern "C" fn control(_: *mut ffi::BIO, command: c_int, _: c_long, _: *mut c_void) -> c_long {
+unsafe extern "C" fn control(
+    _: *mut ffi::BIO,
+    command: c_int,
+    _: c_long,
+    _: *mut c_void,
+) -> c_long {
     (command == ffi::BIO_CTRL_FLUSH).into()
 }
