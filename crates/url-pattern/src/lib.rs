@@ -66,22 +66,19 @@ fn compile(text: Option<String>, fields: Fields) -> Option<(Vec<Component>, bool
         init = UrlPatternInit::parse_constructor_string::<Expression>(&text, init.base_url).ok()?;
     }
     let options = UrlPatternOptions { regex_syntax: RegexSyntax::EcmaScript, ignore_case: false };
-    let quirks::UrlPattern {
-        protocol,
-        username,
-        password,
-        hostname,
-        port,
-        pathname,
-        search,
-        hash,
-        has_regexp_groups,
-    } = quirks::parse_pattern::<Expression>(init, options).ok()?;
-    let components =
-        [protocol, username, password, hostname, port, pathname, search, hash].map(|component| {
-            (component.pattern_string, component.regexp_string, component.group_name_list)
-        });
-    Some((components.into(), has_regexp_groups))
+    let all = quirks::parse_pattern::<Expression>(init, options).ok()?;
+    let components = [
+        all.protocol,
+        all.username,
+        all.password,
+        all.hostname,
+        all.port,
+        all.pathname,
+        all.search,
+        all.hash,
+    ]
+    .map(|each| (each.pattern_string, each.regexp_string, each.group_name_list));
+    Some((components.into(), all.has_regexp_groups))
 }
 
 /// The components of a URL that is given in parts, as they are matched.
