@@ -10,7 +10,7 @@ const { checkString } = require('../errors/check');
 const { codedError } = require('../errors/define');
 const { inherit } = require('../stream/legacy');
 const { StringDecoder } = require('../string_decoder');
-const { copyOf, toBytes } = require('./bytes');
+const { toBytes } = require('./bytes');
 const { requireCipher } = require('./cipher-info');
 const { inputEncodingId } = require('./digest');
 const errors = require('./errors');
@@ -21,6 +21,22 @@ const kSession = Symbol('session');
 const NO_BYTES = new Uint8Array(0);
 const FULL_TAG = 16;
 const GCM_TAGS = [4, 8, 12, 13, 14, 15, 16];
+
+/** Takes each small output, so that one which becomes text needs no ArrayBuffer. */
+const scratch = new Uint8Array(4096);
+const scratchMemory = scratch.buffer;
+const noMemory = new ArrayBuffer(0);
+require('native:buffer').forbidDetach(noMemory);
+
+/** @type {(output: any, decoder?: any) => any} `output` is a Buffer, or a size in `scratch`. */
+function present(output, decoder) {
+  if (typeof output !== 'number') return decoder ? decoder.write(output) : output;
+  if (output === 0) return decoder ? '' : new Bytes(noMemory);
+  const view = new Bytes(scratchMemory, 0, output);
+  const result = decoder ? decoder.write(view) : new Bytes(view);
+  scratch.fill(0, 0, output);
+  return result;
+}
 
 /** @type {(operation: string) => Error} */
 const outOfTurn = (operation) =>
@@ -40,8 +56,8 @@ function sizeOption(options, name) {
 
 class Session {
   isFinished = false;
-  /** @type {Uint8Array | undefined} What `final` made, or what the program gave. */
-  tag = undefined;
+  /** Whether `final` has made it, or the program has given it. */
+  hasTag = false;
   /** @type {any} Made for the first output that is text. */
   decoder = undefined;
 
@@ -70,7 +86,7 @@ class Session {
     this.handle = native.beginCipher(handle, isEncrypting, secret, nonce, this.tagSize);
   }
 
-  /** @type {(data: any, encoding: any) => Uint8Array} */
+  /** @type {(data: any, encoding: any) => any} */
   update(data, encoding) {
     const id = inputEncodingId(data, encoding, 'data');
     if (this.isFinished) throw new Error('Trying to add data in unsupported state');
@@ -81,22 +97,18 @@ class Session {
           : data.byteLength;
       if (size > this.maxSize) throw errors.ERR_CRYPTO_INVALID_MESSAGELEN();
     }
-    return native.updateCipher(this.handle, data, id);
+    return native.updateCipher(this.handle, data, id, scratch);
   }
 
   finish() {
     if (this.isFinished) throw errors.ERR_CRYPTO_INVALID_STATE('Invalid state');
     this.isFinished = true;
-    if (this.cipher.isAuthenticated && !this.isEncrypting && !this.tag) {
+    if (this.cipher.isAuthenticated && !this.isEncrypting && !this.hasTag) {
       throw new Error('Unsupported state or unable to authenticate data');
     }
-    const bytes = native.finishCipher(this.handle) ?? new Bytes(0);
-    if (this.cipher.isAuthenticated && this.isEncrypting) {
-      const tag = new Bytes(this.tagSize);
-      native.readCipherTag(this.handle, tag);
-      this.tag = tag;
-    }
-    return bytes;
+    const output = native.finishCipher(this.handle, scratch);
+    this.hasTag = this.cipher.isAuthenticated;
+    return output;
   }
 
   /** @param {any} encoding */
@@ -146,14 +158,15 @@ function Decipheriv(cipher, key, iv, options) {
 const shared = {
   update(data, inputEncoding, outputEncoding) {
     const decoder = this[kSession].decoderFor(outputEncoding);
-    const bytes = this[kSession].update(data, inputEncoding);
-    return decoder ? decoder.write(bytes) : bytes;
+    return present(this[kSession].update(data, inputEncoding), decoder);
   },
 
   final(outputEncoding) {
-    const decoder = this[kSession].decoderFor(outputEncoding);
-    const bytes = this[kSession].finish();
-    return decoder ? decoder.end(bytes) : bytes;
+    // The encoding is read first, since that may run code which uses `scratch`.
+    const encoding = outputEncoding && `${outputEncoding}`;
+    const output = this[kSession].finish();
+    const decoder = this[kSession].decoderFor(encoding);
+    return decoder ? present(output, decoder) + decoder.end() : present(output);
   },
 
   setAutoPadding(isOn) {
@@ -182,20 +195,22 @@ const shared = {
   },
 
   _transform(chunk, encoding, done) {
-    deliver(() => this[kSession].update(chunk, encoding), done);
+    deliver(() => present(this[kSession].update(chunk, encoding)), done);
   },
 
   _flush(done) {
-    deliver(() => this[kSession].finish(), done);
+    deliver(() => present(this[kSession].finish()), done);
   },
 };
 
 /** @type {typeof shared} */
 const encrypting = {
   getAuthTag() {
-    const { tag } = this[kSession];
-    if (!tag) throw outOfTurn('getAuthTag');
-    return copyOf(tag);
+    const { handle, hasTag, tagSize } = this[kSession];
+    if (!hasTag) throw outOfTurn('getAuthTag');
+    const tag = new Bytes(tagSize);
+    native.readCipherTag(handle, tag);
+    return tag;
   },
 };
 
@@ -204,11 +219,11 @@ const decrypting = {
   setAuthTag(tag, encoding) {
     const bytes = toBytes(tag, 'buffer', encoding);
     const session = this[kSession];
-    if (!session.cipher.isAuthenticated || session.tag || session.isFinished)
+    if (!session.cipher.isAuthenticated || session.hasTag || session.isFinished)
       throw outOfTurn('setAuthTag');
     if (bytes.length !== session.tagSize) throw invalidTag(bytes.length);
     native.setCipherTag(session.handle, bytes);
-    session.tag = bytes;
+    session.hasTag = true;
     return this;
   },
 };

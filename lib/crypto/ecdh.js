@@ -3,7 +3,7 @@
 const native = require('native:crypto');
 const { checkString } = require('../errors/check');
 const { deprecate } = require('../util/deprecate');
-const { inEncoding, toBytes } = require('./bytes');
+const { copyOf, inEncoding, toBytes } = require('./bytes');
 const { constants } = require('./constants');
 const { keyFromPoint, keyFromScalar, requireCurve } = require('./curves');
 const errors = require('./errors');
@@ -74,7 +74,7 @@ const methods = {
   getPublicKey(encoding, format) {
     const { curve, point } = this[kState];
     if (!point) throw errors.ERR_CRYPTO_OPERATION_FAILED('Failed to get ECDH public key');
-    return inEncoding(convert(curve, point, format), encoding);
+    return inEncoding(format ? convert(curve, point, format) : copyOf(point), encoding);
   },
 
   getPrivateKey(encoding) {

@@ -10,7 +10,7 @@ const { copyOf, toBytes } = require('./bytes');
 const { requireCurve } = require('./curves');
 const { findAlgorithm } = require('./digest');
 const { HEX } = require('../buffer/encodings');
-const { Material, materials } = require('./keys/material');
+const { Material, materialIn } = require('./keys/material');
 
 /** @typedef {Record<string, any>} Description */
 
@@ -139,7 +139,7 @@ function nativeKeyOf(key, name, type) {
   if (!require('./keys/key-object').isKeyObject(key))
     throw ERR_INVALID_ARG_TYPE(name, 'KeyObject', key);
   if (key.type !== type) throw ERR_INVALID_ARG_VALUE(name, key);
-  return materials.get(key).handle;
+  return materialIn(key).handle;
 }
 
 /** @type {Record<string, (it: Description) => any>} What `inspect` shows, in this order. */

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bindings::Callback;
 use bindings::buffer::{Encoding, Text};
-use engine::{Bytes, Error, FromJs, Native, Scope, Value, binding};
+use engine::{Bytes, Error, FromJs, Native, Scope, ToJs, Value, binding};
 use foreign_types::ForeignType;
 use openssl::cipher_ctx::{CipherCtx, CipherCtxFlags};
 
@@ -24,6 +24,9 @@ struct Session {
     algorithm: Arc<Algorithm>,
     is_encrypting: bool,
     has_input: bool,
+    tag_size: usize,
+    /// Made by `finish`. OpenSSL gives it only once.
+    tag: [u8; MAX_TAG],
     /// A single-pass mode checks its tag in `update`, but programs expect to hear from `final`.
     is_forged: bool,
 }
@@ -84,7 +87,15 @@ impl Session {
             );
         }
         init(&context, null(), key.as_ptr(), if iv.is_empty() { null() } else { iv.as_ptr() })?;
-        Ok(Self { context, algorithm, is_encrypting, has_input: false, is_forged: false })
+        Ok(Self {
+            context,
+            algorithm,
+            is_encrypting,
+            has_input: false,
+            tag_size,
+            tag: [0; MAX_TAG],
+            is_forged: false,
+        })
     }
 
     /// Appends to `out`.
@@ -126,6 +137,9 @@ impl Session {
         }
         clear_errors();
         match self.context.cipher_final_vec(out) {
+            Ok(_) if self.algorithm.is_authenticated && self.is_encrypting => {
+                Ok(self.context.tag(&mut self.tag[..self.tag_size])?)
+            }
             Ok(_) => Ok(()),
             Err(_) if is_verifying => Err(unauthentic()),
             Err(stack) => Err(stack.into()),
@@ -157,6 +171,13 @@ fn begin_cipher(
     Ok(Native::with_size(RefCell::new(session), TYPICAL_SIZE))
 }
 
+/// The size of an output that has been put in `scratch`, or else the output as a Buffer.
+fn hand_over<'s>(scope: &mut Scope<'s, '_>, out: Vec<u8>, scratch: &mut [u8]) -> Result<Value<'s>> {
+    let Some(room) = scratch.get_mut(..out.len()) else { return Ok(Bytes(out).to_js(scope)?) };
+    room.copy_from_slice(&Input(out));
+    Ok((room.len() as u32).to_js(scope)?)
+}
+
 /// `input` is bytes, or a string in `encoding`.
 #[binding]
 fn update_cipher<'s>(
@@ -164,22 +185,26 @@ fn update_cipher<'s>(
     session: Handle,
     input: Value<'s>,
     encoding: Encoding,
-) -> Result<Bytes> {
+    scratch: &mut [u8],
+) -> Result<Value<'s>> {
     let mut out = Vec::new();
     let mut update = |bytes: &[u8]| session.borrow_mut().update(bytes, &mut out);
     match input.try_cast::<v8::String>() {
         Ok(text) => encoding.with_bytes(Text::new(scope, text), update),
         Err(_) => update(FromJs::from_js(scope, input)?),
     }?;
-    Ok(Bytes(out))
+    hand_over(scope, out, scratch)
 }
 
-/// `None` if nothing was left.
 #[binding]
-fn finish_cipher(session: Handle) -> Result<Option<Bytes>> {
+fn finish_cipher<'s>(
+    scope: &mut Scope<'s, '_>,
+    session: Handle,
+    scratch: &mut [u8],
+) -> Result<Value<'s>> {
     let mut out = Vec::new();
     session.borrow_mut().finish(&mut out)?;
-    Ok((!out.is_empty()).then_some(Bytes(out)))
+    hand_over(scope, out, scratch)
 }
 
 #[binding]
@@ -193,9 +218,8 @@ fn add_associated_data(session: Handle, data: &[u8], message_size: Option<i32>) 
 }
 
 #[binding]
-fn read_cipher_tag(session: Handle, tag: &mut [u8]) -> Result {
-    length_of(tag)?;
-    Ok(session.borrow().context.tag(tag)?)
+fn read_cipher_tag(session: Handle, out: &mut [u8]) {
+    out.iter_mut().zip(session.borrow().tag).for_each(|(to, from)| *to = from);
 }
 
 #[binding]
@@ -234,9 +258,7 @@ fn run_cipher<'s>(
         session.update(message, &mut out)?;
         session.finish(&mut out)?;
         if tag_size > 0 && is_encrypting {
-            let mut tag = vec![0; tag_size.min(MAX_TAG)];
-            session.context.tag(&mut tag)?;
-            out.extend(tag);
+            out.extend(session.tag.iter().take(tag_size));
         }
         Ok(Bytes(out))
     })

@@ -12,7 +12,7 @@ use openssl::pkey_ctx::PkeyCtx;
 
 use crate::failure::{Result, check, non_null};
 use crate::ffi;
-use crate::job::{Started, clear_errors, run};
+use crate::job::{Input, Started, clear_errors, run};
 use crate::params::Params;
 
 /// Selections of a key's parts, each with the domain parameters.
@@ -173,11 +173,13 @@ fn key_number(key: Pkey, name: CString, size: Option<i32>) -> Option<Bytes> {
 
 #[binding]
 fn key_octets(key: Pkey, name: CString) -> Option<Bytes> {
-    // SAFETY: `out` is null or has room for `size` bytes.
-    let bytes = ffi::collect(|out, size| unsafe {
-        ffi::EVP_PKEY_get_octet_string_param(key.as_ptr(), name.as_ptr(), out, *size, size)
-    });
-    bytes.ok().filter(|bytes| !bytes.is_empty()).map(Bytes)
+    // More than a public key of ML-DSA-87. To ask for the size would compute a point twice.
+    const ROOM: usize = 4096;
+    let (mut bytes, mut size) = (Input(vec![0; ROOM]), 0);
+    let (key, name, out) = (key.as_ptr(), name.as_ptr(), bytes.0.as_mut_ptr());
+    // SAFETY: `out` has that room.
+    check(unsafe { ffi::EVP_PKEY_get_octet_string_param(key, name, out, ROOM, &mut size) }).ok()?;
+    bytes.get(..size).filter(|bytes| !bytes.is_empty()).map(|bytes| Bytes(bytes.to_vec()))
 }
 
 #[binding]

@@ -7,7 +7,7 @@ const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkObject, checkString } = require('../../errors/check');
 const { BINARY_TYPES, isBinary, isTextOrBinary, toBytes } = require('../bytes');
 const { importJwk } = require('./jwk');
-const { Material, materials } = require('./material');
+const { Material, materialIn } = require('./material');
 const { importRaw } = require('./raw');
 
 /** @typedef {'public' | 'private'} Side */
@@ -43,7 +43,7 @@ function fromEncoded({ key, format = 'pem', type, passphrase, encoding }, side, 
 }
 
 /** @type {(input: any) => Material | undefined} Of a key object, bare or among options. */
-const heldMaterial = (input) => materials.get(input) ?? materials.get(input?.key);
+const heldMaterial = (input) => materialIn(input) ?? materialIn(input?.key);
 
 /**
  * @param {any} input

@@ -3,7 +3,8 @@
 // JSON Web Keys: RFC 7517, RFC 7518, RFC 8037 and RFC 9964.
 
 const native = require('native:crypto');
-const { copyOf, toBytes } = require('../bytes');
+const { Buffer } = require('../../buffer');
+const { toBytes } = require('../bytes');
 const { requireCurve } = require('../curves');
 const errors = require('../errors');
 const { Material, PLAIN_KINDS } = require('./material');
@@ -29,10 +30,10 @@ const CURVES = new Map(Object.entries({ 'P-256': 32, 'P-384': 48, 'P-521': 66, s
 /** @type {(bytes: any) => string} */
 const encode = (bytes) => bytes.toString('base64url');
 
-/** @type {(text: any) => Uint8Array} */
-function decode(text) {
+/** @type {(text: any, isSecret: boolean) => Uint8Array} */
+function decode(text, isSecret) {
   if (typeof text !== 'string') throw new TypeError('A member is missing');
-  return toBytes(text, 'member', 'base64url');
+  return isSecret ? toBytes(text, 'member', 'base64url') : Buffer.from(text, 'base64url');
 }
 
 /** @type {(kind: string) => { kty: string, name: string, pub: string, priv: string }} */
@@ -77,7 +78,7 @@ function exportJwk(material) {
 /** @type {(publicKey: Material, secret: any, curve?: string) => Material} */
 function joinPrivate(publicKey, secret, curve) {
   const { kind } = publicKey;
-  const privateKey = importRaw(decode(secret), privateFormatOf(kind), kind, curve);
+  const privateKey = importRaw(decode(secret, true), privateFormatOf(kind), kind, curve);
   if (native.keysEqual(publicKey.handle, privateKey.handle)) return privateKey;
   throw new TypeError('The parts belong to different keys');
 }
@@ -85,16 +86,19 @@ function joinPrivate(publicKey, secret, curve) {
 /** @type {(jwk: Jwk, isPrivate: boolean) => Material} */
 function importRsa(jwk, isPrivate) {
   const members = RSA_MEMBERS.slice(0, isPrivate ? undefined : 2);
-  const parts = Object.fromEntries(members.map(([member, part]) => [part, [decode(jwk[member])]]));
+  const parts = Object.fromEntries(
+    members.map(([member, part]) => [part, [decode(jwk[member], isPrivate)]]),
+  );
   return new Material(isPrivate ? 'private' : 'public', native.keyFromParts('RSA', parts));
 }
 
 /** @type {(jwk: Jwk, isPrivate: boolean) => Material} */
 function importEc({ crv, x, y, d }, isPrivate) {
   const size = CURVES.get(crv);
-  const point = copyOf(new Uint8Array(1 + 2 * size));
+  const point = Buffer.allocUnsafe(1 + 2 * size).fill(0);
   point[0] = 4;
-  [x, y].map(decode).forEach((coordinate, index) => {
+  [x, y].forEach((text, index) => {
+    const coordinate = decode(text, false);
     // Some writers drop leading zeros, and some add one.
     const digits =
       coordinate.length > size && coordinate[0] === 0 ? coordinate.subarray(1) : coordinate;
@@ -111,7 +115,7 @@ function importPlain(jwk, isPrivate) {
   const kind = standardName.toLowerCase();
   const { kty, pub, priv } = membersOf(kind);
   if (kty !== jwk.kty || PLAIN_KINDS.get(kind) !== standardName) throw new TypeError('Unknown');
-  const publicKey = importRaw(decode(jwk[pub]), 'raw-public', kind);
+  const publicKey = importRaw(decode(jwk[pub], false), 'raw-public', kind);
   return isPrivate ? joinPrivate(publicKey, jwk[priv]) : publicKey;
 }
 

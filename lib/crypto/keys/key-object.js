@@ -7,17 +7,17 @@ const { BINARY_TYPES, copyOf, isTextOrBinary, toBytes } = require('../bytes');
 const { writerFor } = require('./export');
 const { heldMaterial, readKey } = require('./import');
 const { exportJwk } = require('./jwk');
-const { Material, materials } = require('./material');
+const { Material, attach, materialIn } = require('./material');
 
 /** @type {(key: any) => Material} */
 function materialOf(key) {
-  const material = materials.get(key);
+  const material = materialIn(key);
   if (material === undefined) throw ERR_INVALID_THIS('KeyObject');
   return material;
 }
 
 /** @type {(value: any) => boolean} */
-const isKeyObject = (value) => value instanceof KeyObject && materials.has(value);
+const isKeyObject = (value) => value instanceof KeyObject && materialIn(value) !== undefined;
 
 class KeyObject {
   /**
@@ -27,12 +27,12 @@ class KeyObject {
   constructor(type, handle) {
     if (!Object.hasOwn(CLASSES, type)) throw ERR_INVALID_ARG_VALUE('type', type);
     if (!(handle instanceof Material)) throw ERR_INVALID_ARG_TYPE('handle', 'object', handle);
-    materials.set(this, handle);
+    attach(this, handle);
   }
 
   /** @param {any} key */
   static from(key) {
-    if (materials.has(key) && !isKeyObject(key)) return keyObjectFor(materials.get(key));
+    if (materialIn(key) !== undefined && !isKeyObject(key)) return keyObjectFor(materialIn(key));
     throw ERR_INVALID_ARG_TYPE('key', 'CryptoKey', key);
   }
 
@@ -60,12 +60,12 @@ Object.defineProperties(KeyObject.prototype, {
   [Symbol.toStringTag]: { value: 'KeyObject', configurable: true },
   [Symbol.for('gyre.KeyObject')]: {
     get() {
-      return materials.has(this);
+      return materialIn(this) !== undefined;
     },
   },
   [Symbol.for('gyre.comparable')]: {
     get() {
-      return materials.get(this)?.toPortable();
+      return materialIn(this)?.toPortable();
     },
   },
 });

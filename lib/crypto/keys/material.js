@@ -117,15 +117,44 @@ function describe({ kind, isRsa, handle, bits }) {
   return { ...sizes, ...hashes, saltLength: Number(saltLength) };
 }
 
-/** @type {WeakMap<object, Material>} Of each KeyObject and CryptoKey. */
-const materials = new WeakMap();
+/** Lets a subclass put its private fields on an object of any class. */
+class Adopting {
+  /** @param {object} object */
+  constructor(object) {
+    return object;
+  }
+}
+
+/** Ties its material to each KeyObject and CryptoKey. A WeakMap would double the cost of a key. */
+class Holder extends Adopting {
+  #material;
+
+  /**
+   * @param {object} key
+   * @param {Material} material
+   */
+  constructor(key, material) {
+    super(key);
+    this.#material = material;
+  }
+
+  /** @type {(key: any) => Material | undefined} */
+  static materialIn(key) {
+    return typeof key === 'object' && key !== null && #material in key ? key.#material : undefined;
+  }
+}
+
+const { materialIn } = Holder;
+
+/** @type {(key: object, material: Material) => object} */
+const attach = (key, material) => new Holder(key, material);
 
 /** @type {(key: any, encoding?: any, name?: string) => Uint8Array} */
 function secretOf(key, encoding, name = 'key') {
   if (isTextOrBinary(key)) return toBytes(key, name, encoding);
-  const material = materials.get(key);
+  const material = materialIn(key);
   if (material !== undefined) return material.expect('secret').handle;
   throw ERR_INVALID_ARG_TYPE(name, [...BINARY_TYPES, 'string', 'KeyObject', 'CryptoKey'], key);
 }
 
-module.exports = { Material, PLAIN_KINDS, materials, secretOf };
+module.exports = { Material, PLAIN_KINDS, attach, materialIn, secretOf };

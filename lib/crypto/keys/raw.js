@@ -56,7 +56,8 @@ function importRaw(bytes, format, kind, curveName) {
   } catch {
     // Reported below, in Node's words.
   }
-  if (handle && (!curve || native.isKeySound(handle, false))) return new Material(type, handle);
+  // OpenSSL has checked that a point is on its curve, but allows the one at infinity: a zero.
+  if (handle && (type === 'private' || bytes.length > 1)) return new Material(type, handle);
   throw invalid('Invalid key data');
 }
 

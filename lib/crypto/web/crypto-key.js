@@ -3,7 +3,7 @@
 const { exposeInterface } = require('../../encoding/interface');
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('../../errors');
 const { kClone } = require('../../worker_threads/cloneable');
-const { Material, materials } = require('../keys/material');
+const { Material, attach } = require('../keys/material');
 const { unconvertible } = require('./idl');
 
 /**
@@ -49,7 +49,7 @@ class CryptoKey {
 
   constructor() {
     if (pending === undefined) throw ERR_ILLEGAL_CONSTRUCTOR();
-    materials.set(this, pending.material);
+    attach(this, pending.material);
     pending = undefined;
   }
 

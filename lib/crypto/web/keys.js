@@ -59,6 +59,13 @@ function makeKey(material, params, extractable, usages) {
   checkUsages(algorithm, usages, algorithm.usages[type]);
   if (extractable && !algorithm.accepts.exportKey)
     throw syntaxError(`${params.name} keys are not extractable`);
+  if (
+    type === 'private' &&
+    privateFormatOf(kind) === 'raw-seed' &&
+    !native.keyOctets(material.handle, 'seed')
+  ) {
+    throw notSupported(`Importing an ${params.name} key without its seed is not supported`);
+  }
   const description = { name: params.name, ...algorithm.describe?.(params, material) };
   if (usages.length === 0 && type !== 'public')
     throw syntaxError(`Usages cannot be empty when importing a ${type} key.`);
