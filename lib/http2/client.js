@@ -8,14 +8,15 @@ const { AbortError, ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkAbortSignal, checkBoolean, checkNumber, checkObject } = require('../errors/check');
 const { addAbortListener } = require('../events');
 const net = require('../net');
+const { nextTick } = require('../process/ticks');
 const { URL } = require('../url/url');
 const { deprecate } = require('../util/deprecate');
 const errors = require('./errors');
 const { checkSessionOptions } = require('./options');
 const { Allowed, OutgoingHeaders } = require('./outgoing-headers');
-const { Http2Session, liveLink } = require('./session');
+const { Http2Session } = require('./session');
 const { Http2Stream, announce } = require('./stream');
-const { kExchange } = require('./symbols');
+const { kExchange, kLink } = require('./symbols');
 
 /** @import { Acceptor } from './link' */
 
@@ -118,8 +119,7 @@ class ClientHttp2Session extends Http2Session {
    * @param {any} [options]
    */
   request(headers, options) {
-    const link = liveLink(this);
-    if (link.isClosed) throw errors.ERR_HTTP2_GOAWAY_SESSION();
+    const link = this[kLink];
     const block = new OutgoingHeaders(headers ?? undefined);
     const method = this.#complete(block);
     if (options !== undefined) checkRequestOptions(options);
@@ -133,8 +133,16 @@ class ClientHttp2Session extends Http2Session {
     announce(stream, 'created', () => block.object);
     if (options?.signal) abortOn(stream, options.signal);
     if (stream.destroyed) return stream;
-    if (link.isConnecting || link.unsent.size > 0) {
-      link.unsent.set(exchange, () => sendRequest(stream, packed, hasBody));
+    if (link.isClosed || link.isDestroyed) {
+      const error = link.isClosed ? errors.ERR_HTTP2_GOAWAY_SESSION() : errors.ERR_HTTP2_INVALID_SESSION();
+      nextTick(() => stream.destroy(error));
+    } else if (link.isConnecting || link.unsent.size > 0) {
+      // What is written in the meantime leaves as one write.
+      stream.cork();
+      link.unsent.set(exchange, () => {
+        sendRequest(stream, packed, hasBody);
+        stream.uncork();
+      });
     } else {
       sendRequest(stream, packed, hasBody);
     }

@@ -51,7 +51,6 @@ class Exchange extends Resource {
   hasInputEnded = false;
   endsAfterHeaders = false;
   isHead = false;
-  isRead = false;
   isAborted = false;
   /** By either side. A reset of ours may still be on its way. */
   isClosed = false;
@@ -240,7 +239,7 @@ class Exchange extends Resource {
   }
 
   get #isIgnored() {
-    return !this.isRead && this.stream.readableFlowing === null;
+    return !this.stream.readableDidRead && this.stream.readableFlowing === null;
   }
 
   /**

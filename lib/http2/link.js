@@ -224,7 +224,7 @@ class Link extends Resource {
     for (const ping of this.pings.splice(0)) {
       nextTick(() => ping.settle(errors.ERR_HTTP2_PING_CANCEL()));
     }
-    for (const change of this.settingsChanges.splice(0)) change.emitDestroy();
+    for (const change of this.settingsChanges) change.emitDestroy();
 
     if (key !== undefined) this.meter.finish(key, this.isServer);
     const farewell = key === undefined ? undefined : native.finish(key, code);

@@ -125,7 +125,6 @@ class Http2Stream extends Duplex {
   }
 
   _read() {
-    this[kExchange].isRead = true;
     this[kExchange].releaseWindow();
   }
 

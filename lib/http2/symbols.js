@@ -6,6 +6,5 @@ module.exports = {
   kExchange: Symbol('exchange'),
   /** A server's. */
   kOptions: Symbol('options'),
-  /** Packages make this symbol themselves. */
-  sensitiveHeaders: Symbol.for('nodejs.http2.sensitiveHeaders'),
+  sensitiveHeaders: Symbol('sensitiveHeaders'),
 };

@@ -132,7 +132,10 @@ impl Link {
                 break;
             }
             self.write();
-            self.report(&[]);
+            // Writers hear of their bytes once those have left.
+            if !self.is_blocked.get() {
+                self.report(&[]);
+            }
         }
         self.is_in_turn.set(false);
         if self.has_output.get() && !self.is_blocked.get() {

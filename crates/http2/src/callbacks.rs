@@ -70,7 +70,10 @@ unsafe extern "C" fn begin_headers(raw: *mut Raw, frame: *const Frame, user: *mu
     // SAFETY: see the module's comment.
     let (state, stream) = unsafe { (&mut *user.cast::<State>(), subject(&*frame)) };
     state.fields = Fields::with_room();
-    if state.outboxes.contains_key(&stream) {
+    let known = state.outboxes.get(&stream).map(|outbox| outbox.max_header_list);
+    let advertised = known.unwrap_or(state.max_header_list);
+    state.fields_limit = advertised.min(MAX_HEADER_LIST_SIZE).min(state.options.max_memory);
+    if known.is_some() {
         return 0;
     }
     match state.admit(stream) {
@@ -94,12 +97,9 @@ unsafe extern "C" fn header(
     let sensitive = u32::from(flags) & ffi::NGHTTP2_NV_FLAG_NO_INDEX != 0;
     // SAFETY: see the module's comment.
     unsafe {
-        let State { fields, options, .. } = &mut *user.cast::<State>();
+        let State { fields, fields_limit, options, .. } = &mut *user.cast::<State>();
         let (name, value) = (array(name, name_length), array(value, value_length));
-        let setting = ffi::NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE;
-        let advertised = ffi::nghttp2_session_get_local_settings(raw, setting) as usize;
-        let max_size = advertised.min(MAX_HEADER_LIST_SIZE).min(options.max_memory);
-        if fields.try_push(Field { name, value, sensitive }, options.max_header_fields, max_size) {
+        if fields.try_push(Field { name, value, sensitive }, options.max_header_fields, *fields_limit) {
             0
         } else {
             refuse(raw, subject(&*frame))
@@ -136,7 +136,7 @@ unsafe extern "C" fn data_chunk(
     go_on_if(unsafe { ffi::nghttp2_session_consume_connection(raw, length) } == 0)
 }
 
-unsafe extern "C" fn frame_received(_: *mut Raw, frame: *const Frame, user: *mut c_void) -> c_int {
+unsafe extern "C" fn frame_received(raw: *mut Raw, frame: *const Frame, user: *mut c_void) -> c_int {
     // SAFETY: see the module's comment.
     let (state, frame, head) = unsafe { (&mut *user.cast::<State>(), &*frame, (*frame).hd) };
     let (stream, flags) = (subject(frame), head.flags);
@@ -155,6 +155,12 @@ unsafe extern "C" fn frame_received(_: *mut Raw, frame: *const Frame, user: *mut
             None => return 0,
         },
     };
+    if event == Event::SettingsAcknowledged {
+        let setting = ffi::NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE;
+        // SAFETY: see the module's comment.
+        let size = unsafe { ffi::nghttp2_session_get_local_settings(raw, setting) };
+        state.max_header_list = size as usize;
+    }
     state.events.push(event);
     0
 }

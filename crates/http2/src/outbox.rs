@@ -16,6 +16,8 @@ pub(crate) struct Outbox {
     pub is_ended: bool,
     /// nghttp2 takes a body from this box, and has not had the end of it.
     pub is_feeding: bool,
+    /// Our setting when the stream opened. A later one does not bind the answer to a request.
+    pub max_header_list: usize,
 }
 
 impl Outbox {

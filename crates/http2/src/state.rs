@@ -25,6 +25,10 @@ pub(crate) struct State {
     pub queued: usize,
     /// The header block in progress. Blocks never interleave.
     pub fields: Fields,
+    /// The limit on the size of that block.
+    pub fields_limit: usize,
+    /// The same for streams that open from now on.
+    pub max_header_list: usize,
     /// The address of the input that is being received.
     pub input_start: usize,
     pub output: Vec<u8>,
@@ -55,6 +59,8 @@ impl State {
             outboxes: BTreeMap::new(),
             queued: 0,
             fields: Fields::default(),
+            fields_limit: 0,
+            max_header_list: usize::MAX,
             input_start: 0,
             output: Vec::new(),
             output_limit: 0,
@@ -69,7 +75,9 @@ impl State {
     }
 
     pub fn open(&mut self, stream: StreamId, has_body: bool) {
-        self.outboxes.entry(stream).or_default().is_feeding = has_body;
+        let outbox = self.outboxes.entry(stream).or_default();
+        outbox.is_feeding = has_body;
+        outbox.max_header_list = self.max_header_list;
     }
 
     /// Decides on a stream that the peer starts.
@@ -96,10 +104,11 @@ impl State {
 
     /// Whether the session may go on.
     pub fn count_invalid_frame(&mut self) -> bool {
-        self.invalid_frames = self.invalid_frames.saturating_add(1);
+        // As in Node, the limit is on the frames before this one.
         if self.invalid_frames > self.options.max_invalid_frames {
             self.fail(Event::TooManyInvalidFrames);
         }
+        self.invalid_frames = self.invalid_frames.saturating_add(1);
         !self.has_failed
     }
 
