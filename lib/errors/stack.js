@@ -20,6 +20,14 @@ const showingSource = new WeakSet();
 /** @type {WeakMap<object, Place>} */
 const rememberedPlaces = new WeakMap();
 
+/** @type {(() => typeof import('../module/source-maps/places')) | undefined} */
+let sourceMapping;
+
+/** @param {typeof sourceMapping} load Given while source maps are on. */
+function mapPlacesWith(load) {
+  sourceMapping = load;
+}
+
 /**
  * @param {any} error
  * @param {object[]} sites
@@ -28,7 +36,9 @@ function prepareStackTrace(error, sites) {
   let stack = error[kCoded]
     ? `${error.name} [${error.code}]: ${error.message}`
     : apply(errorToString, error, []);
-  for (let i = 0; i < sites.length; i++) stack += `\n    at ${sites[i]}`;
+  for (let i = 0; i < sites.length; i++) {
+    stack += `\n    at ${sourceMapping?.().describeSite(sites[i], sites[i + 1]) ?? sites[i]}`;
+  }
   return stack;
 }
 
@@ -54,7 +64,8 @@ function formatStack(error, sites, global) {
  * The file and line, the source, and carets under the place.
  * @param {Place} place
  */
-function sourceLine({ file, line, text, start, end }) {
+function sourceLine(place) {
+  const { file, line, text, start, end } = sourceMapping?.().originalPlace(place) ?? place;
   if (text === undefined || file === undefined) return '';
   const from = text.length > LONGEST_LINE ? Math.max(0, start - LONGEST_LINE / 2) : 0;
   const shown = text.slice(from, from + LONGEST_LINE);
@@ -97,4 +108,4 @@ function sourceLineFor(error, place) {
     : sourceLine(rememberedPlaces.get(error) ?? place ?? placeOf(error));
 }
 
-module.exports = { attachSourceLine, formatStack, rememberPlace, sourceLine, sourceLineFor };
+module.exports = { attachSourceLine, formatStack, mapPlacesWith, rememberPlace, sourceLine, sourceLineFor };

@@ -33,6 +33,14 @@ const warned = new Set();
  */
 const importHandlers = new WeakMap();
 
+/** What the program has switched on. The code behind each is not even loaded before that. */
+const features = {
+  hooks: false,
+  sourceMaps: false,
+  /** @type {Function | undefined} Takes over `import()` on the hooks thread. */
+  importUnit: undefined,
+};
+
 let openLoads = 0;
 
 /**
@@ -106,13 +114,18 @@ function canRequireModules() {
   return !option('--no-experimental-require-module');
 }
 
-function startHost() {
-  const conditions = ['node'].concat(option('--conditions') ?? []);
-  if (!option('--no-addons')) conditions.push('node-addons');
+/** The conditions that hold for both `import` and `require()`. */
+function sharedConditions() {
+  const conditions = ['node'];
   if (canRequireModules()) conditions.push('module-sync');
+  if (!option('--no-addons')) conditions.push('node-addons');
+  return conditions.concat(option('--conditions') ?? []);
+}
+
+function startHost() {
   binding.startLoader(
     host,
-    conditions,
+    sharedConditions(),
     builtinIds.join(),
     option('--preserve-symlinks') === true || process.env.NODE_PRESERVE_SYMLINKS === '1',
     option('--preserve-symlinks-main') === true || process.env.NODE_PRESERVE_SYMLINKS_MAIN === '1',
@@ -147,7 +160,9 @@ module.exports = {
   beginLoad,
   canRequireModules,
   endLoad,
+  features,
   importHandlers,
+  sharedConditions,
   startHost,
   warnExperimental,
   warnOnce,

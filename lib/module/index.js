@@ -2,6 +2,7 @@
 
 const binding = require('native:module');
 const { builtinIds, isBuiltin } = require('../boot/builtins');
+const { defineLazy } = require('../boot/lazy');
 const { unbuiltMembers } = require('../boot/unbuilt');
 const { compile, extensions, wrap, wrapper } = require('./commonjs/compile');
 const { load, loadFile, requireFromModule } = require('./commonjs/load');
@@ -65,10 +66,14 @@ Object.assign(Module, {
   getSourceMapsSupport: deferred(() => require('./source-maps'), 'getSourceMapsSupport'),
   globalPaths: [],
   isBuiltin,
+  register: deferred(() => require('./hooks'), 'register'),
+  registerHooks: deferred(() => require('./hooks'), 'registerHooks'),
   runMain,
   setSourceMapsSupport: deferred(() => require('./source-maps'), 'setSourceMapsSupport'),
   syncBuiltinESMExports: deferred(() => require('./esm/builtins'), 'syncBuiltinESMExports'),
-  ...unbuiltMembers('register registerHooks SourceMap stripTypeScriptTypes', 'module'),
+  ...unbuiltMembers('stripTypeScriptTypes', 'module'),
 });
+
+defineLazy(Module, 'SourceMap', () => require('./source-maps/source-map').SourceMap);
 
 module.exports = Module;

@@ -13,8 +13,10 @@ const { startHost } = require('./host');
 function startLoader() {
   startHost();
   startSearchPaths();
+  if (option('--enable-source-maps')) process.setSourceMapsEnabled(true);
   const preloads = option('--require');
   if (preloads?.length > 0) Module._preloadModules(preloads);
+  if (option('--experimental-loader')?.length > 0) require('./hooks').registerLoaders();
 }
 
 function runEntry() {

@@ -47,7 +47,6 @@ function describeProcess() {
   process._preload_modules = option('--require') ?? [];
   if (option('--eval') !== undefined) process._eval = option('--eval');
   if (option('--title') !== undefined && !inWorker()) process.title = option('--title');
-  if (option('--enable-source-maps')) process.setSourceMapsEnabled(true);
 
   for (const property in FLAG_PROPERTIES) {
     if (option(Reflect.get(FLAG_PROPERTIES, property))) process[property] = true;

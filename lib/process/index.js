@@ -63,8 +63,6 @@ for (const [name, value] of Object.entries(constants)) {
 }
 defineLazy(process, 'versions', allVersions);
 
-let sourceMapsEnabled = false;
-
 Object.assign(process, require('./system'), unbuiltMembers('_debugProcess', 'process'), {
   dlopen(/** @type {object} */ _module, /** @type {string} */ filename) {
     throw require('../errors').notBuilt(`Loading a native addon (${filename})`);
@@ -107,7 +105,8 @@ Object.assign(process, require('./system'), unbuiltMembers('_debugProcess', 'pro
   /** @param {boolean} enabled */
   setSourceMapsEnabled(enabled) {
     checkBoolean(enabled, 'val');
-    sourceMapsEnabled = enabled;
+    const scope = { nodeModules: enabled, generatedCode: enabled };
+    require('../module/source-maps').setSourceMapsSupport(enabled, scope);
   },
 });
 
@@ -121,7 +120,7 @@ defineAccessor('stdin', () => (stdin ??= stdio.openStdin()));
 defineAccessor('stdout', stdio.outputGetters[1]);
 defineAccessor('stderr', stdio.outputGetters[2]);
 defineAccessor('ppid', native.parentPid);
-defineAccessor('sourceMapsEnabled', () => sourceMapsEnabled);
+defineAccessor('sourceMapsEnabled', () => require('../module/host').features.sourceMaps);
 
 /** @type {string | undefined} */
 let title;

@@ -3,22 +3,10 @@
 // What `import()` means in code that `vm` compiles.
 
 const { checkFunction } = require('../errors/check');
-const { defineErrors } = require('../errors/define');
 const { importHandlers, warnExperimental } = require('../module/host');
 const { option } = require('../process/options');
 const { constants } = require('./constants');
-
-const errors = defineErrors({
-  ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING: [
-    TypeError,
-    'A dynamic import callback was not specified.',
-  ],
-  ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG: [
-    TypeError,
-    'A dynamic import callback was invoked without --experimental-vm-modules',
-  ],
-  ERR_VM_MODULE_NOT_MODULE: [Error, 'Provided module is not an instance of Module'],
-});
+const errors = require('./errors');
 
 /** @param {import('../module/host').ImportHandler} handler */
 function tokenFor(handler) {
@@ -52,9 +40,26 @@ function importTokenOf({ importModuleDynamically: handler }, referrer) {
   if (!option('--experimental-vm-modules')) return WITHOUT_FLAG;
   return tokenFor(async (specifier, attributes, phase) => {
     const result = await handler(specifier, referrer(), attributes ?? Object.create(null), phase);
-    if (require('../util/types').isModuleNamespaceObject(result)) return result;
-    throw errors.ERR_VM_MODULE_NOT_MODULE();
+    const record = require('./record').recordsByModule.get(result);
+    if (record === undefined && !require('native:util').isModuleNamespaceObject(result)) {
+      throw errors.ERR_VM_MODULE_NOT_MODULE();
+    }
+    if (phase === 'source') {
+      throw require('../module/errors').ERR_SOURCE_PHASE_NOT_DEFINED(record?.identifier ?? specifier);
+    }
+    if (record?.status === 'errored') throw record.error;
+    return record === undefined ? result : result.namespace;
   });
 }
 
-module.exports = { importTokenOf };
+/**
+ * A token of the module's own, through which its code keeps it alive for `import.meta`.
+ * @param {any} options
+ * @param {object} module
+ */
+function moduleTokenOf(options, module) {
+  const handler = importHandlers.get(importTokenOf(options, () => module));
+  return tokenFor(handler.bind(module));
+}
+
+module.exports = { importTokenOf, moduleTokenOf };

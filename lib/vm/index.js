@@ -1,13 +1,13 @@
 'use strict';
 
 const binding = require('native:vm');
-const { unbuilt, unbuiltMembers } = require('../boot/unbuilt');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkArray, checkString } = require('../errors/check');
 const { withSourceLine } = require('../module/source');
 const { option } = require('../process/options');
 const { constants } = require('./constants');
 const { contextForRun, createContext, globalOf, isContext } = require('./context');
+const { importTokenOf } = require('./dynamic-import');
 const { Script, toOptions } = require('./script');
 const { describeSource, reportCachedData } = require('./source');
 
@@ -79,7 +79,7 @@ function compileFunction(code, params = [], options = {}) {
   names.forEach((name, i) => checkString(name, `params[${i}]`));
   /** @type {[Function, boolean]} */
   let result;
-  const source = describeSource(code, options, '', () => result[0]);
+  const source = describeSource(code, options, '', () => importTokenOf(options, () => result[0]));
   const global = parsingGlobalOf(options);
   const extensions = extensionsOf(options);
   try {
@@ -93,6 +93,11 @@ function compileFunction(code, params = [], options = {}) {
   return result[0];
 }
 
+/** @param {any} [options] */
+function measureMemory(options = {}) {
+  return require('./memory').measureMemory(options);
+}
+
 module.exports = {
   Script,
   createContext,
@@ -102,10 +107,10 @@ module.exports = {
   runInThisContext,
   isContext,
   compileFunction,
-  measureMemory: unbuilt('measureMemory', 'vm'),
+  measureMemory,
   constants,
 };
 
 if (option('--experimental-vm-modules')) {
-  Object.assign(module.exports, unbuiltMembers('Module SourceTextModule SyntheticModule', 'vm'));
+  Object.assign(module.exports, require('./module'));
 }

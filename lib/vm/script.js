@@ -1,13 +1,12 @@
 'use strict';
 
 const binding = require('native:vm');
-const { notBuilt } = require('../errors');
-const { checkBoolean, checkObject, checkInteger } = require('../errors/check');
+const { checkBoolean } = require('../errors/check');
 const { withSourceLine } = require('../module/source');
 const { contextForRun, globalOf } = require('./context');
+const { importTokenOf } = require('./dynamic-import');
+const { limitsOf, withoutSigintListeners } = require('./limits');
 const { describeSource, reportCachedData } = require('./source');
-
-const MAX_TIMEOUT = 2 ** 32 - 1;
 
 /**
  * A string stands for the file name.
@@ -23,13 +22,11 @@ function toOptions(options) {
  * @param {any} [options]
  */
 function run(script, global, options = {}) {
-  checkObject(options, 'options');
-  const { timeout, displayErrors = true, breakOnSigint = false } = options;
-  if (timeout !== undefined) checkInteger(timeout, 'options.timeout', 1, MAX_TIMEOUT);
+  const { timeout, breakOnSigint } = limitsOf(options);
+  const { displayErrors = true } = options;
   checkBoolean(displayErrors, 'options.displayErrors');
-  checkBoolean(breakOnSigint, 'options.breakOnSigint');
-  if (breakOnSigint) throw notBuilt('The breakOnSigint option');
-  return binding.runScript(script, global, timeout, displayErrors);
+  if (!breakOnSigint) return binding.runScript(script, global, timeout, false, displayErrors);
+  return withoutSigintListeners(() => binding.runScript(script, global, timeout, true, displayErrors));
 }
 
 class Script {
@@ -41,7 +38,8 @@ class Script {
    */
   constructor(code, options = {}) {
     const settings = toOptions(options);
-    const source = describeSource(`${code}`, settings, 'evalmachine.<anonymous>', () => this);
+    const token = () => importTokenOf(settings, () => this);
+    const source = describeSource(`${code}`, settings, 'evalmachine.<anonymous>', token);
     let result;
     try {
       result = binding.compileScript(source);

@@ -1,19 +1,18 @@
 'use strict';
 
-// The options that scripts and functions are compiled with.
+// The options that scripts, functions and modules are compiled with.
 
 const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkBoolean, checkInt32, checkObject, checkString } = require('../errors/check');
-const { importTokenOf } = require('./dynamic-import');
 
 /**
  * The text and options in the form that the binding takes.
  * @param {string} code
  * @param {any} options
  * @param {string} defaultName
- * @param {() => object} referrer
+ * @param {() => symbol} importToken Called once the rest has been checked.
  */
-function describeSource(code, options, defaultName, referrer) {
+function describeSource(code, options, defaultName, importToken) {
   checkObject(options, 'options');
   const { filename = defaultName, lineOffset = 0, columnOffset = 0, cachedData } = options;
   const { produceCachedData = false } = options;
@@ -28,7 +27,7 @@ function describeSource(code, options, defaultName, referrer) {
     );
   }
   checkBoolean(produceCachedData, 'options.produceCachedData');
-  return [code, filename, lineOffset, columnOffset, importTokenOf(options, referrer), cachedData];
+  return [code, filename, lineOffset, columnOffset, importToken(), cachedData];
 }
 
 /**

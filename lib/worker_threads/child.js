@@ -89,6 +89,8 @@ function confineProcess(hasInput) {
     if (!hasInput) streamOf(0).accept({ chunk: null });
     return streamOf(0);
   });
+  // The parent of the hooks thread is blocked while hooks run, and could not pass output on.
+  if (thread.isInternal) return;
   defineGetter('stdout', () => streamOf(1));
   defineGetter('stderr', () => streamOf(2));
 }
@@ -112,6 +114,7 @@ function runWorker() {
   confineProcess(hasInput);
   process.argv.push(entry.path ?? entry.url ?? '[worker eval]', ...argv);
   control.post({ kind: 'online' });
+  if (thread.isInternal) return require('../module/hooks/thread').serveHooks(startLoader);
   startLoader();
   run(entry);
 }

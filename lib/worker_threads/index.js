@@ -55,7 +55,7 @@ function getEnvironmentData(key) {
 }
 
 module.exports = {
-  isInternalThread: false,
+  isInternalThread: thread.isInternal,
   isMainThread: thread.id === 0,
   threadId: thread.id,
   threadName: thread.name,

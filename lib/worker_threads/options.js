@@ -6,7 +6,7 @@ const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkArray, checkString } = require('../errors/check');
 const { isAbsolute, resolve } = require('../path');
 const { ERR_WORKER_PATH } = require('./errors');
-const { SHARE_ENV } = require('./thread');
+const { HOOKS_ENTRY, SHARE_ENV } = require('./thread');
 
 /** In the order that the binding takes them. Zero leaves the limit to V8. */
 const DEFAULT_LIMITS = {
@@ -33,6 +33,7 @@ const LARGEST_LIMITS = { codeRangeSizeMb: 128, stackSizeMb: 1024 };
  * @returns {Entry}
  */
 function entryOf(source, isCode) {
+  if (source === HOOKS_ENTRY) return { code: '' };
   if (isCode) {
     if (typeof source === 'string') return { code: source };
     throw ERR_INVALID_ARG_VALUE(
@@ -90,6 +91,7 @@ function readOptions(source, options) {
   checkString(name, 'options.name');
   return {
     entry: entryOf(source, options.eval),
+    isInternal: source === HOOKS_ENTRY,
     argv: argv?.map(String) ?? [],
     execArgv: execArgv?.map(String),
     variables: variablesOf(env),

@@ -4,7 +4,11 @@
 
 const SHARE_ENV = Symbol.for('nodejs.worker_threads.SHARE_ENV');
 
+/** Stands for the file name of the thread that runs the hooks of `module.register()`. */
+const HOOKS_ENTRY = Symbol('hooks');
+
 const thread = {
+  isInternal: false,
   id: 0,
   name: '',
   /** @type {any} */
@@ -18,4 +22,4 @@ const thread = {
   environmentData: new Map(),
 };
 
-module.exports = { SHARE_ENV, thread };
+module.exports = { HOOKS_ENTRY, SHARE_ENV, thread };

@@ -11,10 +11,10 @@ fn engine_extras<'s>(scope: &mut Scope<'s, '_>) -> v8::Local<'s, v8::Object> {
 #[binding]
 fn set_promise_hooks(
     scope: &mut Scope,
-    init: Option<v8::Local<v8::Function>>,
-    before: Option<v8::Local<v8::Function>>,
-    after: Option<v8::Local<v8::Function>>,
-    settled: Option<v8::Local<v8::Function>>,
+    init: Option<v8::Global<v8::Function>>,
+    before: Option<v8::Global<v8::Function>>,
+    after: Option<v8::Global<v8::Function>>,
+    settled: Option<v8::Global<v8::Function>>,
 ) {
-    scope.set_promise_hooks(init, before, after, settled);
+    engine::modules::context::set_promise_hooks(scope, [init, before, after, settled]);
 }

@@ -34,13 +34,24 @@ pub struct Options {
 
 pub struct Resolver {
     options: Options,
+    overriding_conditions: Option<Vec<String>>,
     disk: disk::Disk,
     warnings: Vec<Warning>,
 }
 
 impl Resolver {
     pub fn new(options: Options) -> Self {
-        Self { options, disk: disk::Disk::default(), warnings: Vec::new() }
+        Self {
+            options,
+            overriding_conditions: None,
+            disk: disk::Disk::default(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// While there are some, only these conditions and `default` hold.
+    pub fn override_conditions(&mut self, conditions: Option<Vec<String>>) {
+        self.overriding_conditions = conditions;
     }
 
     /// Forgets what the file system answered.

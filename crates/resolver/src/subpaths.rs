@@ -121,8 +121,13 @@ impl Resolver {
         }
         for (condition, target) in branches {
             let holds = condition == "default"
-                || condition == selection.request.condition
-                || self.options.conditions.contains(condition);
+                || match &self.overriding_conditions {
+                    Some(conditions) => conditions.contains(condition),
+                    None => {
+                        condition == selection.request.condition
+                            || self.options.conditions.contains(condition)
+                    }
+                };
             if holds {
                 match self.follow(target, selection)? {
                     Outcome::NoCondition => {}

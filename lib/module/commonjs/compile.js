@@ -6,10 +6,10 @@ const binding = require('native:module');
 const { dirname } = require('../../path');
 const process = require('../../process');
 const { option } = require('../../process/options');
-const { defineOwn, canRequireModules } = require('../host');
+const { defineOwn, canRequireModules, features } = require('../host');
 const source = require('../source');
 const { Module, stateOf } = require('./module');
-const { makeRequire } = require('./require');
+const { hookedSteps, makeRequire } = require('./require');
 
 const { apply } = Reflect;
 
@@ -19,7 +19,7 @@ const WRAPPER_END = '\n});';
 /**
  * Files that `import` has read, and perhaps compiled, to learn their format and exports, kept
  * until they run.
- * @type {Map<string, { text: string, body: Function | undefined }>}
+ * @type {Map<string, { text: string, body?: Function, location: import('../esm/unit').Location }>}
  */
 const prepared = new Map();
 
@@ -91,6 +91,9 @@ function compile(content, filename, format) {
   state.running = body === undefined ? 'module' : 'commonjs';
   try {
     if (body === undefined) return require('../esm/require').requireInto(this, name, text);
+    if (features.sourceMaps) {
+      require('../source-maps').noteModule(this, name, text, binding.functionMapUrl(body));
+    }
     const { exports } = this;
     return apply(body, exports, [exports, makeRequire(this), this, filename, dirname(name)]);
   } finally {
@@ -107,6 +110,7 @@ const extensions = {
    */
   '.js'(module, filename) {
     const format = source.statedFormat(filename, source.extensionOf(filename));
+    if (features.hooks) return hookedSteps().runFileWithHooks(module, filename, format);
     const text = prepared.get(filename)?.text ?? source.readSource(filename);
     if (format === 'module' && !canRequireModules()) {
       throw require('../esm/hints').requireRefused(filename, text, stateOf(module).parent);
@@ -119,6 +123,7 @@ const extensions = {
    * @param {string} filename
    */
   '.json'(target, filename) {
+    if (features.hooks) return hookedSteps().runFileWithHooks(target, filename, 'json');
     target.exports = source.parseJson(source.readSource(filename), filename);
   },
 

@@ -7,10 +7,11 @@ const { ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkString } = require('../../errors/check');
 const { dirname } = require('../../path');
 const process = require('../../process');
-const { beginLoad, endLoad } = require('../host');
+const { beginLoad, endLoad, features } = require('../host');
 const { channels } = require('../tracing');
 const { stopWatching, watchUnfinished } = require('./cycles');
 const { Module, stateOf } = require('./module');
+const { hookedSteps } = require('./require');
 
 /**
  * @param {any} module Found in the cache.
@@ -51,11 +52,38 @@ function loadPrefixed(specifier) {
 }
 
 /**
+ * @param {string} filename
+ * @param {any} parent
+ * @param {boolean} isMain
+ * @param {(module: any) => void} [fill] In place of `module.load()`.
+ */
+function loadNew(filename, parent, isMain, fill) {
+  const module = new Module(filename, parent);
+  if (isMain) {
+    module.id = '.';
+    process.mainModule = module;
+  }
+  Module._cache[filename] = module;
+  let hasFailed = true;
+  // No catch: an uncaught error is reported at the line that threw it last.
+  try {
+    if (fill === undefined) module.load(filename);
+    else fill(module);
+    hasFailed = false;
+  } finally {
+    if (hasFailed) discard(module, filename, parent);
+  }
+  stopWatching(module.exports);
+  return module.exports;
+}
+
+/**
  * @param {string} request
  * @param {any} parent
  * @param {boolean} [isMain]
  */
 function load(request, parent, isMain) {
+  if (features.hooks) return hookedSteps().loadWithHooks(request, parent, isMain);
   if (request.startsWith('node:')) return loadPrefixed(request);
   // An earlier answer holds for as long as its module is in the cache.
   const known = parent ? (stateOf(parent).answers ??= new Map()) : undefined;
@@ -64,30 +92,16 @@ function load(request, parent, isMain) {
     return reuse(Module._cache[answer], parent);
   }
 
-  let filename;
-  let unfinished;
   beginLoad();
-  // No catch: an uncaught error is reported at the line that threw it last.
   try {
-    filename = Module._resolveFilename(request, parent, isMain);
+    const filename = Module._resolveFilename(request, parent, isMain);
     if (filename.startsWith('node:')) return loadPrefixed(filename);
     known?.set(request, filename);
     const cached = Module._cache[filename];
     if (cached !== undefined) return reuse(cached, parent);
     if (isBuiltin(filename)) return requireBuiltin(filename);
-
-    const module = new Module(filename, parent);
-    if (isMain) {
-      module.id = '.';
-      process.mainModule = module;
-    }
-    Module._cache[filename] = unfinished = module;
-    module.load(filename);
-    unfinished = undefined;
-    stopWatching(module.exports);
-    return module.exports;
+    return loadNew(filename, parent, isMain);
   } finally {
-    if (unfinished !== undefined) discard(unfinished, filename, parent);
     endLoad();
   }
 }
@@ -132,4 +146,4 @@ function requireFromModule(id) {
   return channels.require.traceSync(Module._load, context, Module, id, this, false);
 }
 
-module.exports = { load, loadFile, requireFromModule };
+module.exports = { load, loadFile, loadNew, loadPrefixed, requireFromModule, reuse };

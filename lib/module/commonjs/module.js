@@ -12,6 +12,9 @@ const { defineOwn, warnOnce } = require('../host');
  * @property {'commonjs' | 'module' | undefined} running Set while its body runs.
  * @property {unknown} finalExports Its exports when it had loaded, which is what `import` sees.
  * @property {Map<string, string> | undefined} answers The file that each of its requests led to.
+ * @property {string} [url] What hooks know it as.
+ * @property {string} [format] What a resolve hook said it is.
+ * @property {boolean} [isOffThread] Whether its `require()` asks the hooks thread.
  */
 
 /** @type {WeakMap<object, ModuleState>} */

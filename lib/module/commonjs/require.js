@@ -6,8 +6,10 @@ const { ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkString } = require('../../errors/check');
 const { dirname } = require('../../path');
 const process = require('../../process');
-const { defineOwn } = require('../host');
-const { Module } = require('./module');
+const { defineOwn, features } = require('../host');
+const { Module, stateOf } = require('./module');
+
+const hookedSteps = () => require('../hooks/commonjs');
 
 /** @param {any} module */
 function makeRequire(module) {
@@ -22,6 +24,9 @@ function makeRequire(module) {
    */
   function resolve(request, options) {
     checkString(request, 'request');
+    if (features.hooks) {
+      return hookedSteps().resolveWithHooks(request, module, false, options).filename;
+    }
     return Module._resolveFilename(request, module, false, options);
   }
 
@@ -67,7 +72,9 @@ function toFilename(location) {
 function createRequire(location) {
   const path = toFilename(location);
   const filename = path.endsWith('/') ? `${path}noop.js` : path;
-  return makeRequire(moduleAt(filename, filename));
+  const module = moduleAt(filename, filename);
+  if (filename === path && path !== location) stateOf(module).url = `${location}`;
+  return makeRequire(module);
 }
 
-module.exports = { createRequire, makeRequire, moduleAt };
+module.exports = { createRequire, hookedSteps, makeRequire, moduleAt };

@@ -67,7 +67,7 @@ function readExport(exports, name) {
 }
 
 /** @param {SyntheticUnit} unit */
-function runRequired({ file, isMain, names }) {
+function runRequired({ url, file = url, isMain, names }) {
   let exports = Module._load(file, isMain ? null : undefined, isMain);
   prepared.delete(file);
   const module = Module._cache[file];
@@ -80,14 +80,14 @@ function runRequired({ file, isMain, names }) {
  * @param {boolean} detect Whether the file may turn out to be an ES module.
  */
 function scriptUnit(location, detect) {
-  const { file } = location;
-  const text = readSource(file);
+  const { url, file = url, source } = location;
+  const text = source === undefined ? readSource(file) : `${source}`;
   let body;
   if (detect && (body = compileBody(text, file, true)) === undefined) {
-    require('./hints').warnOfTypelessPackage(location);
+    if (location.file !== undefined) require('./hints').warnOfTypelessPackage(location);
     return new TextUnit(location, text);
   }
-  prepared.set(file, { text, body });
+  prepared.set(file, { text, body, location });
   return new SyntheticUnit(location, 'commonjs', exportedNames(file, text), runRequired);
 }
 

@@ -9,10 +9,10 @@ const { raiseUncaught } = require('../../process/errors');
 const { onLoopDrained } = require('../../process/exit');
 const { option } = require('../../process/options');
 const { Module } = require('../commonjs/module');
-const { asOneLoad } = require('../host');
+const { asOneLoad, features } = require('../host');
 const { runUnit, workingFolderURL } = require('./import');
-const { locate, locateMain } = require('./locate');
-const { unitAt, unitFromText } = require('./registry');
+const { locateMain } = require('./locate');
+const { unitAt, unitFor, unitFromText } = require('./registry');
 
 /** @typedef {import('./unit').Unit} Unit */
 
@@ -47,7 +47,7 @@ async function runAfterImports(enter) {
   await undefined;
   try {
     for (let i = 0; i < imports.length; i++) {
-      awaited = asOneLoad(() => unitAt(locate(imports[i], workingFolderURL()), undefined));
+      awaited = asOneLoad(() => unitFor(imports[i], workingFolderURL(), undefined));
       await runUnit(awaited);
     }
     awaited = asOneLoad(enter) || undefined;
@@ -69,6 +69,7 @@ function asMain(unit) {
 function runMainURL(url) {
   runAfterImports(() => {
     const specifier = /^([a-z][\w+.-]*:|\.{0,2}\/)/i.test(url) ? url : `./${url}`;
+    if (features.hooks) return asMain(unitFor(specifier, undefined, undefined));
     const location = locateMain(specifier, workingFolderURL());
     if (location.file !== undefined && option('--input-type')) {
       throw require('../errors').ERR_INPUT_TYPE_NOT_ALLOWED();

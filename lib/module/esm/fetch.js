@@ -62,10 +62,11 @@ function requestedType(location, attributes) {
  * The format of a module, which must agree with the type that the importer expects.
  * @param {Location} location
  * @param {string | undefined} type
+ * @param {typeof formatOf} findFormat
  */
-function checkedFormat(location, type) {
+function checkedFormat(location, type, findFormat = formatOf) {
   if (type === 'text' && option('--experimental-import-text')) return 'text';
-  const format = formatOf(location);
+  const format = findFormat(location);
   if (type === (format === 'json' ? 'json' : undefined)) return format;
   if (type === undefined) throw errors().ERR_IMPORT_ATTRIBUTE_MISSING(location.url, format);
   if (type === 'json') throw errors().ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE(location.url, type);
@@ -76,7 +77,8 @@ function checkedFormat(location, type) {
  * @param {Location} location
  * @returns {Uint8Array}
  */
-function fetchBytes({ url, file }) {
+function fetchBytes({ url, file, source }) {
+  if (source !== undefined) return require('../../buffer').Buffer.from(source);
   return file === undefined ? require('./data-url').bytesOfData(url) : binding.readBytes(file);
 }
 
@@ -85,8 +87,9 @@ function fetchBytes({ url, file }) {
  * @returns {string}
  */
 function fetchText(location) {
-  const text = location.file === undefined ? `${fetchBytes(location)}` : readSource(location.file);
+  const { file, source } = location;
+  const text = `${source ?? (file === undefined ? fetchBytes(location) : readSource(file))}`;
   return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
 }
 
-module.exports = { checkedFormat, fetchBytes, fetchText, requestedType };
+module.exports = { checkedFormat, fetchBytes, fetchText, formatOf, requestedType };

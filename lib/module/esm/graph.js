@@ -4,9 +4,9 @@
 // `require()` share this code and never meet a graph that is half loaded.
 
 const binding = require('native:module');
-const { asOneLoad } = require('../host');
+const { asOneLoad, features } = require('../host');
 const { locatorFor } = require('./locate');
-const { unitAt } = require('./registry');
+const { unitAt, unitFor } = require('./registry');
 const { Status } = require('./unit');
 
 /** @typedef {import('./unit').Unit} Unit */
@@ -55,7 +55,7 @@ function loadGraph(root) {
     const locate = locatorFor(unit.url, answersByFolder);
     connect(
       unit,
-      unit.requests.map((it) => unitAt(locate(it.specifier), it.attributes)),
+      unit.requests.map((it) => features.hooks ? unitFor(it.specifier, unit.url, it.attributes) : unitAt(locate(it.specifier), it.attributes)),
     );
   };
   asOneLoad(() => walk(root, Status.LINKED, loadDependencies));

@@ -3,14 +3,15 @@
 // `import()`
 
 const binding = require('native:module');
-const { asOneLoad } = require('../host');
+const { asOneLoad, features } = require('../host');
 const { startFolder } = require('../start');
 const { channels } = require('../tracing');
 const { linkGraph, loadGraph, sourceObjectOf } = require('./graph');
-const { locate } = require('./locate');
-const { unitAt } = require('./registry');
+const { unitFor } = require('./registry');
 
 /** @typedef {import('./unit').Unit} Unit */
+
+const STALLED_HOOK = 'ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED';
 
 function workingFolderURL() {
   return binding.fileUrl(`${startFolder()}/`.replace('//', '/'));
@@ -48,10 +49,19 @@ function referrerURL(referrer) {
 async function importFrom(parentURL, specifier, attributes, phase) {
   // The caller finishes first: it may be a module that the imported one depends on.
   await undefined;
-  const unit = asOneLoad(() => unitAt(locate(specifier, parentURL), attributes));
-  if (phase === 'source') return sourceObjectOf(unit);
-  await runUnit(unit);
-  return unit.namespace;
+  if (features.importUnit !== undefined && phase !== 'source') {
+    return (await features.importUnit(specifier, parentURL, attributes)).namespace;
+  }
+  try {
+    const unit = asOneLoad(() => unitFor(specifier, parentURL, attributes));
+    if (phase === 'source') return sourceObjectOf(unit);
+    await runUnit(unit);
+    return unit.namespace;
+  } catch (error) {
+    // An import is as unsettled as the hook that it waits for.
+    if (features.hooks && error?.code === STALLED_HOOK) return new Promise(() => {});
+    throw error;
+  }
 }
 
 /** @type {import('../host').ImportHandler} */

@@ -76,4 +76,4 @@ function locateMain(specifier, parentURL) {
   return search(specifier, parentURL, true);
 }
 
-module.exports = { locate, locateMain, locatorFor };
+module.exports = { locate, locateMain, locatorFor, search };

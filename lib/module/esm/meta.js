@@ -5,7 +5,7 @@
 const { ERR_INVALID_ARG_TYPE } = require('../../errors');
 const { dirname } = require('../../path');
 const { option } = require('../../process/options');
-const { asOneLoad } = require('../host');
+const { asOneLoad, features } = require('../host');
 const { locate } = require('./locate');
 
 /** @param {any} parent */
@@ -21,10 +21,11 @@ function toParentURL(parent) {
  */
 function resolveToURL(specifier, parentURL) {
   try {
+    if (features.hooks) return require('../hooks/esm').resolveWithHooks(specifier, parentURL).url;
     return asOneLoad(() => locate(specifier, parentURL)).url;
   } catch (error) {
     // Nothing is loaded, so a missing file or a folder is an answer too.
-    if (Object.hasOwn(error, 'url')) return error.url;
+    if (Object.hasOwn(Object(error), 'url')) return error.url;
     throw error;
   }
 }
@@ -43,6 +44,8 @@ function initializeMeta(meta, { url, file, isMain }) {
     const hasParent = parent !== undefined && option('--experimental-import-meta-resolve');
     return resolveToURL(`${specifier}`, hasParent ? toParentURL(parent) : url);
   };
+  // It would have to wait for hooks that run on this very thread.
+  if (features.importUnit !== undefined) delete meta.resolve;
   meta.url = url;
 }
 

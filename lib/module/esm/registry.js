@@ -2,8 +2,10 @@
 
 // The modules of this thread, each created once from its format and content.
 
+const { features } = require('../host');
 const { toJavaScript } = require('../source');
 const { checkedFormat, fetchBytes, fetchText, requestedType } = require('./fetch');
+const { locate } = require('./locate');
 const { SyntheticUnit, TextUnit } = require('./unit');
 
 /**
@@ -66,13 +68,32 @@ function registered(key) {
   return unit;
 }
 
+/** @type {(url: string, type: string | undefined) => string} */
+const keyOf = (url, type) => (type === undefined ? url : `${url} ${type}`);
+
+/** @type {(url: string, type: string | undefined) => Unit | undefined} */
+const knownUnit = (url, type) => registered(keyOf(url, type));
+
+/**
+ * @param {string} url
+ * @param {string | undefined} type
+ * @param {() => { location: Location, format: string | undefined }} fetch Called if it is new.
+ */
+function unitFromSource(url, type, fetch) {
+  const known = knownUnit(url, type);
+  if (known !== undefined) return known;
+  const { location, format } = fetch();
+  // A hook may have loaded it meanwhile.
+  return knownUnit(url, type) ?? register(keyOf(url, type), () => createUnit(location, format));
+}
+
 /**
  * @param {Location} location
  * @param {Record<string, string> | undefined} attributes
  */
 function unitAt(location, attributes) {
   const type = requestedType(location, attributes);
-  const key = type === undefined ? location.url : `${location.url} ${type}`;
+  const key = keyOf(location.url, type);
   return (
     registered(key) ?? register(key, () => createUnit(location, checkedFormat(location, type)))
   );
@@ -87,4 +108,15 @@ function unitFromText(location, text) {
   return registered(location.url) ?? register(location.url, () => new TextUnit(location, text));
 }
 
-module.exports = { unitAt, unitFromText };
+/**
+ * The module that an import leads to.
+ * @param {string} specifier
+ * @param {string} parentURL
+ * @param {Record<string, string> | undefined} attributes
+ */
+function unitFor(specifier, parentURL, attributes) {
+  if (features.hooks) return require('../hooks/esm').unitWithHooks(specifier, parentURL, attributes);
+  return unitAt(locate(specifier, parentURL), attributes);
+}
+
+module.exports = { knownUnit, unitAt, unitFor, unitFromSource, unitFromText };

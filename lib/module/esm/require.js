@@ -84,8 +84,8 @@ function evaluateNow(unit) {
  * @param {string} text
  */
 function requireInto(module, file, text) {
-  const { parent } = stateOf(module);
-  const unit = unitFromText({ url: binding.fileUrl(file), file }, text);
+  const { parent, url = binding.fileUrl(file) } = stateOf(module);
+  const unit = unitFromText({ url, file }, text);
   if (unit.status === Status.EVALUATING) {
     throw ERR_REQUIRE_CYCLE_MODULE(`require() ES Module ${file}`, parent?.filename);
   }

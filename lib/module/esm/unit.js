@@ -1,6 +1,7 @@
 'use strict';
 
 const binding = require('native:module');
+const { features } = require('../host');
 const { withSourceLine } = require('../source');
 
 /** The states of a module record, as V8 numbers them. */
@@ -10,6 +11,8 @@ const Status = { UNLINKED: 0, LINKING: 1, LINKED: 2, EVALUATING: 3, EVALUATED: 4
  * @typedef {object} Location
  * @property {string} url
  * @property {string | undefined} file Behind a `file:` URL.
+ * @property {string | Uint8Array} [source] Its content, if a hook gave that.
+ * @property {boolean} [isOffThread] Whether that hook was on the hooks thread.
  *
  * @typedef {object} ModuleRequest
  * @property {string} specifier
@@ -72,6 +75,9 @@ class TextUnit extends Unit {
       this.record = binding.compileModule(this, text, this.url, this.file);
     } catch (error) {
       throw withSourceLine(error);
+    }
+    if (features.sourceMaps) {
+      require('../source-maps').noteModule(this, this.url, text, binding.moduleMapUrl(this.record));
     }
     const fields = binding.moduleRequests(this.record);
     for (let i = 0; i < fields.length; i += 3) {

@@ -8,7 +8,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::env;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
@@ -88,26 +88,26 @@ impl Held {
     }
 }
 
-fn folder() -> Option<PathBuf> {
+fn usual_base() -> Option<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     if variable("NODE_DISABLE_COMPILE_CACHE").is_some() {
         return None;
     }
-    let base = variable("NODE_COMPILE_CACHE")
+    variable("NODE_COMPILE_CACHE")
         .or_else(|| variable("XDG_CACHE_HOME").filter(|folder| folder.is_absolute()))
-        .or_else(|| Some(variable("HOME")?.join(".cache")))?;
-    path::absolute(base.join("gyre/bytecode")).ok()
+        .or_else(|| Some(variable("HOME")?.join(".cache")))
+}
+
+fn open_in(base: &Path) -> Option<Cache> {
+    // The tag covers V8's version and flags.
+    let tag = v8::script_compiler::cached_data_version_tag();
+    let build = format!("{} {} {tag}", env!("CARGO_PKG_VERSION"), env::consts::ARCH);
+    Some(Cache::new(path::absolute(base.join("gyre/bytecode")).ok()?, &build, DISK_LIMIT))
 }
 
 impl State {
     fn cache(&mut self) -> Option<&mut Cache> {
-        let open = || {
-            // The tag covers V8's version and flags.
-            let tag = v8::script_compiler::cached_data_version_tag();
-            let build = format!("{} {} {tag}", env!("CARGO_PKG_VERSION"), env::consts::ARCH);
-            Some(Cache::new(folder()?, &build, DISK_LIMIT))
-        };
-        self.cache.get_or_insert_with(open).as_mut()
+        self.cache.get_or_insert_with(|| open_in(&usual_base()?)).as_mut()
     }
 
     fn settle_later(&mut self) {
@@ -238,4 +238,10 @@ fn flush_bytecode(scope: &mut Scope) {
 #[binding]
 fn bytecode_folder() -> Option<String> {
     STATE.with_borrow_mut(|state| Some(state.cache()?.folder().to_string_lossy().into_owned()))
+}
+
+/// From now on, bytecode is kept below `base`.
+#[binding]
+fn move_bytecode(base: PathBuf) {
+    STATE.with_borrow_mut(|state| state.cache = Some(open_in(&base)));
 }

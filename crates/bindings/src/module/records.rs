@@ -79,3 +79,9 @@ fn stalled_awaits<'s>(scope: &mut Scope<'s, '_>, record: Record<'s>) -> Result<V
     let messages = record.stalled_awaits(scope);
     messages.into_iter().map(|message| describe_place(scope, message)).collect()
 }
+
+/// What the module's `sourceMappingURL` comment says. Ask before it runs.
+#[binding]
+fn module_map_url<'s>(scope: &mut Scope<'s, '_>, record: Record<'s>) -> Option<Value<'s>> {
+    Some(record.script(scope)?.get_source_mapping_url(scope))
+}

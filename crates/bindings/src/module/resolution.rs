@@ -56,6 +56,12 @@ fn start_loader(
     set_host(scope, host);
 }
 
+/// Makes exactly these conditions hold, until it is called without any.
+#[binding]
+fn override_conditions(conditions: Option<Vec<String>>) {
+    RESOLVER.with_borrow_mut(|resolver| resolver.override_conditions(conditions));
+}
+
 #[binding]
 fn end_load() {
     RESOLVER.with_borrow_mut(Resolver::end_load);

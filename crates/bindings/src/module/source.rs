@@ -90,3 +90,13 @@ fn compile_entry_script<'s>(
 fn run_entry_script<'s>(scope: &mut Scope<'s, '_>, script: Script<'s>) -> Result<Value<'s>> {
     script.run(scope)
 }
+
+/// What the `sourceMappingURL` comment of the function's script says.
+#[binding]
+fn function_map_url<'s>(
+    scope: &mut Scope<'s, '_>,
+    function: v8::Local<'s, v8::Function>,
+) -> Option<Value<'s>> {
+    let url = function.get_script_origin(scope).source_map_url()?;
+    Some(v8::Local::new(scope, url))
+}

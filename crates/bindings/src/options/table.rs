@@ -31,7 +31,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--disable-warning" List "silence warnings of this code or type",
     "--disallow-code-generation-from-strings" Nothing "make eval and new Function throw",
     "--dns-result-order" Value "ipv4first, ipv6first or verbatim",
-    "--enable-source-maps" Nothing "set process.sourceMapsEnabled (stacks are not mapped yet)",
+    "--enable-source-maps" Nothing "show original positions in stack traces",
     "--entry-url" Nothing "take the script's name as a URL",
     "--env-file" List "set variables from this file",
     "--env-file-if-exists" List "set variables from this file, if there is one",
@@ -39,8 +39,9 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-eventsource" Nothing "add the global EventSource",
     "--experimental-import-meta-resolve" Nothing "let import.meta.resolve take a parent URL",
     "--experimental-import-text" Nothing "allow imports with the type 'text'",
+    "--experimental-loader" List "register this module's loader hooks first",
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
-    "--experimental-vm-modules" Nothing "allow import() callbacks in vm",
+    "--experimental-vm-modules" Nothing "allow modules and import() callbacks in vm",
     "--frozen-intrinsics" Nothing "freeze the built-in objects and their prototypes",
     "--help" Nothing "print this text",
     "--import" List "import this module first",
@@ -108,6 +109,7 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("-pe", "--print"),
     ("-r", "--require"),
     ("-v", "--version"),
+    ("--loader", "--experimental-loader"),
     ("--no-require-module", "--no-experimental-require-module"),
     ("--require-module", "--experimental-require-module"),
     ("--enable-network-family-autoselection", "--network-family-autoselection"),
@@ -150,7 +152,7 @@ pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allo
 pub const NOT_BUILT: &str = "--allow-addons --allow-child-process --allow-f --allow-inspector \
     --allow-net --allow-openssl --allow-wasi --allow-worker --bench --build-s --completion-bash \
     --cpu-prof --debug-port --diagnostic-dir --enable-fips --experimental- --force-fips \
-    --force-node-api --heap-prof --heapsnapshot- --icu-data-dir --inspect --interactive --loader \
+    --force-node-api --heap-prof --heapsnapshot- --icu-data-dir --inspect --interactive \
     --localstorage-file --max-old-space-size-percentage --openssl- --permission --process-timeout \
     --prof-process --report- --run --secure-heap --snapshot-blob --test --trace-env \
     --trace-event --trace-promises --trace-sigint --trace-tls \

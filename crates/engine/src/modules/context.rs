@@ -18,6 +18,36 @@ pub struct Settings<'s> {
 struct ForbidsWasm;
 struct OwnsMicrotasks;
 
+/// For `init`, `before`, `after` and `settled`.
+pub type PromiseHooks = [Option<v8::Global<v8::Function>>; 4];
+
+/// V8 keeps promise hooks by context, and programs mean them for the whole thread.
+#[derive(Default)]
+struct Family {
+    contexts: Vec<v8::Weak<v8::Context>>,
+    hooks: PromiseHooks,
+}
+
+fn family<'a>(scope: &'a mut Scope) -> &'a mut Family {
+    if scope.get_slot::<Family>().is_none() {
+        scope.set_slot(Family::default());
+    }
+    scope.get_slot_mut().expect("the family was just made")
+}
+
+/// Sets the hooks of the current context and of all that [`Context::new`] makes.
+pub fn set_promise_hooks(scope: &mut Scope, hooks: PromiseHooks) {
+    family(scope).hooks = hooks;
+    Context::current(scope).take_promise_hooks(scope);
+    let contexts = std::mem::take(&mut family(scope).contexts);
+    for context in &contexts {
+        if let Some(context) = context.to_local(scope) {
+            Context(context).take_promise_hooks(scope);
+        }
+    }
+    family(scope).contexts = contexts;
+}
+
 #[derive(Clone, Copy)]
 pub struct Context<'s>(v8::Local<'s, v8::Context>);
 
@@ -47,7 +77,22 @@ impl<'s> Context<'s> {
         if let Some(forwarding) = forwarding {
             forwarding.start(context.global(scope));
         }
+        let member = v8::Weak::new(scope, context);
+        let contexts = &mut family(scope).contexts;
+        contexts.retain(|context| !context.is_empty());
+        contexts.push(member);
+        Self(context).take_promise_hooks(scope);
         Ok(Self(context))
+    }
+
+    fn take_promise_hooks(self, scope: &mut Scope<'s, '_>) {
+        let hooks = family(scope).hooks.clone();
+        let [init, before, after, settled] = hooks.map(|it| Some(v8::Local::new(scope, it?)));
+        self.enter(scope, |scope| scope.set_promise_hooks(init, before, after, settled));
+    }
+
+    pub fn owns_microtasks(self) -> bool {
+        self.0.get_slot::<OwnsMicrotasks>().is_some()
     }
 
     pub fn current(scope: &Scope<'s, '_>) -> Self {
@@ -64,7 +109,7 @@ impl<'s> Context<'s> {
 
     /// Drains the context's microtasks, if it has a queue of its own.
     pub fn run_own_microtasks(self, scope: &mut Scope) {
-        if self.0.get_slot::<OwnsMicrotasks>().is_some()
+        if self.owns_microtasks()
             && let Some(queue) = self.0.get_microtask_queue()
         {
             queue.perform_checkpoint(scope);

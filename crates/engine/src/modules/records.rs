@@ -1,15 +1,15 @@
 //! V8's module records. JavaScript knows each by its number, and owns it through an object whose
 //! methods are called when V8 needs something: `initializeMeta(meta)` and, if it is synthetic,
-//! `evaluate()`. Like the modules of a program, records last as long as the isolate.
+//! `evaluate()`. A record lasts as long as the isolate, unless it is made collectable.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::num::NonZeroI32;
 
 use smallvec::SmallVec;
 use v8::ModuleStatus as Status;
 
 use super::host::attributes_object;
-use super::{call_method, or_throw};
+use super::{call_method, opaque, or_throw};
 use crate::{Error, FromJs, Result, Scope, ToJs, Value, key};
 
 type Module<'s> = v8::Local<'s, v8::Module>;
@@ -31,9 +31,23 @@ impl<'s> FromJs<'s> for Link {
     }
 }
 
+enum Held<T> {
+    Strong(v8::Global<T>),
+    Weak(v8::Weak<T>),
+}
+
+impl<T> Held<T> {
+    fn get<'s>(&self, scope: &Scope<'s, '_>) -> Option<v8::Local<'s, T>> {
+        match self {
+            Self::Strong(handle) => Some(v8::Local::new(scope, handle)),
+            Self::Weak(handle) => handle.to_local(scope),
+        }
+    }
+}
+
 struct Slot {
-    module: v8::Global<v8::Module>,
-    owner: v8::Global<v8::Object>,
+    module: Held<v8::Module>,
+    owner: Held<v8::Object>,
     links: Vec<Link>,
     /// V8 asks about requests in order, so the search for the next starts after the last.
     next_request: usize,
@@ -43,6 +57,41 @@ struct Slot {
 struct Table {
     slots: Vec<Slot>,
     by_hash: HashMap<NonZeroI32, SmallVec<[usize; 1]>>,
+    collectable: Vec<(usize, NonZeroI32)>,
+    /// The numbers of records that have been collected.
+    free: Vec<usize>,
+}
+
+impl Table {
+    fn insert(&mut self, slot: Slot, hash: NonZeroI32) -> usize {
+        let number = self.free.pop().unwrap_or(self.slots.len());
+        match self.slots.get_mut(number) {
+            Some(place) => *place = slot,
+            None => self.slots.push(slot),
+        }
+        self.by_hash.entry(hash).or_default().push(number);
+        number
+    }
+
+    fn sweep(&mut self) {
+        let Self { slots, by_hash, collectable, free } = self;
+        collectable.retain(|&(number, hash)| {
+            if !matches!(&slots[number].owner, Held::Weak(owner) if owner.is_empty()) {
+                return true;
+            }
+            slots[number].links = Vec::new();
+            free.push(number);
+            if let Entry::Occupied(mut numbers) = by_hash.entry(hash) {
+                numbers.get_mut().retain(|other| *other != number);
+                if numbers.get().is_empty() {
+                    numbers.remove();
+                }
+            }
+            false
+        });
+        // The next sweep is due when the list is full.
+        collectable.reserve(collectable.len());
+    }
 }
 
 fn table<'a>(scope: &'a mut Scope) -> &'a mut Table {
@@ -81,12 +130,28 @@ impl<'s> Record<'s> {
         module: Module<'s>,
         owner: v8::Local<v8::Object>,
     ) -> Self {
-        let (global, owner) = (v8::Global::new(scope, module), v8::Global::new(scope, owner));
+        let slot = Slot {
+            module: Held::Strong(v8::Global::new(scope, module)),
+            owner: Held::Strong(v8::Global::new(scope, owner)),
+            links: Vec::new(),
+            next_request: 0,
+        };
+        Self { number: table(scope).insert(slot, module.get_identity_hash()), module }
+    }
+
+    /// Lets the record go with its owner, which must hold the result and the owners of its links.
+    pub fn make_collectable(self, scope: &mut Scope<'s, '_>) -> Result<v8::Local<'s, v8::Object>> {
+        let keeper = opaque(scope, &[self.module.into()])?;
+        let owner = self.owner(scope)?;
+        let (module, owner) = (v8::Weak::new(scope, self.module), v8::Weak::new(scope, owner));
+        let slot = self.slot(scope);
+        (slot.module, slot.owner) = (Held::Weak(module), Held::Weak(owner));
         let table = table(scope);
-        let number = table.slots.len();
-        table.slots.push(Slot { module: global, owner, links: Vec::new(), next_request: 0 });
-        table.by_hash.entry(module.get_identity_hash()).or_default().push(number);
-        Self { number, module }
+        if table.collectable.len() == table.collectable.capacity() {
+            table.sweep();
+        }
+        table.collectable.push((self.number, self.module.get_identity_hash()));
+        Ok(keeper)
     }
 
     /// The `exports` must differ from each other.
@@ -102,14 +167,17 @@ impl<'s> Record<'s> {
 
     fn numbered(scope: &Scope<'s, '_>, number: usize) -> Result<Self> {
         let slot = scope.get_slot::<Table>().and_then(|table| table.slots.get(number));
-        let slot = slot.ok_or_else(|| Error::expected("a module record"))?;
-        Ok(Self { number, module: v8::Local::new(scope, &slot.module) })
+        let module = slot.and_then(|slot| slot.module.get(scope));
+        Ok(Self { number, module: module.ok_or_else(|| Error::expected("a module record"))? })
     }
 
     fn of(scope: &Scope<'s, '_>, module: Module<'s>) -> Result<Self> {
         let number = scope.get_slot::<Table>().and_then(|table| {
             let candidates = table.by_hash.get(&module.get_identity_hash())?;
-            candidates.iter().copied().find(|&number| table.slots[number].module == module)
+            candidates
+                .iter()
+                .copied()
+                .find(|&number| table.slots[number].module.get(scope) == Some(module))
         });
         Ok(Self { number: number.ok_or_else(|| wrong_state("The module has no record"))?, module })
     }
@@ -118,9 +186,17 @@ impl<'s> Record<'s> {
         &mut table(scope).slots[self.number]
     }
 
-    fn owner(self, scope: &mut Scope<'s, '_>) -> v8::Local<'s, v8::Object> {
-        let owner = self.slot(scope).owner.clone();
-        v8::Local::new(scope, owner)
+    fn owner(self, scope: &Scope<'s, '_>) -> Result<v8::Local<'s, v8::Object>> {
+        let owner = scope.get_slot::<Table>().and_then(|it| it.slots[self.number].owner.get(scope));
+        owner.ok_or_else(|| wrong_state("The module has no owner"))
+    }
+
+    /// V8 has the compiled text only until the module runs.
+    pub fn script(self, scope: &Scope<'s, '_>) -> Option<v8::Local<'s, v8::UnboundModuleScript>> {
+        let has_run =
+            matches!(self.status(), Status::Evaluating | Status::Evaluated | Status::Errored);
+        (self.module.is_source_text_module() && !has_run)
+            .then(|| self.module.get_unbound_module_script(scope))
     }
 
     pub fn status(self) -> Status {
@@ -267,7 +343,7 @@ fn evaluate_synthetic<'s>(
 ) -> Option<Value<'s>> {
     v8::callback_scope!(unsafe scope, context);
     let promise = (|| {
-        let owner = Record::of(scope, module)?.owner(scope);
+        let owner = Record::of(scope, module)?.owner(scope)?;
         call_method(scope, owner, key!(scope, "evaluate"), &[])?;
         let resolver = v8::PromiseResolver::new(scope).ok_or(Error::Thrown)?;
         resolver.resolve(scope, v8::undefined(scope).into()).ok_or(Error::Thrown)?;
@@ -284,7 +360,7 @@ pub(super) extern "C" fn initialize_meta(
     v8::callback_scope!(unsafe scope, context);
     let (module, meta) = (v8::Local::new(scope, module), v8::Local::new(scope, meta));
     let outcome = Record::of(scope, module).and_then(|record| {
-        let owner = record.owner(scope);
+        let owner = record.owner(scope)?;
         call_method(scope, owner, key!(scope, "initializeMeta"), &[meta.into()])
     });
     or_throw(scope, outcome);

@@ -1,11 +1,13 @@
-//! `native:vm`: scripts, functions and contexts.
+//! `native:vm`: scripts, functions, modules and contexts.
 
-use std::time::Duration;
+mod limits;
+mod modules;
 
 use engine::modules::context::{Context, Settings};
-use engine::modules::{Code, Script, call_host, with_time_limit};
+use engine::modules::{Code, Script, call_host};
 use engine::{Bytes, Error, FromJs, Result, Scope, Value, binding, key};
 
+use self::limits::Limits;
 use crate::runtime::describe_place;
 
 type Text<'s> = v8::Local<'s, v8::String>;
@@ -94,21 +96,17 @@ fn run_script<'s>(
     script: Script<'s>,
     context: Option<Context<'s>>,
     timeout: Option<u32>,
+    breaks_on_sigint: bool,
     display_errors: bool,
 ) -> Result<Value<'s>> {
     let context = context.unwrap_or(Context::current(scope));
-    let run = |scope: &mut Scope<'s, '_>| {
-        context.enter(scope, |scope| {
-            let result = script.run(scope)?;
-            context.run_own_microtasks(scope);
-            Ok(result)
-        })
-    };
     let run_in_time = |scope: &mut Scope<'s, '_>| {
-        let Some(ms) = timeout else { return run(scope) };
-        with_time_limit(scope, Duration::from_millis(ms.into()), run)?.ok_or_else(|| {
-            let message = format!("Script execution timed out after {ms}ms");
-            Error::plain("ERR_SCRIPT_EXECUTION_TIMEOUT", message)
+        Limits { timeout, breaks_on_sigint }.run(scope, |scope| {
+            context.enter(scope, |scope| {
+                let result = script.run(scope)?;
+                context.run_own_microtasks(scope);
+                Ok(result)
+            })
         })
     };
     if !display_errors {
@@ -128,4 +126,12 @@ fn run_script<'s>(
         scope.rethrow();
     }
     outcome
+}
+
+/// Collects garbage. Gives the bytes that are still in use, and the number of contexts.
+#[binding]
+fn measure_heap(scope: &mut Scope) -> (usize, usize) {
+    scope.low_memory_notification();
+    let heap = scope.get_heap_statistics();
+    (heap.used_heap_size(), heap.number_of_native_contexts())
 }

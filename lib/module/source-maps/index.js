@@ -1,0 +1,92 @@
+'use strict';
+
+// The source maps of loaded modules. A map is read only when somebody asks for it.
+
+const binding = require('native:module');
+const { checkBoolean, checkObject } = require('../../errors/check');
+const { mapPlacesWith } = require('../../errors/stack');
+const { features } = require('../host');
+
+/**
+ * @typedef {object} Script
+ * @property {string} text
+ * @property {string} mapURL What its comment says.
+ * @property {import('./source-map').SourceMap | null} [map] Null if it could not be read.
+ */
+
+let support = describeSupport(false, false, false);
+
+/**
+ * By URL. Only its module holds a script, so that both go when the module is dropped.
+ * @type {Map<string, WeakRef<Script>>}
+ */
+const scripts = new Map();
+/** @type {WeakMap<object, Script>} */
+const scriptsByModule = new WeakMap();
+const dropped = new FinalizationRegistry((/** @type {string} */ url) => {
+  if (scripts.get(url)?.deref() === undefined) scripts.delete(url);
+});
+
+/** @type {(enabled: boolean, nodeModules: boolean, generatedCode: boolean) => any} */
+function describeSupport(enabled, nodeModules, generatedCode) {
+  return Object.freeze({ __proto__: null, enabled, nodeModules, generatedCode });
+}
+
+function getSourceMapsSupport() {
+  return support;
+}
+
+/**
+ * @param {boolean} enabled
+ * @param {any} [options]
+ */
+function setSourceMapsSupport(enabled, options = {}) {
+  checkBoolean(enabled, 'enabled');
+  checkObject(options, 'options');
+  const { nodeModules = false, generatedCode = false } = options;
+  checkBoolean(nodeModules, 'options.nodeModules');
+  checkBoolean(generatedCode, 'options.generatedCode');
+  support = describeSupport(enabled, nodeModules, generatedCode);
+  features.sourceMaps = enabled;
+  mapPlacesWith(enabled ? () => require('./places') : undefined);
+}
+
+/** @param {string} name A path or a URL. */
+function toURL(name) {
+  return name.startsWith('/') ? binding.fileUrl(name) : name;
+}
+
+/**
+ * @param {object} module
+ * @param {string} name
+ * @param {string} text
+ * @param {string | undefined} mapURL
+ */
+function noteModule(module, name, text, mapURL) {
+  if (!support.nodeModules && name.includes('/node_modules/')) return;
+  const url = toURL(name);
+  if (!mapURL) {
+    scripts.delete(url);
+    return;
+  }
+  const script = { text, mapURL };
+  scriptsByModule.set(module, script);
+  scripts.set(url, new WeakRef(script));
+  dropped.register(script, url);
+}
+
+/** @param {unknown} name A path or a URL. */
+function findSourceMap(name) {
+  if (typeof name !== 'string' || scripts.size === 0) return undefined;
+  const url = toURL(name);
+  const script = scripts.get(url)?.deref();
+  if (script === undefined) return undefined;
+  if (script.map === undefined) {
+    // Reading may fail, and the stack of that error must not ask for the map again.
+    script.map = null;
+    script.map = require('./read').readMap(url, script.mapURL, script.text);
+  }
+  return script.map ?? undefined;
+}
+
+module.exports = { findSourceMap, getSourceMapsSupport, noteModule, setSourceMapsSupport };
