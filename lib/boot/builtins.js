@@ -26,14 +26,18 @@ function isBuiltin(specifier) {
   return typeof specifier === 'string' && specifier in specifiers;
 }
 
+/** @type {Set<string>} Those that the program has asked for. */
+const requestedIds = new Set();
+
 /**
  * @param {string} id Without `node:`.
  * @returns {any}
  */
 function requireBuiltin(id) {
+  requestedIds.add(id);
   if (id.startsWith('_http_')) return require(`../http/legacy/${id.slice('_http_'.length)}`);
   if (id.startsWith('_tls_')) return require('../tls/legacy').legacyModule(id);
   return require('./unbuilt').unbuiltModule(id) ?? require(`../${id}`);
 }
 
-module.exports = { builtinIds, isBuiltin, requireBuiltin };
+module.exports = { builtinIds, isBuiltin, requestedIds, requireBuiltin };

@@ -120,6 +120,9 @@ defineAccessor('stdin', () => (stdin ??= stdio.openStdin()));
 defineAccessor('stdout', stdio.outputGetters[1]);
 defineAccessor('stderr', stdio.outputGetters[2]);
 defineAccessor('ppid', native.parentPid);
+defineAccessor('moduleLoadList', () =>
+  Array.from(require('../boot/builtins').requestedIds, (id) => `NativeModule ${id}`),
+);
 defineAccessor('sourceMapsEnabled', () => require('../module/host').features.sourceMaps);
 
 /** @type {string | undefined} */

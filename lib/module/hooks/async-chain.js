@@ -76,7 +76,14 @@ async function runChain(name, firstInput, context) {
   Object.defineProperty(context, 'importAssertions', ASSERTIONS);
 
   /** @type {(depth: number) => Step} */
-  const stepAt = (depth) => async (input, changes) => {
+  function stepAt(depth) {
+    /** @type {Step} */
+    const step = async (input, changes) => enter(depth, input, changes);
+    return Object.defineProperty(step, 'name', { value: next });
+  }
+
+  /** @type {(depth: number, input: string, changes: object | undefined) => Promise<any>} */
+  async function enter(depth, input, changes) {
     checkString(input, `${label(depth - 1)} ${inputName}`);
     if (name === 'load' && !URL.canParse(input)) {
       throw ERR_INVALID_ARG_VALUE(`${label(depth - 1)} url`, input, 'should be a URL string');
@@ -92,8 +99,9 @@ async function runChain(name, firstInput, context) {
     }
     isShortCircuited ||= result.shortCircuit === true;
     return result;
-  };
-  const result = await stepAt(0)(firstInput, undefined);
+  }
+
+  const result = await enter(0, firstInput, undefined);
   if (deepest < chain.length && !isShortCircuited) {
     throw errors.ERR_LOADER_CHAIN_INCOMPLETE(`${chain[deepest].url} '${name}'`);
   }

@@ -65,7 +65,8 @@ function runChain(name, firstInput, context, last) {
     deepest = Math.max(deepest, depth);
     Object.assign(context, changes);
     if (depth === hooks.length) return last(input, context);
-    const result = hooks[depth](input, context, stepAt(depth + 1));
+    const hook = hooks[depth];
+    const result = hook(input, context, stepAt(depth + 1));
     if (deepest === depth && !result?.shortCircuit) {
       throw ERR_INVALID_RETURN_PROPERTY_VALUE('true', name, 'shortCircuit', result?.shortCircuit);
     }

@@ -22,7 +22,8 @@ async function install({ specifier, parentURL, data }) {
     warnOnce('`globalPreload` has been removed; use `initialize` instead.', 'UnsupportedWarning');
   }
   addHooks(url, namespace);
-  await namespace.initialize?.(data);
+  const { initialize } = namespace;
+  await initialize?.(data);
 }
 
 /** @param {Registration} registration */
