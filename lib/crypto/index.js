@@ -69,6 +69,13 @@ function setEngine(id) {
   throw ERR_CRYPTO_ENGINE_UNKNOWN(id);
 }
 
+function secureHeapUsed() {
+  const used = native.secureHeapUsed();
+  const total = used === undefined ? 0 : Number(option('--secure-heap'));
+  const min = Number(option('--secure-heap-min') ?? 2);
+  return { total, used: used ?? 0, utilization: (used ?? 0) / total, min };
+}
+
 /** @type {Record<string, any>} */
 const crypto = {
   ...random,
@@ -81,12 +88,12 @@ const crypto = {
   hash,
   timingSafeEqual,
   setEngine,
-  // gyre's OpenSSL has no FIPS provider and no secure heap.
+  // gyre's OpenSSL has no FIPS provider.
   getFips: () => 0,
   setFips(/** @type {any} */ isOn) {
     if (isOn) throw notBuilt('FIPS mode');
   },
-  secureHeapUsed: () => ({ total: 0, used: 0, utilization: NaN, min: 2 }),
+  secureHeapUsed,
   get webcrypto() {
     return require('./web').crypto;
   },

@@ -91,3 +91,19 @@ test('DER, PEM, a clone and a PKCS#12 bundle give the same certificate', () => {
   assert.throws(() => parsePKCS12(bundle), { code: 'ERR_OSSL_PKCS12_MAC_VERIFY_FAILURE' });
   assert.throws(() => new X509Certificate(leaf.raw.subarray(0, 99)), { code: /^ERR_OSSL_/ });
 });
+
+test('a certificate with any one byte changed is read or refused, without a crash', () => {
+  let readable = 0;
+  for (let at = 0; at < leaf.raw.length; at++) {
+    const der = Buffer.from(leaf.raw);
+    der[at] ^= 1 << (at % 8);
+    try {
+      const changed = new X509Certificate(der);
+      assert.ok(changed.toLegacyObject() && changed.extensions && changed.subjectName);
+      readable++;
+    } catch (error) {
+      assert.match(error.code, /^ERR_(OSSL|CRYPTO)_/);
+    }
+  }
+  assert.ok(readable > 0 && readable < leaf.raw.length);
+});

@@ -10,7 +10,7 @@ use openssl::md_ctx::MdCtx;
 
 use crate::failure::{Result, check};
 use crate::ffi::{self, Owned};
-use crate::job::{Input, Started, clear_errors, run, run_over, zeroed};
+use crate::job::{Input, Started, clear_errors, run_over, zeroed};
 use crate::params::Params;
 
 #[binding]
@@ -21,7 +21,13 @@ fn derive_bytes<'s>(
     size: usize,
     request: Option<Callback>,
 ) -> Started<'s> {
-    run(scope, request, move || {
+    // The others are slow on purpose.
+    let cost = if function.as_bytes() == b"HKDF" {
+        size.saturating_add(params.size())
+    } else {
+        usize::MAX
+    };
+    run_over(scope, request, cost, move || {
         let mut out = zeroed(size)?;
         if size == 0 {
             return Ok(Bytes(out));

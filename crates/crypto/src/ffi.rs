@@ -20,7 +20,26 @@ type Visit = unsafe extern "C" fn(*const c_void, *mut c_void);
 type VisitName = unsafe extern "C" fn(*const c_char, *mut c_void);
 type VisitAlias = unsafe extern "C" fn(*const c_void, *const c_char, *const c_char, *mut c_void);
 
+/// Declares the functions that begin to sign and to verify, whose parameters are the same.
+macro_rules! signature_inits {
+    ($($name:ident),*) => {$(
+        pub fn $name(
+            context: *mut EVP_MD_CTX,
+            key_context: *mut *mut EVP_PKEY_CTX,
+            digest: *const c_char,
+            library: *mut OSSL_LIB_CTX,
+            properties: *const c_char,
+            key: *mut EVP_PKEY,
+            params: *const OSSL_PARAM,
+        ) -> c_int;
+    )*};
+}
+
 unsafe extern "C" {
+    signature_inits!(EVP_DigestSignInit_ex, EVP_DigestVerifyInit_ex);
+    pub fn CRYPTO_secure_malloc_init(size: usize, smallest: usize) -> c_int;
+    pub fn CRYPTO_secure_malloc_initialized() -> c_int;
+    pub fn CRYPTO_secure_used() -> usize;
     pub fn DH_check_pub_key(dh: *const DH, key: *const BIGNUM, codes: *mut c_int) -> c_int;
     pub fn DH_compute_key_padded(out: *mut u8, peer: *const BIGNUM, dh: *mut DH) -> c_int;
     pub fn EC_curve_nid2nist(nid: c_int) -> *const c_char;
@@ -39,24 +58,6 @@ unsafe extern "C" {
     pub fn EVP_MD_do_all_provided(library: *mut OSSL_LIB_CTX, visit: Visit, names: *mut c_void);
     pub fn EVP_MD_get_flags(md: *const EVP_MD) -> u64;
     pub fn EVP_MD_names_do_all(md: *const c_void, visit: VisitName, names: *mut c_void) -> c_int;
-    pub fn EVP_DigestSignInit_ex(
-        context: *mut EVP_MD_CTX,
-        key_context: *mut *mut EVP_PKEY_CTX,
-        digest: *const c_char,
-        library: *mut OSSL_LIB_CTX,
-        properties: *const c_char,
-        key: *mut EVP_PKEY,
-        params: *const OSSL_PARAM,
-    ) -> c_int;
-    pub fn EVP_DigestVerifyInit_ex(
-        context: *mut EVP_MD_CTX,
-        key_context: *mut *mut EVP_PKEY_CTX,
-        digest: *const c_char,
-        library: *mut OSSL_LIB_CTX,
-        properties: *const c_char,
-        key: *mut EVP_PKEY,
-        params: *const OSSL_PARAM,
-    ) -> c_int;
     pub fn EVP_PKEY_get0_type_name(key: *const EVP_PKEY) -> *const c_char;
     pub fn EVP_PKEY_pairwise_check(context: *mut EVP_PKEY_CTX) -> c_int;
     pub fn EVP_PKEY_public_check_quick(context: *mut EVP_PKEY_CTX) -> c_int;

@@ -20,12 +20,14 @@ mod names;
 mod numbers;
 mod params;
 mod random;
+mod secure_heap;
 mod x509;
 mod x509_parts;
 
 use engine::binding;
 
 pub use failure::{Failure, failure};
+pub use secure_heap::set_up_secure_heap;
 
 /// Such as `3.5.4`. Asking does not initialise the library.
 #[binding]

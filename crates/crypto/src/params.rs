@@ -61,6 +61,14 @@ impl Params {
         self.0.is_empty()
     }
 
+    /// Of the bytes among them.
+    pub fn size(&self) -> usize {
+        self.0
+            .iter()
+            .map(|(_, param)| if let Param::Octets(it) = param { it.len() } else { 0 })
+            .sum()
+    }
+
     /// Lends `body` the list in its C form, for reading only.
     pub fn with<R>(&self, body: impl FnOnce(*mut OSSL_PARAM) -> R) -> R {
         let entry = |key, data_type: c_uint, data: *const c_void, data_size| OSSL_PARAM {

@@ -10,14 +10,13 @@ use bindings::options::{self, Options};
 use bindings::process::environment::{self, Environment};
 use bindings::process::{GYRE_VERSION, NODE_VERSION};
 use gyre_child_process as _;
-use gyre_crypto as _;
 use gyre_dgram as _;
 use gyre_dns_bindings as _;
 use gyre_http as _;
 use gyre_http2_bindings as _;
 use gyre_net as _;
-use gyre_url_pattern as _;
 use gyre_tls_bindings as _;
+use gyre_url_pattern as _;
 use gyre_v8_bindings as _;
 use gyre_worker as _;
 use gyre_zlib as _;
@@ -58,6 +57,11 @@ fn configure(words: &[String]) -> Result<Options, String> {
         // A file may have set NODE_OPTIONS.
         options = parse()?;
     }
+
+    gyre_crypto::set_up_secure_heap(
+        options.value("--secure-heap"),
+        options.value("--secure-heap-min"),
+    )?;
 
     let mut flags = options.v8_flags.clone();
     if options.has("--v8-options") {

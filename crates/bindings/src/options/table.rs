@@ -67,6 +67,8 @@ pub const OPTIONS: &[Spec] = specs![
     "--print-binding-types" Nothing "print the typings of the native modules",
     "--redirect-warnings" Value "append warnings to this file",
     "--require" List "require this module first",
+    "--secure-heap" Value "bytes of locked memory for OpenSSL's secrets, a power of 2",
+    "--secure-heap-min" Value "the smallest allocation from the secure heap (default: 2)",
     "--test-name-pattern" List "run only the tests whose names match",
     "--test-only" Nothing "run only the tests marked 'only'",
     "--test-reporter" List "the format of test results",
@@ -154,7 +156,7 @@ pub const NOT_BUILT: &str = "--allow-addons --allow-child-process --allow-f --al
     --cpu-prof --debug-port --diagnostic-dir --enable-fips --experimental- --force-fips \
     --force-node-api --heap-prof --heapsnapshot- --icu-data-dir --inspect --interactive \
     --localstorage-file --max-old-space-size-percentage --openssl- --permission --process-timeout \
-    --prof-process --report- --run --secure-heap --snapshot-blob --test --trace-env \
+    --prof-process --report- --run --snapshot-blob --test --trace-env \
     --trace-event --trace-promises --trace-sigint --trace-tls \
     --track-heap-objects \
     --vfs-load --watch";
