@@ -83,7 +83,7 @@ function initSocket(socket, carrier, context, options) {
   openSession(socket, carrier);
   if (option('--tls-keylog')) require('./key-log').logKeysOf(socket);
   if (options.pauseOnConnect) socket.readableFlowing = false;
-  else socket.read(0);
+  socket.read(0);
   if (options.signal) require('../stream/abort').addAbortSignal(options.signal, socket);
 }
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use engine::{Bytes, Error, Native, Result, binding};
+use openssl::error::ErrorStack;
 use tls::{Context, Roots, pem};
 
 use crate::{der, failure};
@@ -20,7 +21,11 @@ fn bundled_roots() -> Vec<Bytes> {
 /// The certificates of a PEM text, each written out anew.
 #[binding]
 fn split_certificates(text: &[u8]) -> Result<Vec<String>> {
-    let certificates = pem::certificates(text).whole().map_err(failure)?;
+    let certificates = pem::certificates(text).whole().map_err(|stack| {
+        // The last entry says that a block is broken, and the others where in its ASN.1.
+        stack.errors().last().into_iter().for_each(|error| error.put());
+        failure(ErrorStack::get())
+    })?;
     let texts = certificates.iter().map(|it| it.to_pem().map_err(failure));
     texts.map(|text| Ok(String::from_utf8_lossy(&text?).into_owned())).collect()
 }

@@ -14,6 +14,13 @@ pub const SSL_CTRL_CHAIN: c_int = 88;
 pub const SSL_CTRL_GET_NEGOTIATED_GROUP: c_int = 134;
 pub const SSL_OP_ALLOW_CLIENT_RENEGOTIATION: u64 = 1 << 8;
 
+pub const SSL_TICKET_SUCCESS: c_int = 5;
+pub const SSL_TICKET_SUCCESS_RENEW: c_int = 6;
+pub const SSL_TICKET_RETURN_IGNORE_RENEW: c_int = 2;
+pub const SSL_TICKET_RETURN_USE: c_int = 3;
+
+pub type TicketJudge =
+    extern "C" fn(*mut SSL, *mut SSL_SESSION, *const u8, usize, c_int, *mut c_void) -> c_int;
 pub type PskClient =
     unsafe extern "C" fn(*mut SSL, *const c_char, *mut c_char, c_uint, *mut u8, c_uint) -> c_uint;
 pub type PskServer = unsafe extern "C" fn(*mut SSL, *const c_char, *mut u8, c_uint) -> c_uint;
@@ -39,6 +46,12 @@ unsafe extern "C" {
         callback: unsafe extern "C" fn(*mut X509_STORE_CTX, *mut c_void) -> c_int,
         argument: *mut c_void,
     );
+    pub fn SSL_CTX_set_session_ticket_cb(
+        context: *mut SSL_CTX,
+        on_issue: Option<unsafe extern "C" fn(*mut SSL, *mut c_void) -> c_int>,
+        on_return: TicketJudge,
+        argument: *mut c_void,
+    ) -> c_int;
     pub fn X509_STORE_CTX_get0_untrusted(check: *const X509_STORE_CTX) -> *mut stack_st_X509;
     pub fn SSL_SESSION_get0_ticket(
         session: *const SSL_SESSION,

@@ -106,7 +106,8 @@ impl TlsStream {
         transport.replace_consumer(Some(Rc::new(Feed(self.this.clone()))));
         self.transport.replace(Some(transport));
         self.backlog.borrow_mut().extend_from_slice(head);
-        if self.is_started.get() || !head.is_empty() {
+        self.is_started.update(|is_started| is_started || !head.is_empty());
+        if self.is_started.get() {
             self.schedule();
         }
         self.regulate();

@@ -28,6 +28,7 @@ pub fn install_callbacks(context: &mut SslContextBuilder) {
         ffi::SSL_CTX_set_cert_verify_callback(context, check_chain, null_mut());
         ffi::SSL_CTX_sess_set_new_cb(context, Some(on_session));
         ffi::SSL_CTX_sess_set_get_cb(context, Some(find_session));
+        ffi::SSL_CTX_set_session_ticket_cb(context, None, judge_ticket, null_mut());
         ffi::SSL_CTX_set_keylog_callback(context, Some(on_key));
     }
 }
@@ -150,6 +151,21 @@ unsafe extern "C" fn find_session(
         *must_copy = 0;
         let session = state_of(ssl).stored_session.take();
         session.map_or(null_mut(), |session| std::mem::ManuallyDrop::new(session).as_ptr())
+    }
+}
+
+/// A ticket that works is not replaced, as in Node: its session ends when the first would have.
+extern "C" fn judge_ticket(
+    _: *mut SSL,
+    _: *mut ffi::SSL_SESSION,
+    _: *const u8,
+    _: usize,
+    status: c_int,
+    _: *mut c_void,
+) -> c_int {
+    match status {
+        ffi::SSL_TICKET_SUCCESS | ffi::SSL_TICKET_SUCCESS_RENEW => ffi::SSL_TICKET_RETURN_USE,
+        _ => ffi::SSL_TICKET_RETURN_IGNORE_RENEW,
     }
 }
 
