@@ -23,7 +23,11 @@ const { kExchange, kLink } = require('./symbols');
 /** Requests that have no body unless the program says so. */
 const BODILESS = new Set(['GET', 'HEAD', 'DELETE']);
 
-const warnOfWeight = deprecate(() => {}, 'Priority signaling has been deprecated as of RFC 9113.', 'DEP0194');
+const warnOfWeight = deprecate(
+  () => {},
+  'Priority signaling has been deprecated as of RFC 9113.',
+  'DEP0194',
+);
 
 class ClientHttp2Stream extends Http2Stream {}
 
@@ -134,7 +138,9 @@ class ClientHttp2Session extends Http2Session {
     if (options?.signal) abortOn(stream, options.signal);
     if (stream.destroyed) return stream;
     if (link.isClosed || link.isDestroyed) {
-      const error = link.isClosed ? errors.ERR_HTTP2_GOAWAY_SESSION() : errors.ERR_HTTP2_INVALID_SESSION();
+      const error = link.isClosed
+        ? errors.ERR_HTTP2_GOAWAY_SESSION()
+        : errors.ERR_HTTP2_INVALID_SESSION();
       nextTick(() => stream.destroy(error));
     } else if (link.isConnecting || link.unsent.size > 0) {
       // What is written in the meantime leaves as one write.
@@ -189,6 +195,5 @@ function connect(authority, options, listener) {
   const session = new ClientHttp2Session(socket, options, protocol.slice(0, -1), `${name}:${port}`);
   return typeof listener === 'function' ? session.once('connect', listener) : session;
 }
-
 
 module.exports = { connect };

@@ -14,7 +14,8 @@ const { stopTimer } = require('./idle-timer');
 const { StreamMeter } = require('./observers');
 const { Allowed } = require('./outgoing-headers');
 
-const { NGHTTP2_CANCEL, NGHTTP2_FLAG_END_STREAM, NGHTTP2_INTERNAL_ERROR, NGHTTP2_NO_ERROR } = constants;
+const { NGHTTP2_CANCEL, NGHTTP2_FLAG_END_STREAM, NGHTTP2_INTERNAL_ERROR, NGHTTP2_NO_ERROR } =
+  constants;
 
 /** @import { IdleTimer } from './idle-timer' */
 /** @import { Link } from './link' */
@@ -269,7 +270,8 @@ class Exchange extends Resource {
   /** @param {number} code */
   close(code) {
     const { stream } = this;
-    const isFlushing = code === NGHTTP2_NO_ERROR && stream.writableEnded && !stream.writableFinished;
+    const isFlushing =
+      code === NGHTTP2_NO_ERROR && stream.writableEnded && !stream.writableFinished;
     if (!this.markClosed(code)) return;
     if (isFlushing) stream.once('finish', () => this.#reset());
     else if (this.id === 0) stream.once('ready', () => this.#reset());

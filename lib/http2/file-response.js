@@ -32,7 +32,8 @@ class FileResponse {
     for (const [name, type] of Object.entries(OPTION_TYPES)) {
       const value = options[name];
       const actual = typeof value;
-      if (value !== undefined && actual !== type) throw ERR_INVALID_ARG_VALUE(`options.${name}`, value);
+      if (value !== undefined && actual !== type)
+        throw ERR_INVALID_ARG_VALUE(`options.${name}`, value);
     }
     const block = responseHeaders(headers, options);
     const status = block.get(':status');
@@ -153,8 +154,14 @@ class FileResponse {
   #read(size, position) {
     const buffer = Buffer.allocUnsafe(size);
     return new Promise((resolve, reject) => {
-      fs.read(this.fd, buffer, 0, size, position, (/** @type {Error} */ error, /** @type {number} */ count) =>
-        error ? reject(error) : resolve(buffer.subarray(0, count)),
+      fs.read(
+        this.fd,
+        buffer,
+        0,
+        size,
+        position,
+        (/** @type {Error} */ error, /** @type {number} */ count) =>
+          error ? reject(error) : resolve(buffer.subarray(0, count)),
       );
     });
   }

@@ -15,6 +15,8 @@ const SINGLE_VALUED = setOf(`${[...PSEUDO].join(' ')} access-control-allow-crede
   upgrade-insecure-requests user-agent x-content-type-options`);
 
 /** They describe an HTTP/1 connection. `te: trailers` is the one exception. */
-const CONNECTION_SPECIFIC = setOf('connection http2-settings keep-alive proxy-connection te transfer-encoding upgrade');
+const CONNECTION_SPECIFIC = setOf(
+  'connection http2-settings keep-alive proxy-connection te transfer-encoding upgrade',
+);
 
 module.exports = { CONNECTION_SPECIFIC, PSEUDO, SINGLE_VALUED };

@@ -14,7 +14,11 @@ function checkSessionOptions(options = {}) {
   checkObject(options, 'options');
   const { settings = {}, remoteCustomSettings, strictSingleValueFields } = options;
   checkObject(settings, 'options.settings');
-  for (const name of ['maxSessionInvalidFrames', 'maxSessionRejectedStreams', 'unknownProtocolTimeout']) {
+  for (const name of [
+    'maxSessionInvalidFrames',
+    'maxSessionRejectedStreams',
+    'unknownProtocolTimeout',
+  ]) {
     if (options[name] !== undefined) checkUint32(options[name], `options.${name}`);
   }
   if (strictSingleValueFields !== undefined) {
@@ -22,7 +26,8 @@ function checkSessionOptions(options = {}) {
   }
   if (remoteCustomSettings !== undefined) {
     checkArray(remoteCustomSettings, 'options.remoteCustomSettings');
-    if (remoteCustomSettings.length > MAX_CUSTOM_SETTINGS) throw ERR_HTTP2_TOO_MANY_CUSTOM_SETTINGS();
+    if (remoteCustomSettings.length > MAX_CUSTOM_SETTINGS)
+      throw ERR_HTTP2_TOO_MANY_CUSTOM_SETTINGS();
   }
   return { ...options, settings: { ...settings } };
 }

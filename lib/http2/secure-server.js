@@ -42,19 +42,18 @@ class Http2SecureServer extends speakingHttp2(tls.Server) {
   constructor(options, requestListener) {
     super(options, onSecureConnection, requestListener);
     this.on('tlsClientError', (/** @type {Error} */ error, /** @type {any} */ socket) => {
-      if (!this.emit('clientError', error, socket)) socket.destroy(error);
+      this.emit('clientError', error, socket);
     });
     if (options.allowHTTP1 !== true) return;
     const { Http1IncomingMessage: IncomingMessage, Http1ServerResponse: ServerResponse } = options;
     const http1Options = { ...options, IncomingMessage, ServerResponse, ...options.http1Options };
     http1().storeHTTPOptions.call(this, http1Options);
-    this.maxHeadersCount = null;
-    this.maxRequestsPerSocket = 0;
-    this.on('listening', http1().startChecking);
+    http1().initServer(this);
   }
 
   closeIdleConnections() {
-    if (this[kOptions].allowHTTP1 === true) http1().Server.prototype.closeIdleConnections.call(this);
+    if (this[kOptions].allowHTTP1 === true)
+      http1().Server.prototype.closeIdleConnections.call(this);
   }
 
   /** @param {Function} [callback] */

@@ -47,7 +47,8 @@ class ServerHttp2Session extends Http2Session {
     let origin = '';
     if (typeof originOrStream === 'number') {
       id = originOrStream;
-      if (id === 0 || id >>> 0 !== id) throw ERR_OUT_OF_RANGE('originOrStream', `> 0 && < ${2 ** 32}`, id);
+      if (id === 0 || id >>> 0 !== id)
+        throw ERR_OUT_OF_RANGE('originOrStream', `> 0 && < ${2 ** 32}`, id);
     } else if (originOrStream !== undefined) {
       origin = originOf(originOrStream);
       if (typeof origin !== 'string') {

@@ -37,7 +37,12 @@ function initialSettings() {
 }
 
 function getDefaultSettings() {
-  return { __proto__: null, ...initialSettings(), maxHeaderListSize: 65_535, maxHeaderSize: 65_535 };
+  return {
+    __proto__: null,
+    ...initialSettings(),
+    maxHeaderListSize: 65_535,
+    maxHeaderSize: 65_535,
+  };
 }
 
 /**

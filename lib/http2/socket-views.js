@@ -12,7 +12,15 @@ const OF_STREAM = new Set(['on', 'once', 'end', 'emit', 'destroy']);
 const STREAM_STATE = new Set(['readable', 'writable', 'destroyed']);
 const DATA_METHODS = ['pause', 'read', 'resume', 'write'];
 const BARRED_FOR_STREAM = new Set(DATA_METHODS);
-const BARRED_FOR_SESSION = new Set([...DATA_METHODS, 'destroy', 'emit', 'end', 'setEncoding', 'setKeepAlive', 'setNoDelay']);
+const BARRED_FOR_SESSION = new Set([
+  ...DATA_METHODS,
+  'destroy',
+  'emit',
+  'end',
+  'setEncoding',
+  'setKeepAlive',
+  'setNoDelay',
+]);
 
 /**
  * @param {object} subject

@@ -16,7 +16,8 @@ fs.writeFileSync(file, content);
 after(() => fs.rmSync(folder, { recursive: true }));
 
 function isOpen() {
-  const target = (fd) => fs.existsSync(`/proc/self/fd/${fd}`) && fs.readlinkSync(`/proc/self/fd/${fd}`);
+  const target = (fd) =>
+    fs.existsSync(`/proc/self/fd/${fd}`) && fs.readlinkSync(`/proc/self/fd/${fd}`);
   return fs.readdirSync('/proc/self/fd').some((fd) => target(fd) === file);
 }
 

@@ -38,7 +38,12 @@ test('a stream that is not read holds back its writer and no other stream', asyn
 
 test('repeated fields are joined by their own rules', async (t) => {
   const { server, client } = await pair(t);
-  const request = { Cookie: ['a=1', 'b=2'], accept: ['x', 'y'], 'set-cookie': ['c', 'd'], key: 'k' };
+  const request = {
+    Cookie: ['a=1', 'b=2'],
+    accept: ['x', 'y'],
+    'set-cookie': ['c', 'd'],
+    key: 'k',
+  };
   client.request({ ...request, [http2.sensitiveHeaders]: ['Key'] });
   const [, headers] = await once(server, 'stream');
   assert.equal(headers.cookie, 'a=1; b=2');

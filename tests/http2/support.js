@@ -32,7 +32,9 @@ async function collect(stream) {
 
 /** Bytes with no short period, so that a lost or repeated part shows. */
 function pattern(length) {
-  return Buffer.from(Uint8Array.from({ length }, (_, index) => index + (index >> 8) + (index >> 16)));
+  return Buffer.from(
+    Uint8Array.from({ length }, (_, index) => index + (index >> 8) + (index >> 16)),
+  );
 }
 
 /** Unlike `once`, it does not reject on 'error'. */

@@ -99,7 +99,11 @@ unsafe extern "C" fn header(
     unsafe {
         let State { fields, fields_limit, options, .. } = &mut *user.cast::<State>();
         let (name, value) = (array(name, name_length), array(value, value_length));
-        if fields.try_push(Field { name, value, sensitive }, options.max_header_fields, *fields_limit) {
+        if fields.try_push(
+            Field { name, value, sensitive },
+            options.max_header_fields,
+            *fields_limit,
+        ) {
             0
         } else {
             refuse(raw, subject(&*frame))
@@ -136,7 +140,11 @@ unsafe extern "C" fn data_chunk(
     go_on_if(unsafe { ffi::nghttp2_session_consume_connection(raw, length) } == 0)
 }
 
-unsafe extern "C" fn frame_received(raw: *mut Raw, frame: *const Frame, user: *mut c_void) -> c_int {
+unsafe extern "C" fn frame_received(
+    raw: *mut Raw,
+    frame: *const Frame,
+    user: *mut c_void,
+) -> c_int {
     // SAFETY: see the module's comment.
     let (state, frame, head) = unsafe { (&mut *user.cast::<State>(), &*frame, (*frame).hd) };
     let (stream, flags) = (subject(frame), head.flags);

@@ -100,7 +100,8 @@ fn a_body_survives_any_padding_and_any_split() {
     let body: Vec<u8> = (0..30_000_u32).map(|index| (index % 251) as u8).collect();
     for padding in [Padding::None, Padding::Aligned, Padding::Max] {
         for read_size in [1, 7, 4096] {
-            let mut pair = Pair::new(Options { padding, ..options(Role::Client) }, options(Role::Server));
+            let mut pair =
+                Pair::new(Options { padding, ..options(Role::Client) }, options(Role::Server));
             pair.read_size = read_size;
             let stream = pair.upload(&body);
             pair.settle();

@@ -34,7 +34,8 @@ function checkField(spelling, value) {
   const name = normalize(spelling);
   if (PSEUDO.has(name)) throw errors.ERR_HTTP2_PSEUDOHEADER_NOT_ALLOWED();
   if (!isToken(name)) throw ERR_INVALID_HTTP_TOKEN('Header name', name);
-  if (value === undefined || value === null) throw errors.ERR_HTTP2_INVALID_HEADER_VALUE(value, name);
+  if (value === undefined || value === null)
+    throw errors.ERR_HTTP2_INVALID_HEADER_VALUE(value, name);
   if (name !== 'connection') return name;
   warnOnce(
     'The provided connection header is not valid, the value will be dropped from the header and will never be in use.',
@@ -49,7 +50,9 @@ function checkField(spelling, value) {
 function toPairs(list) {
   if (Array.isArray(list[0])) return list;
   if (list.length % 2 !== 0) throw ERR_INVALID_ARG_VALUE('headers', list);
-  return Array.from({ length: list.length / 2 }, (_, index) => list.slice(2 * index, 2 * index + 2));
+  return Array.from({ length: list.length / 2 }, (_, index) =>
+    list.slice(2 * index, 2 * index + 2),
+  );
 }
 
 module.exports = { checkField, normalize, toPairs, warnOnce };

@@ -113,7 +113,10 @@ class Http2ServerResponse extends Stream {
     this.writable = true;
     this.req = stream[kRequest];
     stream[kResponse] = this;
-    stream.on('drain', listeners.drain).on('close', listeners.close).on('timeout', listeners.timeout);
+    stream
+      .on('drain', listeners.drain)
+      .on('close', listeners.close)
+      .on('timeout', listeners.timeout);
   }
 
   get stream() {
@@ -279,7 +282,9 @@ class Http2ServerResponse extends Stream {
     const state = this[kState];
     if (state.isDestroyed) return false;
     if (state.isEnded || state.isOver) {
-      const error = state.isEnded ? ERR_STREAM_WRITE_AFTER_END() : errors.ERR_HTTP2_INVALID_STREAM();
+      const error = state.isEnded
+        ? ERR_STREAM_WRITE_AFTER_END()
+        : errors.ERR_HTTP2_INVALID_STREAM();
       if (typeof callback === 'function') nextTick(callback, error);
       return false;
     }
@@ -337,11 +342,14 @@ class Http2ServerResponse extends Stream {
   createPushResponse(headers, callback) {
     checkFunction(callback, 'callback');
     if (this.stream.closed) return nextTick(callback, errors.ERR_HTTP2_INVALID_STREAM());
-    return this.stream.pushStream(headers, (/** @type {Error} */ error, /** @type {any} */ pushed) => {
-      if (error) return callback(error);
-      // As for a request's stream, a reset by the client only closes the response.
-      return callback(null, new Http2ServerResponse(pushed.on('error', () => {})));
-    });
+    return this.stream.pushStream(
+      headers,
+      (/** @type {Error} */ error, /** @type {any} */ pushed) => {
+        if (error) return callback(error);
+        // As for a request's stream, a reset by the client only closes the response.
+        return callback(null, new Http2ServerResponse(pushed.on('error', () => {})));
+      },
+    );
   }
 
   /**

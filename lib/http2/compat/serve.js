@@ -24,7 +24,12 @@ function refuse(response, status) {
  */
 function onStream(stream, headers, _flags, raw) {
   const options = this[kOptions];
-  const request = new (options.Http2ServerRequest ?? Http2ServerRequest)(stream, headers, undefined, raw);
+  const request = new (options.Http2ServerRequest ?? Http2ServerRequest)(
+    stream,
+    headers,
+    undefined,
+    raw,
+  );
   const response = new (options.Http2ServerResponse ?? Http2ServerResponse)(stream);
   const { expect } = headers;
   if (headers[':method'] === 'CONNECT') {
