@@ -273,6 +273,7 @@ class Exchange extends Resource {
     const isFlushing =
       code === NGHTTP2_NO_ERROR && stream.writableEnded && !stream.writableFinished;
     if (!this.markClosed(code)) return;
+    if (this.id === 0) this.endInput();
     if (isFlushing) stream.once('finish', () => this.#reset());
     else if (this.id === 0) stream.once('ready', () => this.#reset());
     else this.#reset();
@@ -280,7 +281,6 @@ class Exchange extends Resource {
 
   #reset() {
     if (!this.isGone && !this.link.isDestroyed) native.reset(this.link.key, this.id, this.code);
-    this.endInput();
   }
 
   /** @param {number} code */
@@ -303,8 +303,8 @@ class Exchange extends Resource {
     let code = link.goAway?.code || link.code;
     if (error) code ||= error.name === 'AbortError' ? NGHTTP2_CANCEL : NGHTTP2_INTERNAL_ERROR;
     this.markClosed(code);
-    if (this.id === 0) this.endInput();
-    else this.#reset();
+    if (this.id !== 0) this.#reset();
+    this.endInput();
     stopTimer(this);
     link.forget(this);
     this.meter?.finish(this.id, link.meter);

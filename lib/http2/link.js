@@ -268,7 +268,9 @@ class Link extends Resource {
 
   /** @param {Uint8Array} bytes */
   onOutput(bytes) {
-    if (this.socket.writable) this.socket.write(bytes, () => native.unblock(this.key));
+    if (!this.socket.writable) return;
+    // A Duplex in this process may call back before its reader has seen the bytes.
+    this.socket.write(bytes, () => setImmediate(() => native.unblock(this.key)));
   }
 
   /**

@@ -16,15 +16,18 @@ const REFUSAL =
 
 const http1 = () => require('../http/server/server');
 
+/** @param {any} server */
+const allowsHttp1 = (server) => server[kOptions].allowHTTP1 === true;
+
 /**
  * @this {any}
  * @param {any} socket
  */
 function onSecureConnection(socket) {
-  const { allowHTTP1, unknownProtocolTimeout = 10_000 } = this[kOptions];
+  const { unknownProtocolTimeout = 10_000 } = this[kOptions];
   if (socket.alpnProtocol !== false && socket.alpnProtocol !== 'http/1.1') {
     startSession.call(this, socket);
-  } else if (allowHTTP1 === true) {
+  } else if (allowsHttp1(this)) {
     http1().connectionListener.call(this, socket);
   } else if (!this.emit('unknownProtocol', socket)) {
     const deadline = unrefTimeout(() => socket.destroy(), unknownProtocolTimeout);
@@ -52,13 +55,12 @@ class Http2SecureServer extends speakingHttp2(tls.Server) {
   }
 
   closeIdleConnections() {
-    if (this[kOptions].allowHTTP1 === true)
-      http1().Server.prototype.closeIdleConnections.call(this);
+    if (allowsHttp1(this)) http1().Server.prototype.closeIdleConnections.call(this);
   }
 
   /** @param {Function} [callback] */
   close(callback) {
-    if (this[kOptions].allowHTTP1 === true) http1().prepareToClose(this);
+    if (allowsHttp1(this)) http1().prepareToClose(this);
     return super.close(callback);
   }
 }

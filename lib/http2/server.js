@@ -153,7 +153,11 @@ class Http2Server extends speakingHttp2(net.Server) {}
  */
 function createServer(options, requestListener) {
   if (typeof options === 'function') [options, requestListener] = [undefined, options];
-  return new Http2Server(checkSessionOptions(options), startSession, requestListener);
+  return new /** @type {any} */ (Http2Server)(
+    checkSessionOptions(options),
+    startSession,
+    requestListener,
+  );
 }
 
 module.exports = { createServer, speakingHttp2, startSession };

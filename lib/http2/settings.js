@@ -36,6 +36,7 @@ function initialSettings() {
   };
 }
 
+/** @returns {Record<string, any>} */
 function getDefaultSettings() {
   return {
     __proto__: null,

@@ -1,10 +1,10 @@
 'use strict';
 
-module.exports = {
-  /** The private side of a session, and of a stream. */
-  kLink: Symbol('link'),
-  kExchange: Symbol('exchange'),
-  /** A server's. */
-  kOptions: Symbol('options'),
-  sensitiveHeaders: Symbol('sensitiveHeaders'),
-};
+/** The private side of a session, and of a stream. */
+const kLink = Symbol('link');
+const kExchange = Symbol('exchange');
+/** A server's. */
+const kOptions = Symbol('options');
+const sensitiveHeaders = Symbol('sensitiveHeaders');
+
+module.exports = { kExchange, kLink, kOptions, sensitiveHeaders };

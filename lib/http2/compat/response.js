@@ -184,6 +184,7 @@ class Http2ServerResponse extends Stream {
     return [...this[kState].headers.keys()];
   }
 
+  /** @returns {Record<string, any>} */
   getHeaders() {
     return { __proto__: null, ...Object.fromEntries(this[kState].headers) };
   }
