@@ -7,6 +7,7 @@ const { dispatch, dispatchNested, leave, enterTopLevel } = require('../async_hoo
 const { Buffer } = require('../buffer');
 const { formatStack } = require('../errors/stack');
 const { fileError } = require('../errors/system');
+const { startInspector } = require('../inspector/start');
 const { runEntry } = require('../module/main');
 const process = require('../process');
 const { raiseUncaught } = require('../process/errors');
@@ -30,6 +31,7 @@ function start() {
   if (inWorker()) {
     require('../worker_threads/child').runWorker();
   } else {
+    startInspector();
     if (process.env.NODE_CHANNEL_FD) require('../child_process/parent').joinParent();
     runEntry();
   }

@@ -8,8 +8,6 @@ const { notBuilt } = require('../errors');
 /** @type {Record<string, string>} The functions and classes of each module. */
 const FUNCTIONS = {
   __proto__: null,
-  inspector: `open close url waitForDebugger Session`,
-  'inspector/promises': `open close url waitForDebugger Session`,
   repl: `start writer REPLServer Recoverable isValidSyntax`,
   trace_events: `createTracing getEnabledCategories`,
   wasi: `WASI`,

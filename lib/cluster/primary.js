@@ -70,6 +70,23 @@ function openLine(worker) {
   return line;
 }
 
+let debuggedCount = 0;
+
+/**
+ * Gives a worker that will listen for a debugger a port of its own.
+ * @param {string[]} execArgv
+ */
+function inspectorOptions(execArgv) {
+  const words = [...execArgv, process.env.NODE_OPTIONS ?? ''].join(' ');
+  if (!/(^|\s)--(inspect|debug-port)/.test(words)) return [];
+  const { inspectPort } = cluster.settings;
+  let port = typeof inspectPort === 'function' ? inspectPort() : inspectPort;
+  if ('inspectPort' in cluster.settings) require('../errors/check').checkPort(port);
+  else port = process.debugPort + ++debuggedCount;
+  // After the last port come the first that need no privilege.
+  return [`--inspect-port=${port > 65535 ? port - 65536 + 1024 : port}`];
+}
+
 /** @param {any} [env] */
 function fork(env) {
   cluster.setupPrimary();
@@ -77,7 +94,8 @@ function fork(env) {
   const { exec, args, cwd, execArgv, gid, serialization, silent, stdio, uid } = cluster.settings;
   const child = forkChild(exec, args, {
     env: { ...process.env, ...env, NODE_UNIQUE_ID: `${id}` },
-    ...{ cwd, execArgv, gid, serialization, silent, stdio, uid },
+    ...{ cwd, gid, serialization, silent, stdio, uid },
+    execArgv: [...execArgv, ...inspectorOptions(execArgv)],
   });
   /** @type {any} */
   const worker = new Worker({ id, process: child });

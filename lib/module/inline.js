@@ -3,6 +3,7 @@
 // Programs that are not files: `--eval`, `--print` and standard input.
 
 const binding = require('native:module');
+const { hooks } = require('../inspector/hooks');
 const { builtinIds, requireBuiltin } = require('../boot/builtins');
 const { notBuilt } = require('../errors');
 const { resolve } = require('../path');
@@ -55,6 +56,7 @@ function runScript(script, text, name) {
   const locals = { module, exports: module.exports, require: makeRequire(module) };
   Object.assign(globalThis, { __filename: name, __dirname: '.' }, locals);
   const namesCrypto = name === '[eval]' && /(?<![\w$.:'"])crypto\b/.test(text);
+  hooks.beforeEntry?.();
   const result = namesCrypto ? runBesideCrypto(text) : binding.runEntryScript(script);
   if (option('--print')) process.on('exit', () => require('../console').log(result));
 }

@@ -63,13 +63,14 @@ for (const [name, value] of Object.entries(constants)) {
 }
 defineLazy(process, 'versions', allVersions);
 
-Object.assign(process, require('./system'), unbuiltMembers('_debugProcess', 'process'), {
+Object.assign(process, require('./system'), {
   dlopen(/** @type {object} */ _module, /** @type {string} */ filename) {
     throw require('../errors').notBuilt(`Loading a native addon (${filename})`);
   },
   report: unbuiltMembers('getReport writeReport', 'process.report'),
   domain: null,
-  debugPort: 9229,
+  _debugProcess: (/** @type {number} */ pid) => void process.kill(pid, 'SIGUSR1'),
+  _debugEnd: () => require('../inspector/server').close(),
   hrtime,
   uptime,
   exit,
@@ -119,6 +120,11 @@ let stdin;
 defineAccessor('stdin', () => (stdin ??= stdio.openStdin()));
 defineAccessor('stdout', stdio.outputGetters[1]);
 defineAccessor('stderr', stdio.outputGetters[2]);
+defineAccessor(
+  'debugPort',
+  () => require('../inspector/address').address.port,
+  (port) => require('../inspector/address').setDebugPort(port),
+);
 defineAccessor('ppid', native.parentPid);
 defineAccessor('moduleLoadList', () =>
   Array.from(require('../boot/builtins').requestedIds, (id) => `NativeModule ${id}`),

@@ -6,8 +6,12 @@ const native = require('native:process');
 const { Resource } = require('../async_hooks/scope');
 const { ERR_INVALID_ARG_TYPE, ERR_UNKNOWN_SIGNAL } = require('../errors');
 const { socketError } = require('../errors/system');
+const { hooks } = require('../inspector/hooks');
 const { signals } = require('../os/constants');
 const process = require('./object');
+
+/** The signals that do not end a process that does not listen for them. */
+const HARMLESS = 'SIGCHLD SIGCONT SIGPIPE SIGSTOP SIGTSTP SIGURG SIGUSR1 SIGWINCH'.split(' ');
 
 /** @type {Map<number, SignalWatcher>} */
 const watchers = new Map();
@@ -34,6 +38,9 @@ const numberOf = (name) => /** @type {Record<string, number>} */ (signals)[name]
 function startWatching(name) {
   const number = numberOf(name);
   if (number === undefined) return;
+  if (name === 'SIGPROF' && hooks.onContext !== null) {
+    return process.emitWarning('process.on(SIGPROF) is reserved while debugging');
+  }
   if (!watchers.has(number)) {
     const watcher = new SignalWatcher(number);
     const errno = native.watchSignal(number, watcher);
@@ -71,7 +78,10 @@ function kill(pid, signal) {
 /** @type {(pid: number, signal: number) => number} */
 function _kill(pid, signal) {
   // A signal to ourselves may be the end.
-  if (+pid === process.pid && signal !== 0) require('./stdio').flushOutput();
+  if (+pid === process.pid && signal !== 0) {
+    require('./stdio').flushOutput();
+    if (!watchers.has(signal) && !HARMLESS.map(numberOf).includes(signal)) hooks.beforeSuicide?.();
+  }
   return native.kill(+pid, +signal);
 }
 

@@ -30,7 +30,7 @@ const release = {
 };
 
 const features = {
-  inspector: false,
+  inspector: true,
   debug: false,
   uv: true,
   ipv6: true,

@@ -4,9 +4,7 @@
 
 const native = require('native:v8');
 const { checkObject } = require('../errors/check');
-const process = require('../process');
-
-let snapshotsWritten = 0;
+const { option } = require('../process/options');
 
 /** @param {Uint8Array} bytes */
 function streamOf(bytes) {
@@ -23,10 +21,8 @@ function getHeapSnapshot(options = {}) {
 }
 
 function defaultSnapshotName() {
-  const local = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000);
-  const stamp = local.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '.');
-  const { id } = require('../worker_threads/thread').thread;
-  return `Heap.${stamp}.${process.pid}.${id}.${`${++snapshotsWritten}`.padStart(3, '0')}.heapsnapshot`;
+  const name = require('./file-name').diagnosticFileName('Heap', 'heapsnapshot');
+  return require('../path').join(option('--diagnostic-dir') ?? '', name);
 }
 
 /**

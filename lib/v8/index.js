@@ -17,8 +17,8 @@ function isStringOneByteRepresentation(content) {
   return native.isOneByte(content);
 }
 
-const UNBUILT = `GCProfiler getCppHeapStatistics queryObjects setHeapProfileNearHeapLimit
-  setHeapSnapshotNearHeapLimit startCpuProfile startHeapProfile stopCoverage takeCoverage`;
+const UNBUILT = `GCProfiler getCppHeapStatistics setHeapProfileNearHeapLimit
+  setHeapSnapshotNearHeapLimit`;
 
 module.exports = {
   ...require('./serdes'),
@@ -31,6 +31,14 @@ module.exports = {
   writeHeapSnapshot: heap.writeHeapSnapshot,
   isStringOneByteRepresentation,
   setFlagsFromString,
+  queryObjects: (/** @type {Function} */ constructor, /** @type {unknown} */ options) =>
+    require('../inspector/query-objects').queryObjects(constructor, options),
+  startCpuProfile: (/** @type {unknown} */ options) =>
+    require('../inspector/profilers').startProfile('cpu', options),
+  startHeapProfile: (/** @type {unknown} */ options) =>
+    require('../inspector/profilers').startProfile('heap', options),
+  stopCoverage: () => require('../inspector/recordings').stopCoverage(),
+  takeCoverage: () => require('../inspector/recordings').takeCoverage(),
   promiseHooks: require('../async_hooks/promise-hooks').promiseHooks,
   startupSnapshot: {
     ...unbuiltMembers(

@@ -1,6 +1,7 @@
 'use strict';
 
 const binding = require('native:vm');
+const { hooks } = require('../inspector/hooks');
 const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkBoolean, checkObject, checkOneOf, checkString } = require('../errors/check');
 const { importHandlers } = require('../module/host');
@@ -67,6 +68,7 @@ function contextify(sandbox, options, names) {
   );
   const context = isOrdinary ? global : sandbox;
   globals.set(context, global);
+  hooks.onContext?.(global, options[names.name]);
   importHandlers.set(global, importHandlers.get(importToken));
   return context;
 }

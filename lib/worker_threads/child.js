@@ -4,6 +4,7 @@
 
 const { cwd, umask } = require('native:process');
 const native = require('native:worker');
+const { startInspector } = require('../inspector/start');
 const { startLoader } = require('../module/main');
 const process = require('../process');
 const { reportFatalErrorsTo } = require('../process/errors');
@@ -14,11 +15,13 @@ const { thread } = require('./thread');
 /** These would change the whole process under the other threads' feet. */
 const MAIN_THREAD_ONLY = 'abort chdir execve initgroups setegid seteuid setgid setgroups setuid';
 
-/** @type {Record<string, () => unknown>} What a parent may ask. */
+/** @type {Record<string, (...details: any[]) => unknown>} What a parent may ask. */
 const ANSWERS = {
   cpuUsage: () => process.threadCpuUsage(),
   heapStatistics: () => require('../v8/heap').getHeapStatistics(),
   heapSnapshot: () => require('native:v8').heapSnapshot(),
+  startProfile: (kind, params) => require('../inspector/profilers').startForParent(kind, params),
+  stopProfile: (id) => require('../inspector/profilers').stopForParent(id),
 };
 
 /** @type {PortHandle} */
@@ -47,7 +50,7 @@ function onControl(message) {
     case 'receipt':
       return streams[message.fd].confirm();
     case 'question':
-      return control.post({ kind: 'answer', value: ANSWERS[message.topic]() });
+      return control.post({ kind: 'answer', value: ANSWERS[message.topic](...message.details) });
     case 'direct':
       return require('./direct').receiveDirect(message);
   }
@@ -84,6 +87,7 @@ function confineProcess(hasInput) {
   process.cwd = () => cwd();
   Object.defineProperty(process, 'title', { value: process.title, writable: true });
   delete process._debugProcess;
+  delete process._debugEnd;
 
   defineGetter('stdin', () => {
     if (!hasInput) streamOf(0).accept({ chunk: null });
@@ -102,6 +106,13 @@ function run(entry) {
   else require('../module').runMain(entry.path);
 }
 
+/** @param {any} entry */
+function meetDebuggers(entry) {
+  const title = `[worker ${thread.id}] ${thread.name}`.trimEnd();
+  const url = entry.path ? require('native:module').fileUrl(entry.path) : (entry.url ?? '');
+  require('../inspector/thread').native.announceWorker(thread.id, title, url);
+}
+
 function runWorker() {
   const [id, key] = native.identity();
   control = new PortHandle(key, { message: onControl });
@@ -115,6 +126,8 @@ function runWorker() {
   process.argv.push(entry.path ?? entry.url ?? '[worker eval]', ...argv);
   control.post({ kind: 'online' });
   if (thread.isInternal) return require('../module/hooks/thread').serveHooks(startLoader);
+  meetDebuggers(entry);
+  startInspector();
   startLoader();
   run(entry);
 }

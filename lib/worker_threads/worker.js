@@ -5,7 +5,6 @@
 const native = require('native:worker');
 const { Resource } = require('../async_hooks/scope');
 const { channel } = require('../diagnostics_channel/channel');
-const { notBuilt } = require('../errors');
 const { checkNumber, checkObject } = require('../errors/check');
 const EventEmitter = require('../events');
 const process = require('../process');
@@ -27,6 +26,7 @@ let isReachable = thread.id !== 0;
 /** Lets workers post to the main thread, which has no control port of its own. */
 function becomeReachable() {
   isReachable = true;
+  require('../inspector/thread');
   const message = (/** @type {any} */ direct) => require('./direct').receiveDirect(direct);
   const inbox = new PortHandle(native.openChannel()[0], { message });
   inbox.start(true);
@@ -271,10 +271,11 @@ class Worker extends EventEmitter {
   /**
    * The worker answers when its loop next turns.
    * @param {string} topic
+   * @param {...unknown} details
    */
-  async #ask(topic) {
+  async #ask(topic, ...details) {
     if (!this.#isRunning) throw errors.ERR_WORKER_NOT_RUNNING();
-    this.#control.post({ kind: 'question', topic });
+    this.#control.post({ kind: 'question', topic, details });
     this.#hold(1);
     this.#questions.push(Promise.withResolvers());
     return this.#questions.at(-1).promise;
@@ -302,12 +303,14 @@ class Worker extends EventEmitter {
     return this.#ask('heapSnapshot').then((json) => require('../v8/heap').streamOf(json));
   }
 
-  startCpuProfile() {
-    throw notBuilt('worker.startCpuProfile');
+  /** @param {object} [options] */
+  startCpuProfile(options) {
+    return require('../inspector/profilers').startWorkerProfile('cpu', options, this.#ask.bind(this));
   }
 
-  startHeapProfile() {
-    throw notBuilt('worker.startHeapProfile');
+  /** @param {object} [options] */
+  startHeapProfile(options) {
+    return require('../inspector/profilers').startWorkerProfile('heap', options, this.#ask.bind(this));
   }
 
   /**

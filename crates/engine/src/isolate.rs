@@ -91,10 +91,16 @@ impl Drop for Engine {
     }
 }
 
+/// This thread's main context. Keep it no longer than the current call.
+#[inline]
+pub fn main_context<'s>() -> v8::Local<'s, v8::Context> {
+    CONTEXT.get().expect("the loop runs only inside the engine")
+}
+
 /// Opens a handle scope in this thread's main context. For callbacks from the loop.
 #[inline]
 pub fn with_scope<R>(body: impl FnOnce(&mut Scope) -> R) -> R {
-    let context = CONTEXT.get().expect("the loop runs only inside the engine");
+    let context = main_context();
     v8::callback_scope!(unsafe scope, context);
     v8::scope!(let scope, scope);
     body(scope)

@@ -3,6 +3,7 @@
 // From a file to a running module: the handlers of `require.extensions`, and `_compile`.
 
 const binding = require('native:module');
+const { hooks } = require('../../inspector/hooks');
 const { dirname } = require('../../path');
 const process = require('../../process');
 const { option } = require('../../process/options');
@@ -95,7 +96,9 @@ function compile(content, filename, format) {
       require('../source-maps').noteModule(this, name, text, binding.functionMapUrl(body));
     }
     const { exports } = this;
-    return apply(body, exports, [exports, makeRequire(this), this, filename, dirname(name)]);
+    const locals = [exports, makeRequire(this), this, filename, dirname(name)];
+    if (isMain) hooks.beforeEntry?.();
+    return apply(body, exports, locals);
   } finally {
     state.running = undefined;
   }

@@ -5,6 +5,7 @@
 
 const binding = require('native:module');
 const { asOneLoad, features } = require('../host');
+const { hooks } = require('../../inspector/hooks');
 const { locatorFor } = require('./locate');
 const { unitAt, unitFor } = require('./registry');
 const { Status } = require('./unit');
@@ -64,6 +65,7 @@ function loadGraph(root) {
 /** @param {Unit} root Its graph is loaded. */
 function linkGraph(root) {
   try {
+    if (root.isMain) hooks.beforeEntry?.();
     binding.linkModule(root.record);
   } catch (error) {
     throw require('./hints').explainLinkError(error, root);

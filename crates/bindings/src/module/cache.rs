@@ -105,6 +105,14 @@ fn open_in(base: &Path) -> Option<Cache> {
     Some(Cache::new(path::absolute(base.join("gyre/bytecode")).ok()?, &build, DISK_LIMIT))
 }
 
+/// From now on this thread neither reads nor saves bytecode.
+pub fn bypass_bytecode_cache() {
+    STATE.with_borrow_mut(|state| {
+        state.cache = Some(None);
+        state.candidates.clear();
+    });
+}
+
 impl State {
     fn cache(&mut self) -> Option<&mut Cache> {
         self.cache.get_or_insert_with(|| open_in(&usual_base()?)).as_mut()

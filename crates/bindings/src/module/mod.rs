@@ -5,3 +5,5 @@ mod exports;
 mod records;
 mod resolution;
 mod source;
+
+pub use cache::bypass_bytecode_cache;

@@ -40,6 +40,11 @@ impl Options {
         if options.has("--tls-min-v1.3") && options.has("--tls-max-v1.2") {
             return Err("either --tls-min-v1.3 or --tls-max-v1.2 can be used, not both".into());
         }
+        for head in table::FAMILIES.into_iter().filter(|head| !options.has(head)) {
+            if let Some(name) = options.values.keys().find(|name| name.starts_with(head)) {
+                return Err(format!("{name} must be used with {head}"));
+            }
+        }
         Ok(options)
     }
 
@@ -119,6 +124,8 @@ impl Options {
             && let Some(code) = next_word()
         {
             self.values.insert("--eval", vec![code]);
+        } else if let Some(address) = attached.filter(|_| lists(table::WITH_ADDRESS, &name)) {
+            self.values.entry("--inspect-port").or_default().push(address.to_owned());
         }
         Ok(())
     }
@@ -133,6 +140,10 @@ impl Options {
                 ));
             }
             self.values.remove(spec.name);
+        } else if name == "--debug" || name == "--debug-brk" {
+            return Err("[DEP0062]: `node --debug` and `node --debug-brk` are invalid. \
+                Please use `node --inspect` and `node --inspect-brk` instead."
+                .into());
         } else if is_either(table::WITHOUT_EFFECT) {
         } else if table::NOT_BUILT.split(' ').any(|start| name.starts_with(start))
             && !name.starts_with("--experimental-wasm-")

@@ -27,7 +27,13 @@ pub const OPTIONS: &[Spec] = specs![
     "--abort-on-uncaught-exception" Nothing "abort, for a core file, on an uncaught exception",
     "--check" Nothing "check the script's syntax without running it",
     "--conditions" List "another condition for exports and imports",
+    "--cpu-prof" Nothing "write a CPU profile at exit",
+    "--cpu-prof-dir" Value "the folder of the CPU profile",
+    "--cpu-prof-interval" Value "microseconds between CPU samples (default: 1000)",
+    "--cpu-prof-name" Value "the file name of the CPU profile",
+    "--diagnostic-dir" Value "the folder of profiles and heap snapshots",
     "--disable-proto" Value "'delete' Object.prototype.__proto__, or make it 'throw'",
+    "--disable-sigusr1" Nothing "do not start the inspector on SIGUSR1",
     "--disable-warning" List "silence warnings of this code or type",
     "--disallow-code-generation-from-strings" Nothing "make eval and new Function throw",
     "--dns-result-order" Value "ipv4first, ipv6first or verbatim",
@@ -43,10 +49,20 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
     "--experimental-vm-modules" Nothing "allow modules and import() callbacks in vm",
     "--frozen-intrinsics" Nothing "freeze the built-in objects and their prototypes",
+    "--heap-prof" Nothing "write a profile of allocations at exit",
+    "--heap-prof-dir" Value "the folder of the heap profile",
+    "--heap-prof-interval" Value "bytes between heap samples (default: 524288)",
+    "--heap-prof-name" Value "the file name of the heap profile",
     "--help" Nothing "print this text",
     "--import" List "import this module first",
     "--input-type" Value "'module' or 'commonjs', for --eval and standard input",
     "--insecure-http-parser" Nothing "accept HTTP messages that break the standard",
+    "--inspect" Nothing "listen for a debugger; takes =[host:]port",
+    "--inspect-brk" Nothing "as --inspect-wait, and pause on the script's first line",
+    "--inspect-port" List "[host:]port for debuggers (default: 127.0.0.1:9229)",
+    "--inspect-publish-uid" Value "where to show the debugger's URL (default: stderr,http)",
+    "--inspect-wait" Nothing "as --inspect, and wait for the debugger",
+    "--interactive" Nothing "start the REPL, even if standard input is no terminal",
     "--max-http-header-size" Value "bytes of HTTP headers to accept (default: 16384)",
     "--network-family-autoselection-attempt-timeout" Value "milliseconds to give each address",
     "--no-deprecation" Nothing "silence deprecation warnings",
@@ -112,6 +128,7 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("-r", "--require"),
     ("-v", "--version"),
     ("--loader", "--experimental-loader"),
+    ("--debug-port", "--inspect-port"),
     ("--no-require-module", "--no-experimental-require-module"),
     ("--require-module", "--experimental-require-module"),
     ("--enable-network-family-autoselection", "--network-family-autoselection"),
@@ -128,8 +145,14 @@ pub const CHOICES: &[(&str, &[&str])] = &[
     ("--unhandled-rejections", &["throw", "strict", "warn", "warn-with-error-code", "none"]),
 ];
 
+/// Options that may have an address attached, which counts as an `--inspect-port`.
+pub const WITH_ADDRESS: &str = "--inspect --inspect-brk --inspect-wait";
+
+/// The options whose names go on from one of these are refused without it.
+pub const FAMILIES: [&str; 2] = ["--cpu-prof", "--heap-prof"];
+
 /// Refused in `NODE_OPTIONS`, which every child inherits.
-pub const COMMAND_LINE_ONLY: &str = "--check --env-file --env-file-if-exists --eval --help --print \
+pub const COMMAND_LINE_ONLY: &str = "--check --env-file --env-file-if-exists --eval --help --interactive --print \
     --print-binding-types --v8-options --version";
 
 /// The options of V8 that `NODE_OPTIONS` may hold.
@@ -139,7 +162,7 @@ pub const V8_IN_ENVIRONMENT: &str = "--expose-gc --interpreted-frames-native-sta
 
 /// Accepted, also with `no-`: each is the default by now, or tunes a part that gyre does not have.
 pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allocations \
-    --disable-sigusr1 --disable-wasm-trap-handler --es-module-specifier-resolution \
+    --disable-wasm-trap-handler --es-module-specifier-resolution \
     --experimental-abortcontroller --experimental-fetch --experimental-global-customevent \
     --experimental-global-navigator --experimental-global-webcrypto --experimental-json-modules \
     --experimental-modules --experimental-repl-await --experimental-report \
@@ -153,8 +176,8 @@ pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allo
 /// Node's options that start with one of these are refused: to run without them would mislead.
 pub const NOT_BUILT: &str = "--allow-addons --allow-child-process --allow-f --allow-inspector \
     --allow-net --allow-openssl --allow-wasi --allow-worker --bench --build-s --completion-bash \
-    --cpu-prof --debug-port --diagnostic-dir --enable-fips --experimental- --force-fips \
-    --force-node-api --heap-prof --heapsnapshot- --icu-data-dir --inspect --interactive \
+    --enable-fips --experimental- --force-fips \
+    --force-node-api --heapsnapshot- --icu-data-dir --inspect-brk-node \
     --localstorage-file --max-old-space-size-percentage --openssl- --permission --process-timeout \
     --prof-process --report- --run --snapshot-blob --test --trace-env \
     --trace-event --trace-promises --trace-sigint --trace-tls \

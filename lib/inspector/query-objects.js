@@ -1,0 +1,51 @@
+'use strict';
+
+const { checkFunction, checkObject, checkOneOf } = require('../errors/check');
+const process = require('../process');
+const { Probe } = require('./probe');
+
+let hasWarned = false;
+
+/**
+ * The live objects that inherit from `prototype`.
+ * @param {object} prototype
+ */
+function heirsOf(prototype) {
+  const box = { found: /** @type {object[]} */ ([]) };
+  const probe = new Probe();
+  try {
+    const boxId = probe.idOf(box);
+    const query = { prototypeObjectId: probe.idOf(prototype) };
+    probe.ask('Runtime.callFunctionOn', {
+      objectId: boxId,
+      functionDeclaration: 'function (found) { this.found = found; }',
+      arguments: [{ objectId: probe.ask('Runtime.queryObjects', query).objects.objectId }],
+    });
+    return box.found;
+  } finally {
+    probe.close();
+  }
+}
+
+/**
+ * `v8.queryObjects()`
+ * @param {Function} constructor
+ * @param {any} [options]
+ */
+function queryObjects(constructor, options = {}) {
+  checkFunction(constructor, 'constructor');
+  checkObject(options, 'options');
+  const { format = 'count' } = options;
+  checkOneOf(format, 'options.format', ['count', 'summary']);
+  if (!hasWarned) {
+    hasWarned = true;
+    const text = 'v8.queryObjects() is an experimental feature and might change at any time';
+    process.emitWarning(text, 'ExperimentalWarning');
+  }
+  const { prototype } = constructor;
+  const found = Object(prototype) === prototype ? heirsOf(prototype) : [];
+  if (format === 'count') return found.length;
+  return found.map((object) => require('../util/inspect').inspect(object, { depth: 0 }));
+}
+
+module.exports = { queryObjects };
