@@ -9,19 +9,13 @@ let hasWarned = false;
 /**
  * The live objects that inherit from `prototype`.
  * @param {object} prototype
+ * @returns {object[]}
  */
 function heirsOf(prototype) {
-  const box = { found: /** @type {object[]} */ ([]) };
   const probe = new Probe();
   try {
-    const boxId = probe.idOf(box);
     const query = { prototypeObjectId: probe.idOf(prototype) };
-    probe.ask('Runtime.callFunctionOn', {
-      objectId: boxId,
-      functionDeclaration: 'function (found) { this.found = found; }',
-      arguments: [{ objectId: probe.ask('Runtime.queryObjects', query).objects.objectId }],
-    });
-    return box.found;
+    return probe.fetch(probe.ask('Runtime.queryObjects', query).objects);
   } finally {
     probe.close();
   }

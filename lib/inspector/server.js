@@ -25,7 +25,7 @@ const isPublished = (place) => option('--inspect-publish-uid')?.split(',').inclu
 /** @param {string} host */
 const isLoopback = (host) => /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
 
-/** Returns whether the server is open. A failure is reported, and the program goes on. */
+/** Returns whether the server is open. A failure is reported, and is not fatal. */
 function listen(port = address.port, host = address.host) {
   if (currentURL !== undefined) return true;
   const script = process._eval === undefined ? process.argv[1] : undefined;
@@ -62,11 +62,7 @@ function open(port, host, wait) {
   if (host !== undefined && !isLoopback(host)) {
     process.emitWarning(PUBLIC_HOST_WARNING, 'SecurityWarning');
   }
-  if (listen(port, host)) {
-    // A cluster's primary learns of it this way.
-    process.emit('internalMessage', { cmd: 'NODE_DEBUG_ENABLED' });
-    if (wait) waitForDebugger();
-  }
+  if (listen(port, host) && wait) waitForDebugger();
   return { __proto__: /** @type {null} */ (null), [Symbol.dispose]: close };
 }
 

@@ -19,7 +19,10 @@ function waitForDebugger() {
   const server = require('./server');
   if (!server.listen()) process.reallyExit(CANNOT_LISTEN);
   server.waitForDebugger();
-  if (!option('--inspect-brk')) return;
+  if (option('--inspect-brk')) pauseOnEntry();
+}
+
+function pauseOnEntry() {
   const { pauseOnNextCall } = require('./thread').native;
   hooks.beforeEntry = () => {
     hooks.beforeEntry = null;
@@ -38,4 +41,4 @@ function startInspector() {
   else if (option('--inspect')) require('./server').listen();
 }
 
-module.exports = { startInspector };
+module.exports = { pauseOnEntry, startInspector };

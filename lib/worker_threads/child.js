@@ -4,7 +4,7 @@
 
 const { cwd, umask } = require('native:process');
 const native = require('native:worker');
-const { startInspector } = require('../inspector/start');
+const { pauseOnEntry, startInspector } = require('../inspector/start');
 const { startLoader } = require('../module/main');
 const process = require('../process');
 const { reportFatalErrorsTo } = require('../process/errors');
@@ -110,7 +110,7 @@ function run(entry) {
 function meetDebuggers(entry) {
   const title = `[worker ${thread.id}] ${thread.name}`.trimEnd();
   const url = entry.path ? require('native:module').fileUrl(entry.path) : (entry.url ?? '');
-  require('../inspector/thread').native.announceWorker(thread.id, title, url);
+  if (require('../inspector/thread').native.announceWorker(thread.id, title, url)) pauseOnEntry();
 }
 
 function runWorker() {

@@ -294,7 +294,10 @@ class Worker extends EventEmitter {
   }
 
   getHeapStatistics() {
-    return this.#ask('heapStatistics');
+    return this.#ask('heapStatistics').then((figures) => ({
+      ...figures,
+      does_zap_garbage: Boolean(figures.does_zap_garbage),
+    }));
   }
 
   /** @param {object} [options] */

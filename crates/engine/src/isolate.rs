@@ -9,6 +9,15 @@ thread_local! {
     static CONTEXT: Cell<Option<v8::Local<'static, v8::Context>>> = const { Cell::new(None) };
 }
 
+/// The id that an inspector gives to the first context that it is shown.
+const FIRST_CONTEXT_ID: i32 = 1;
+
+unsafe extern "C" {
+    /// `v8::debug::SetContextId`, which the crate does not wrap.
+    #[link_name = "_ZN2v85debug12SetContextIdENS_5LocalINS_7ContextEEEi"]
+    fn set_debug_id(context: v8::Local<v8::Context>, id: i32);
+}
+
 /// Bounds on the heap, in bytes.
 #[derive(Clone, Copy, Default)]
 pub struct Limits {
@@ -71,6 +80,10 @@ impl Engine {
             v8::Context::new(scope, Default::default())
         };
         let scope = &mut v8::ContextScope::new(scope, context);
+        // A script notes this id when it is compiled, and an inspector that starts later is blind to
+        // those without one.
+        // SAFETY: the handle is live, and is passed as one pointer on both sides.
+        unsafe { set_debug_id(context, FIRST_CONTEXT_ID) };
         let kept = from_snapshot.then(|| scope.get_context_data_from_snapshot_once(0).ok());
         // SAFETY: the longer lifetime ends below, before the handle scope does.
         CONTEXT.set(Some(unsafe { context.extend_lifetime_unchecked() }));

@@ -210,7 +210,7 @@ impl Agent {
             session.notify("NodeRuntime.waitingForDisconnect", json!({}));
         }
         serve_while(|| self.has_session(retains));
-        if self.has_session(is_socket) {
+        if self.has_session(|session| session.origin != Origin::ThisThread) {
             with_scope(|_| self.v8.context_destroyed(engine::main_context()));
             serve_while(|| self.has_session(is_socket));
         }

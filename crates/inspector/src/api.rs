@@ -39,11 +39,14 @@ fn prepare(context_name: String, listener: Function) {
 }
 
 /// Shows this worker to the debuggers of the main thread, and waits for them if they ask for that.
+/// Returns whether they did.
 #[binding]
-fn announce_worker(_scope: &mut Scope, id: u32, title: String, url: String) {
-    if workers::announce(Worker { id, title, url, mailbox: Mailbox::current() }) {
+fn announce_worker(_scope: &mut Scope, id: u32, title: String, url: String) -> bool {
+    let waits = workers::announce(Worker { id, title, url, mailbox: Mailbox::current() });
+    if waits {
         Agent::current().wait_for_debugger(workers::are_held);
     }
+    waits
 }
 
 fn deliver(receiver: &Function, message: String) {
@@ -126,6 +129,7 @@ fn run_at_exit(task: Function) {
 /// Starts the server, and returns its port and the id in its URL.
 #[binding]
 fn open(
+    _scope: &mut Scope,
     host: String,
     port: u32,
     title: String,
@@ -138,6 +142,8 @@ fn open(
     let server = server.map_err(|error| Error::plain("", error.to_string()))?;
     let address = (server.port().into(), server.id().to_owned());
     SERVER.set(Some(server));
+    // It keeps the console calls that come before the debugger does.
+    Agent::current();
     Ok(address)
 }
 

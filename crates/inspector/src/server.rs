@@ -178,7 +178,7 @@ impl Site {
             respond(socket, "400 Bad Request", "text/plain", "WebSockets request was expected\r\n")
         };
         socket.set_read_timeout(Some(HEAD_TIMEOUT))?;
-        let Some(request) = read_request(&mut socket) else { return refuse(&mut socket) };
+        let Some(request) = read_request(&mut socket) else { return Ok(()) };
         let host = request.host.unwrap_or(socket.local_addr()?.to_string());
         if !is_safe_host(&host) || self.is_closed.load(SeqCst) {
             return refuse(&mut socket);

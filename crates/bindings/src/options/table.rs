@@ -48,6 +48,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-loader" List "register this module's loader hooks first",
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
     "--experimental-vm-modules" Nothing "allow modules and import() callbacks in vm",
+    "--expose-internals" Nothing "without effect: gyre has none of Node's internal modules",
     "--frozen-intrinsics" Nothing "freeze the built-in objects and their prototypes",
     "--heap-prof" Nothing "write a profile of allocations at exit",
     "--heap-prof-dir" Value "the folder of the heap profile",
@@ -152,7 +153,8 @@ pub const WITH_ADDRESS: &str = "--inspect --inspect-brk --inspect-wait";
 pub const FAMILIES: [&str; 2] = ["--cpu-prof", "--heap-prof"];
 
 /// Refused in `NODE_OPTIONS`, which every child inherits.
-pub const COMMAND_LINE_ONLY: &str = "--check --env-file --env-file-if-exists --eval --help --interactive --print \
+pub const COMMAND_LINE_ONLY: &str = "--check --env-file --env-file-if-exists --eval --expose-internals \
+    --help --interactive --print \
     --print-binding-types --v8-options --version";
 
 /// The options of V8 that `NODE_OPTIONS` may hold.
