@@ -8,7 +8,6 @@ const { notBuilt } = require('../errors');
 /** @type {Record<string, string>} The functions and classes of each module. */
 const FUNCTIONS = {
   __proto__: null,
-  repl: `start writer REPLServer Recoverable isValidSyntax`,
   trace_events: `createTracing getEnabledCategories`,
   wasi: `WASI`,
   ffi: `DynamicLibrary dlopen dlclose dlsym exportArrayBuffer exportArrayBufferView exportString

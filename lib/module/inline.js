@@ -5,7 +5,6 @@
 const binding = require('native:module');
 const { hooks } = require('../inspector/hooks');
 const { builtinIds, requireBuiltin } = require('../boot/builtins');
-const { notBuilt } = require('../errors');
 const { resolve } = require('../path');
 const process = require('../process');
 const { option } = require('../process/options');
@@ -14,15 +13,18 @@ const { defineOwn } = require('./host');
 const { isDetectedModule, toJavaScript, withSourceLine } = require('./source');
 const { startFolder } = require('./start');
 
-/** Lets one-liners name `fs` or `os` without requiring them. */
-function exposeBuiltins() {
+/**
+ * Lets one-liners name `fs` or `os` without requiring them.
+ * @param {object} global
+ */
+function exposeBuiltins(global) {
   for (const id of builtinIds) {
-    if (/^_|[:/]/.test(id) || Object.hasOwn(globalThis, id)) continue;
-    Object.defineProperty(globalThis, id, {
+    if (/^_|[:/]/.test(id) || Object.hasOwn(global, id)) continue;
+    Object.defineProperty(global, id, {
       configurable: true,
       get: () => requireBuiltin(id),
       set(value) {
-        defineOwn(globalThis, id, value);
+        defineOwn(global, id, value);
       },
     });
   }
@@ -84,25 +86,27 @@ function compileScript(text, name, format) {
 function runInline(code, name) {
   const format = option('--input-type');
   const text = toJavaScript(code, format);
-  if (name === '[eval]') exposeBuiltins();
+  if (name === '[eval]') exposeBuiltins(globalThis);
   const script = compileScript(text, name, format);
   if (script !== undefined) return afterImports(() => runScript(script, text, name));
   if (option('--print')) throw require('./errors').ERR_EVAL_ESM_CANNOT_PRINT();
   require('./esm/entry').runModuleText(text, resolve(startFolder(), '[eval1]'));
 }
 
+function runRepl() {
+  afterImports(() => require('../repl/standalone').runRepl());
+}
+
 function runStandardInput() {
   const { stdin } = process;
-  if (stdin.isTTY && process.argv[1] !== '-') {
-    throw notBuilt('The REPL');
-  }
+  if (stdin.isTTY && process.argv[1] !== '-') return runRepl();
   let code = '';
   stdin.setEncoding('utf8');
   stdin.on('data', (/** @type {string} */ chunk) => (code += chunk));
-  stdin.on('end', () => {
+  return stdin.on('end', () => {
     if (option('--check')) require('./check').checkText(code, '[stdin]', option('--input-type'));
     else runInline(code, '[stdin]');
   });
 }
 
-module.exports = { afterImports, runInline, runStandardInput };
+module.exports = { afterImports, exposeBuiltins, runInline, runRepl, runStandardInput };

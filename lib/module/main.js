@@ -24,7 +24,8 @@ function runEntry() {
   const hasFile = code === undefined && process.argv.length > 1 && process.argv[1] !== '-';
   if (hasFile && !option('--entry-url')) process.argv[1] = resolve(process.argv[1]);
   startLoader();
-  if (code !== undefined) require('./inline').runInline(code, '[eval]');
+  if (option('--interactive') && !hasFile) require('./inline').runRepl();
+  else if (code !== undefined) require('./inline').runInline(code, '[eval]');
   else if (!hasFile) require('./inline').runStandardInput();
   else if (option('--check')) require('./check').checkFile(process.argv[1]);
   else Module.runMain(process.argv[1]);
