@@ -1,7 +1,10 @@
 //! The executable: reads the command line, starts V8 and hands over to the runtime.
 
+mod as_node;
 mod cycle_clock;
 mod library;
+mod package_script;
+mod search_path;
 
 use std::io::{ErrorKind, Write};
 use std::process::exit;
@@ -37,6 +40,15 @@ fn main() {
         // A reader that has gone is no error.
         _ = std::io::stdout().write_all(text.as_bytes());
         return;
+    }
+    if options.has("--as-node") {
+        // The command's words go on as they came, which need not be UTF-8.
+        let words: Vec<_> = std::env::args_os().collect();
+        as_node::run(&words[words.len() - options.arguments.len()..]);
+    }
+    if let Some(name) = options.value("--run") {
+        let outcome = package_script::run(name, &options.arguments);
+        exit(i32::from(outcome.inspect_err(|problem| eprintln!("{problem}")) != Ok(true)));
     }
 
     bindings::performance::Milestone::NodeStart.reach();

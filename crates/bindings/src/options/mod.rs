@@ -45,6 +45,14 @@ impl Options {
                 return Err(format!("{name} must be used with {head}"));
             }
         }
+        for mode in ["--test", "--watch"].into_iter().filter(|mode| options.has(mode)) {
+            if let Some(other) = ["--check", "--eval"].into_iter().find(|it| options.has(it)) {
+                return Err(format!("either {mode} or {other} can be used, not both"));
+            }
+        }
+        if options.has("--as-node") && options.arguments.is_empty() {
+            return Err("--as-node requires a command".into());
+        }
         Ok(options)
     }
 

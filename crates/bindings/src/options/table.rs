@@ -25,6 +25,7 @@ macro_rules! specs {
 #[rustfmt::skip]
 pub const OPTIONS: &[Spec] = specs![
     "--abort-on-uncaught-exception" Nothing "abort, for a core file, on an uncaught exception",
+    "--as-node" Nothing "run the command that follows with `node` meaning gyre",
     "--check" Nothing "check the script's syntax without running it",
     "--conditions" List "another condition for exports and imports",
     "--cpu-prof" Nothing "write a CPU profile at exit",
@@ -47,6 +48,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-import-text" Nothing "allow imports with the type 'text'",
     "--experimental-loader" List "register this module's loader hooks first",
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
+    "--experimental-test-coverage" Nothing "report the code coverage of tests",
     "--experimental-vm-modules" Nothing "allow modules and import() callbacks in vm",
     "--expose-internals" Nothing "without effect: gyre has none of Node's internal modules",
     "--frozen-intrinsics" Nothing "freeze the built-in objects and their prototypes",
@@ -84,12 +86,27 @@ pub const OPTIONS: &[Spec] = specs![
     "--print-binding-types" Nothing "print the typings of the native modules",
     "--redirect-warnings" Value "append warnings to this file",
     "--require" List "require this module first",
+    "--run" Value "run this script of package.json",
     "--secure-heap" Value "bytes of locked memory for OpenSSL's secrets, a power of 2",
     "--secure-heap-min" Value "the smallest allocation from the secure heap (default: 2)",
+    "--test" Nothing "find test files and run them",
+    "--test-concurrency" Value "how many test files run at once",
+    "--test-coverage-branches" Value "the least percentage of branches to cover",
+    "--test-coverage-exclude" List "leave these files out of the coverage report",
+    "--test-coverage-functions" Value "the least percentage of functions to cover",
+    "--test-coverage-include" List "report the coverage of these files only",
+    "--test-coverage-lines" Value "the least percentage of lines to cover",
+    "--test-force-exit" Nothing "exit when the tests have ended, whatever is still open",
+    "--test-global-setup" Value "a module that exports globalSetup and globalTeardown",
+    "--test-isolation" Value "a 'process' for each test file, or 'none'",
     "--test-name-pattern" List "run only the tests whose names match",
     "--test-only" Nothing "run only the tests marked 'only'",
     "--test-reporter" List "the format of test results",
+    "--test-reporter-destination" List "stdout, stderr or a file, for each reporter",
+    "--test-shard" Value "run one part of the test files, as in 2/3",
     "--test-skip-pattern" List "skip the tests whose names match",
+    "--test-timeout" Value "milliseconds to give each test",
+    "--test-update-snapshots" Nothing "write snapshots in place of checking them",
     "--throw-deprecation" Nothing "throw deprecation warnings",
     "--title" Value "the process's title",
     "--tls-cipher-list" Value "the default TLS ciphers",
@@ -115,6 +132,10 @@ pub const OPTIONS: &[Spec] = specs![
     "--v8-options" Nothing "print V8's options",
     "--v8-pool-size" Value "threads for V8's background work",
     "--version" Nothing "print the version of Node.js that gyre stands in for",
+    "--watch" Nothing "run again when a loaded file changes",
+    "--watch-kill-signal" Value "the signal that ends a run (default: SIGTERM)",
+    "--watch-path" List "run again when anything here changes",
+    "--watch-preserve-output" Nothing "do not clear the screen between runs",
     "--zero-fill-buffers" Nothing "make Buffer.allocUnsafe fill with zeros",
 ];
 
@@ -130,6 +151,7 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("-v", "--version"),
     ("--loader", "--experimental-loader"),
     ("--debug-port", "--inspect-port"),
+    ("--experimental-test-isolation", "--test-isolation"),
     ("--no-require-module", "--no-experimental-require-module"),
     ("--require-module", "--experimental-require-module"),
     ("--enable-network-family-autoselection", "--network-family-autoselection"),
@@ -141,6 +163,7 @@ pub const CHOICES: &[(&str, &[&str])] = &[
     ("--disable-proto", &["delete", "throw"]),
     ("--dns-result-order", &["ipv4first", "ipv6first", "verbatim"]),
     ("--input-type", &["module", "commonjs", "module-typescript", "commonjs-typescript"]),
+    ("--test-isolation", &["process", "none"]),
     ("--trace-require-module", &["all", "no-node-modules"]),
     ("--use-largepages", &["off", "on", "silent"]),
     ("--unhandled-rejections", &["throw", "strict", "warn", "warn-with-error-code", "none"]),
@@ -153,9 +176,9 @@ pub const WITH_ADDRESS: &str = "--inspect --inspect-brk --inspect-wait";
 pub const FAMILIES: [&str; 2] = ["--cpu-prof", "--heap-prof"];
 
 /// Refused in `NODE_OPTIONS`, which every child inherits.
-pub const COMMAND_LINE_ONLY: &str = "--check --env-file --env-file-if-exists --eval --expose-internals \
-    --help --interactive --print \
-    --print-binding-types --v8-options --version";
+pub const COMMAND_LINE_ONLY: &str = "--as-node --check --env-file --env-file-if-exists --eval \
+    --expose-internals --help --interactive --print --print-binding-types --run --test \
+    --v8-options --version";
 
 /// The options of V8 that `NODE_OPTIONS` may hold.
 pub const V8_IN_ENVIRONMENT: &str = "--expose-gc --interpreted-frames-native-stack --jitless \
@@ -181,7 +204,6 @@ pub const NOT_BUILT: &str = "--allow-addons --allow-child-process --allow-f --al
     --enable-fips --experimental- --force-fips \
     --force-node-api --heapsnapshot- --icu-data-dir --inspect-brk-node \
     --localstorage-file --max-old-space-size-percentage --openssl- --permission --process-timeout \
-    --prof-process --report- --run --snapshot-blob --test --trace-env \
+    --prof-process --report- --snapshot-blob --test --trace-env \
     --trace-event --trace-promises --trace-sigint --trace-tls \
-    --track-heap-objects \
-    --vfs-load --watch";
+    --track-heap-objects --vfs-load";

@@ -1,6 +1,7 @@
 //! System calls, one file a subject. Nothing outside this folder knows the platform.
 
 pub mod descriptor;
+pub mod foreground;
 pub mod fs;
 pub mod identity;
 pub mod machine;
