@@ -62,12 +62,12 @@ for (const [name, value] of Object.entries(constants)) {
   Object.defineProperty(process, name, { value, enumerable: true, configurable: true });
 }
 defineLazy(process, 'versions', allVersions);
+defineLazy(process, 'report', () => require('./report'));
 
 Object.assign(process, require('./system'), {
   dlopen(/** @type {object} */ _module, /** @type {string} */ filename) {
     throw require('../errors').notBuilt(`Loading a native addon (${filename})`);
   },
-  report: unbuiltMembers('getReport writeReport', 'process.report'),
   domain: null,
   _debugProcess: (/** @type {number} */ pid) => void process.kill(pid, 'SIGUSR1'),
   _debugEnd: () => require('../inspector/server').close(),

@@ -13,6 +13,11 @@ fn names() -> Vec<String> {
 }
 
 #[binding]
+fn glibc_version() -> String {
+    machine::glibc_version()
+}
+
+#[binding]
 fn total_memory() -> f64 {
     machine::total_memory()
 }

@@ -20,6 +20,11 @@ pub fn names() -> [String; 5] {
     })
 }
 
+pub fn glibc_version() -> String {
+    // SAFETY: the call returns a static string.
+    unsafe { CStr::from_ptr(libc::gnu_get_libc_version()) }.to_string_lossy().into_owned()
+}
+
 fn system_info() -> libc::sysinfo {
     // SAFETY: the structure holds integers only.
     let mut raw: libc::sysinfo = unsafe { zeroed() };
