@@ -33,7 +33,12 @@ function start() {
   } else {
     startInspector();
     if (process.env.NODE_CHANNEL_FD) require('../child_process/parent').joinParent();
-    runEntry();
+    const isWatched = process.env.GYRE_WATCH_FD !== undefined;
+    const isWatching = !isWatched && Boolean(option('--watch') || option('--watch-path'));
+    if (isWatched) require('../watch/dependencies').reportToWatcher();
+    if (option('--test')) require('../test/runner/command').runTests(isWatching);
+    else if (isWatching) require('../watch/command').watchProgram();
+    else runEntry();
   }
   leave();
   drain();

@@ -9,13 +9,13 @@ const Module = require('.');
 const { startSearchPaths } = require('./commonjs/resolve');
 const { startHost } = require('./host');
 
-/** Readies the loader of this thread and runs the `--require` modules. */
-function startLoader() {
+/** Readies the loader of this thread and, unless told not to, runs the `--require` modules. */
+function startLoader(withPreloads = true) {
   startHost();
   startSearchPaths();
   if (option('--enable-source-maps')) process.setSourceMapsEnabled(true);
   const preloads = option('--require');
-  if (preloads?.length > 0) Module._preloadModules(preloads);
+  if (withPreloads && preloads?.length > 0) Module._preloadModules(preloads);
   if (option('--experimental-loader')?.length > 0) require('./hooks').registerLoaders();
 }
 

@@ -7,4 +7,7 @@
  */
 const channels = { require: undefined, import: undefined };
 
-module.exports = { channels };
+/** @type {{ onFile?: (filename: string) => void }} Watch mode hears of each file before it loads. */
+const observer = { onFile: undefined };
+
+module.exports = { channels, observer };

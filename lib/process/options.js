@@ -19,4 +19,18 @@ function option(name) {
   return values[name];
 }
 
-module.exports = { option };
+/**
+ * `execArgv` without the options that match, and without their values.
+ * @param {string[]} execArgv
+ * @param {RegExp} unwanted Tested on an option's name.
+ */
+function withoutOptions(execArgv, unwanted) {
+  let isKept = true;
+  return execArgv.filter((word) => {
+    // A value that starts with a dash is attached or escaped.
+    if (word.startsWith('-')) isKept = !unwanted.test(word.split('=')[0].replaceAll('_', '-'));
+    return isKept;
+  });
+}
+
+module.exports = { option, withoutOptions };

@@ -2,7 +2,6 @@
 
 // `t.assert`: the functions of node:assert, counted against the test's plan.
 
-const { notBuilt } = require('../errors');
 const { checkFunction, checkString } = require('../errors/check');
 
 /** @type {Map<string, Function>} */
@@ -15,25 +14,19 @@ function registerAssertion(name, fn) {
   registered.set(name, fn);
 }
 
-function snapshot() {
-  throw notBuilt("node:test's snapshot testing");
-}
-
-/**
- * @param {object} context The `this` of registered assertions.
- * @param {() => void} count
- */
-function bindAssertions(context, count) {
+/** @param {import('./test').Test} test Its context is the `this` of registered assertions. */
+function bindAssertions(test) {
   const standard = Object.entries(require('../assert')).filter(
     ([name, value]) => typeof value === 'function' && /^[a-z]/.test(name) && name !== 'strict',
   );
-  const all = [...standard, ...Object.entries({ snapshot, fileSnapshot: snapshot }), ...registered];
+  const snapshots = Object.entries(require('./snapshot').snapshotAssertions(test));
+  const all = [...standard, ...snapshots, ...registered];
   /** @type {Record<string, Function>} */
   const bound = Object.create(null);
   for (const [name, fn] of all) {
     bound[name] = (/** @type {unknown[]} */ ...args) => {
-      count();
-      return Reflect.apply(fn, context, args);
+      test.plan?.count();
+      return Reflect.apply(fn, test.context, args);
     };
   }
   return bound;

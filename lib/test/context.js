@@ -31,12 +31,11 @@ class Context {
 
   /** @returns {string} */
   get filePath() {
-    return process.argv[1];
+    return this.#test.filePath;
   }
 
   get fullName() {
-    const names = this.#test.lineage.map((test) => test.definition.name);
-    return names.slice(1).join(' > ') || names[0];
+    return this.#test.names.join(' > ') || this.name;
   }
 
   get passed() {
@@ -70,8 +69,12 @@ class TestContext extends Context {
     return this.#test.failure ?? null;
   }
 
+  get workerId() {
+    return Number(process.env.NODE_TEST_WORKER_ID) || undefined;
+  }
+
   get assert() {
-    return (this.#assert ??= bindAssertions(this, () => this.#test.plan?.count()));
+    return (this.#assert ??= bindAssertions(this.#test));
   }
 
   get mock() {
@@ -107,22 +110,22 @@ class TestContext extends Context {
 
   /** @type {(fn: any, options?: any) => void} */
   before(fn, options) {
-    this.#test.addHook('before', describeHook(fn, options));
+    this.#test.addHook(describeHook('before', fn, options, TestContext.prototype.before));
   }
 
   /** @type {(fn: any, options?: any) => void} */
   after(fn, options) {
-    this.#test.addHook('after', describeHook(fn, options));
+    this.#test.addHook(describeHook('after', fn, options, TestContext.prototype.after));
   }
 
   /** @type {(fn: any, options?: any) => void} */
   beforeEach(fn, options) {
-    this.#test.addHook('beforeEach', describeHook(fn, options));
+    this.#test.addHook(describeHook('beforeEach', fn, options, TestContext.prototype.beforeEach));
   }
 
   /** @type {(fn: any, options?: any) => void} */
   afterEach(fn, options) {
-    this.#test.addHook('afterEach', describeHook(fn, options));
+    this.#test.addHook(describeHook('afterEach', fn, options, TestContext.prototype.afterEach));
   }
 
   /** @type {(condition: any, options?: any) => Promise<unknown>} */

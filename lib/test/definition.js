@@ -9,7 +9,8 @@ const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 /**
  * @typedef {{ file?: string, line?: number, column?: number }} Place
- * @typedef {{ fn: Function, timeout?: number, signal?: any }} Hook
+ * @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind
+ * @typedef {{ kind: HookKind, fn: Function, place: Place, timeout?: number, signal?: any }} Hook
  * @typedef {{ label?: string, match?: any }} ExpectedFailure
  *
  * @typedef {object} Definition What is undefined is inherited.
@@ -55,11 +56,12 @@ function describeTest(kind, args, api, preset) {
   };
 }
 
-/** @type {(fn: any, options?: any) => Hook} */
-function describeHook(fn, options) {
+/** @type {(kind: HookKind, fn: any, options: any, api: Function) => Hook} */
+function describeHook(kind, fn, options, api) {
   checkFunction(fn, 'fn');
   checkAbortSignal(options?.signal, 'options.signal');
-  return { fn, timeout: readTimeout(options?.timeout), signal: options?.signal };
+  const timeout = readTimeout(options?.timeout);
+  return { kind, fn, place: placeOfCall(api), timeout, signal: options?.signal };
 }
 
 /**
@@ -113,4 +115,4 @@ function placeOfCall(api) {
   return { file, line: Number(line), column: Number(column) };
 }
 
-module.exports = { describeHook, describeTest, readMark };
+module.exports = { describeHook, describeTest, readConcurrency, readMark, readTimeout };

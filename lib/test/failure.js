@@ -23,4 +23,12 @@ function isCancellation(error) {
   return CANCELLATIONS.has(error?.failureType);
 }
 
-module.exports = { failure, isCancellation };
+/**
+ * What to show of a failure: the value that was thrown.
+ * @param {any} error
+ */
+function causeOf(error) {
+  return error?.code === 'ERR_TEST_FAILURE' ? error.cause : error;
+}
+
+module.exports = { causeOf, failure, isCancellation };

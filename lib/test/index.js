@@ -1,6 +1,5 @@
 'use strict';
 
-const { notBuilt } = require('../errors');
 const { registerAssertion } = require('./assertions');
 const { describeHook, describeTest } = require('./definition');
 const { MockTracker } = require('./mock');
@@ -22,17 +21,12 @@ function declarer(kind) {
 }
 
 /**
- * @param {import('./test').HookKind} kind
+ * @param {import('./definition').HookKind} kind
  * @returns {(fn: any, options?: any) => void}
  */
 function hookDeclarer(kind) {
-  return (fn, options) => enclosingTest().addHook(kind, describeHook(fn, options));
-}
-
-/** @param {string} name */
-function missing(name) {
-  return () => {
-    throw notBuilt(`node:test's ${name}`);
+  return function declare(fn, options) {
+    enclosingTest().addHook(describeHook(kind, fn, options, declare));
   };
 }
 
@@ -47,13 +41,14 @@ module.exports = Object.assign(test, {
   describe: suite,
   getTestContext: () => currentTest()?.context,
   it: test,
-  run: missing('run()'),
+  run: (/** @type {any} */ options) => require('./runner/run').run(options),
   suite,
   test,
   mock: new MockTracker(),
   snapshot: {
-    setDefaultSnapshotSerializers: missing('snapshot testing'),
-    setResolveSnapshotPath: missing('snapshot testing'),
+    setDefaultSnapshotSerializers: (/** @type {any} */ serializers) =>
+      require('./snapshot').setDefaultSerializers(serializers),
+    setResolveSnapshotPath: (/** @type {any} */ fn) => require('./snapshot').setPathResolver(fn),
   },
   assert: { register: registerAssertion },
 });

@@ -15,10 +15,17 @@ const { Plan } = require('./plan');
  * @typedef {import('./definition').Hook} Hook
  * @typedef {import('./failure').Failure} Failure
  * @typedef {import('./invoke').Settle} Settle
- * @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookKind
+ * @typedef {import('./definition').HookKind} HookKind
+ *
+ * @typedef {object} Tree What all tests under one root share.
+ * @property {import('./settings').Settings} settings
+ * @property {import('./name-filter').NameFilter} [filter]
+ * @property {string} [entryFile] The test file that is being loaded.
+ * @property {number} size
+ * @property {(change: 'enqueue' | 'dequeue' | 'complete', test: Test) => void} onChange
  */
 
-/** Holds the test whose code, or whose code's callback, is running. */
+/** Holds `{ test, hook }`: whose code, or whose code's callback, is running. */
 const running = new AsyncLocalStorage();
 
 function outlivedParent() {
@@ -44,6 +51,9 @@ class Test {
   #hooks = { before: [], after: [], beforeEach: [], afterEach: [] };
   /** Children start only once this has settled: the suite's body and the `before` hooks. */
   #prepared = Promise.resolve();
+  #pendingBeforeHooks = 0;
+  /** Whether the suite's body may declare more children. */
+  #isOpenEnded = false;
   #acceptsChildren = true;
   #startsChildren = false;
   #hasReturned = false;
@@ -60,12 +70,17 @@ class Test {
   /**
    * @param {Definition} definition
    * @param {Test | undefined} parent
-   * @param {() => void} onChange Called whenever a test of the tree ends.
+   * @param {Tree} tree
    */
-  constructor(definition, parent, onChange) {
+  constructor(definition, parent, tree) {
     this.definition = definition;
     this.parent = parent;
-    this.onChange = onChange;
+    this.tree = tree;
+    this.id = tree.size++;
+    /** @type {string | undefined} */
+    this.filePath = parent?.parent ? parent.filePath : tree.entryFile;
+    /** @type {number} Its place among its siblings, from 1. */
+    this.number = (parent?.children.length ?? 0) + 1;
     this.skip = definition.skip;
     /** @type {boolean | string | undefined} */
     this.todo = definition.todo ?? (parent?.todo ? true : undefined);
@@ -101,6 +116,16 @@ class Test {
     return [...(this.parent?.lineage ?? []), this];
   }
 
+  /** The names of the tests from the top level down to this. */
+  get names() {
+    return this.lineage.slice(1).map((test) => test.definition.name);
+  }
+
+  /** Settles when the `before` hooks that have been added so far have run. */
+  get prepared() {
+    return this.#prepared;
+  }
+
   get signal() {
     this.#aborter ??= new (require('../events/abort').AbortController)();
     if (this.isOver) this.#aborter.abort();
@@ -113,7 +138,7 @@ class Test {
    */
   add(definition) {
     const parent = this.#acceptsChildren ? this : this.lineage[0];
-    const child = new Test(definition, parent, this.onChange);
+    const child = new Test(definition, parent, this.tree);
     parent.children.push(child);
     if (parent !== this) {
       const text = 'test could not be started because its parent finished';
@@ -121,25 +146,35 @@ class Test {
       return Promise.resolve();
     }
     if (definition.only) child.#select();
+    if (child.isSuite || child.#isWanted()) this.tree.onChange('enqueue', child);
     if (child.isSuite && !child.skip && definition.fn) child.#collect();
     if (this.#startsChildren) this.#startChildren();
     return this.isSuite ? Promise.resolve() : child.#ending.promise;
   }
 
-  /** @type {(kind: HookKind, hook: Hook) => void} */
-  addHook(kind, hook) {
-    if (kind !== 'before' || this.state !== 'running') {
-      this.#hooks[kind].push(hook);
+  /** @param {Hook} hook */
+  addHook(hook) {
+    if (hook.kind !== 'before' || this.state !== 'running') {
+      this.#hooks[hook.kind].push(hook);
       return;
     }
-    const step = () => this.#runHook(hook);
-    this.#prepared = this.#hooks.before.push(hook) === 1 ? step() : this.#prepared.then(step);
+    const step = async () => {
+      await this.#runHook(hook);
+      this.#pendingBeforeHooks--;
+    };
+    this.#prepared = this.#pendingBeforeHooks++ === 0 ? step() : this.#prepared.then(step);
   }
 
-  /** The root has no body: it runs children for as long as the program declares them. */
+  /** The root has no body. From now on, its `before` hooks run as they are added. */
   openAsRoot() {
     this.state = 'running';
+    for (const hook of this.#hooks.before.splice(0)) this.addHook(hook);
+  }
+
+  /** Lets the children start, also those that are declared later. */
+  release() {
     this.#startsChildren = true;
+    this.#startChildren();
   }
 
   /** Runs the `after` hooks that have not run yet. */
@@ -190,8 +225,24 @@ class Test {
 
   /** A suite's body runs at once, to declare its children. */
   #collect() {
-    const body = () => Reflect.apply(this.definition.fn, this.context, [this.context]);
+    const body = () => {
+      const result = Reflect.apply(this.definition.fn, this.context, [this.context]);
+      this.#isOpenEnded = result instanceof Promise;
+      return result;
+    };
     this.#prepared = this.#step((settle) => invoke(body, this.context, 'testCodeFailure', settle));
+  }
+
+  /**
+   * Whether the name patterns let this run. A suite runs for the sake of its children too.
+   * @returns {boolean}
+   */
+  #isWanted() {
+    const { filter } = this.tree;
+    if (filter === undefined || this.failure) return true;
+    if (filter.excludes(this.names)) return false;
+    if (filter.includes(this.names) && this.children.length === 0) return true;
+    return this.#isOpenEnded || this.children.some((child) => child.#isWanted());
   }
 
   async #startChildren() {
@@ -199,7 +250,8 @@ class Test {
     while (this.#activeChildren < this.concurrency && this.#nextChild < this.children.length) {
       const child = this.children[this.#nextChild++];
       if (child.state !== 'queued') continue;
-      if (this.selective && !child.definition.only && !child.selective) child.#end('omitted');
+      const isPassedOver = this.selective && !child.definition.only && !child.selective;
+      if (isPassedOver || !child.#isWanted()) child.#end('omitted');
       else if (this.failure) child.abandon(outlivedParent());
       else child.#run();
     }
@@ -209,6 +261,7 @@ class Test {
     this.state = 'running';
     this.#startedAt = now();
     this.parent.#activeChildren++;
+    this.tree.onChange('dequeue', this);
     if (!this.skip) {
       await this.#perform();
       this.#acceptsChildren = false;
@@ -244,8 +297,7 @@ class Test {
 
   /** @returns {((settle: Settle) => void)[]} */
   #suiteSteps() {
-    this.#startsChildren = true;
-    this.#startChildren();
+    this.release();
     return [(settle) => this.#childrenEnded().then(() => settle())];
   }
 
@@ -292,16 +344,17 @@ class Test {
     await this.#step((settle) => {
       release = enforce(hook, settle);
       invoke(hook.fn, this.context, 'hookFailed', settle);
-    });
+    }, hook);
     release();
   }
 
   /**
    * Resolves when `work` settles or the test is interrupted, and records the first failure.
    * @param {(settle: Settle) => void} work
+   * @param {Hook} [hook] The hook that it runs, if it does.
    * @returns {Promise<void>}
    */
-  #step(work) {
+  #step(work, hook) {
     return new Promise((resolve) => {
       /** @type {Settle} */
       const settle = (error) => {
@@ -311,7 +364,7 @@ class Test {
       };
       this.#steps.add(settle);
       try {
-        running.run(this, work, settle);
+        running.run({ test: this, hook }, work, settle);
       } catch (thrown) {
         settle(failure('testCodeFailure', thrown));
       }
@@ -326,7 +379,7 @@ class Test {
     this.#acceptsChildren = false;
     this.#aborter?.abort();
     this.#ending.resolve();
-    this.onChange();
+    this.tree.onChange('complete', this);
   }
 }
 

@@ -1,101 +1,14 @@
 'use strict';
 
-const { AbortError, ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('../errors');
-const { checkAbortSignal, checkBoolean, checkNumber, checkObject } = require('../errors/check');
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('../errors');
 const { Immediate } = require('./immediate');
 const { Timeout } = require('./timeout');
+const { waitingOn } = require('./waiting');
 
-/** @typedef {{ signal?: any, ref?: boolean }} Options */
-
-/** @param {any} signal */
-const abortError = (signal) => new AbortError(undefined, { cause: signal.reason });
-
-/** @type {(signal: any, listener: () => void) => Disposable} */
-const onAbort = (signal, listener) =>
-  require('../events/abort-listener').addAbortListener(signal, listener);
-
-/**
- * Throws if the signal has aborted already.
- * @param {unknown} delay
- * @param {Options} options
- */
-function checkArguments(delay, options) {
-  if (delay !== undefined) checkNumber(delay, 'delay');
-  checkObject(options, 'options');
-  const { signal, ref = true } = options;
-  checkAbortSignal(signal, 'options.signal');
-  checkBoolean(ref, 'options.ref');
-  if (signal?.aborted) throw abortError(signal);
-  return { signal, ref };
-}
-
-/**
- * @param {unknown} delay
- * @param {unknown} value
- * @param {Options} options
- * @param {(callback: () => void) => Timeout | Immediate} set
- * @returns {Promise<any>}
- */
-function after(delay, value, options, set) {
-  return new Promise((resolve, reject) => {
-    const { signal, ref } = checkArguments(delay, options);
-    const timer = set(() => {
-      listening?.[Symbol.dispose]();
-      resolve(value);
-    });
-    if (!ref) timer.unref();
-    const listening =
-      signal &&
-      onAbort(signal, () => {
-        timer[Symbol.dispose]();
-        reject(abortError(signal));
-      });
-  });
-}
-
-/** @type {(delay?: number, value?: unknown, options?: Options) => Promise<any>} */
-function setTimeout(delay, value, options = {}) {
-  return after(delay, value, options, (done) => new Timeout(done, delay, undefined, false, true));
-}
-
-/** @type {(value?: unknown, options?: Options) => Promise<any>} */
-function setImmediate(value, options = {}) {
-  return after(undefined, value, options, (done) => new Immediate(done, undefined));
-}
-
-/**
- * Yields once for each period, also for those that passed while the consumer was busy.
- * @param {number} [delay]
- * @param {unknown} [value]
- * @param {Options} [options]
- */
-async function* setInterval(delay, value, options = {}) {
-  const { signal, ref } = checkArguments(delay, options);
-  let owed = 0;
-  /** @type {(value?: unknown) => void} */
-  let wake;
-  const count = () => {
-    owed++;
-    wake?.();
-  };
-  const timer = new Timeout(count, delay, undefined, true, ref);
-  const listening =
-    signal &&
-    onAbort(signal, () => {
-      timer.close();
-      wake?.();
-    });
-  try {
-    for (;;) {
-      for (; owed > 0; owed--) yield value;
-      if (signal?.aborted) throw abortError(signal);
-      await new Promise((resolve) => (wake = resolve));
-    }
-  } finally {
-    timer.close();
-    listening?.[Symbol.dispose]();
-  }
-}
+const { setTimeout, setImmediate, setInterval } = waitingOn(
+  (fire, delay, repeats) => new Timeout(fire, delay, undefined, repeats, true),
+  (fire) => new Immediate(fire, undefined),
+);
 
 class Scheduler {
   constructor() {
@@ -109,7 +22,7 @@ class Scheduler {
 
   /**
    * @param {number} delay
-   * @param {Options} [options]
+   * @param {import('./waiting').Options} [options]
    */
   wait(delay, options) {
     if (this !== scheduler) throw ERR_INVALID_THIS('Scheduler');

@@ -65,7 +65,9 @@ fn main() {
 fn configure(words: &[String]) -> Result<Options, String> {
     let parse = || Options::parse(words, &std::env::var("NODE_OPTIONS").unwrap_or_default());
     let mut options = parse()?;
-    if options.has("--env-file") || options.has("--env-file-if-exists") {
+    // A watcher leaves the files to each run, which would otherwise inherit their old values.
+    let is_watcher = options.has("--watch") || options.has("--watch-path");
+    if !is_watcher && (options.has("--env-file") || options.has("--env-file-if-exists")) {
         load_env_files(&options)?;
         // A file may have set NODE_OPTIONS.
         options = parse()?;

@@ -8,7 +8,7 @@ const { checkString } = require('../../errors/check');
 const { dirname } = require('../../path');
 const process = require('../../process');
 const { beginLoad, endLoad, features } = require('../host');
-const { channels } = require('../tracing');
+const { channels, observer } = require('../tracing');
 const { stopWatching, watchUnfinished } = require('./cycles');
 const { Module, stateOf } = require('./module');
 const { hookedSteps } = require('./require');
@@ -126,6 +126,7 @@ function handledExtension(filename) {
  * @param {string} filename
  */
 function loadFile(filename) {
+  observer.onFile?.(filename);
   this.filename = filename;
   this.paths = Module._nodeModulePaths(dirname(filename));
   Module._extensions[handledExtension(filename)](this, filename);

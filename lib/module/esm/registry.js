@@ -4,6 +4,7 @@
 
 const { features } = require('../host');
 const { toJavaScript } = require('../source');
+const { observer } = require('../tracing');
 const { checkedFormat, fetchBytes, fetchText, requestedType } = require('./fetch');
 const { locate } = require('./locate');
 const { SyntheticUnit, TextUnit } = require('./unit');
@@ -25,6 +26,7 @@ const units = new Map();
  * @returns {Unit}
  */
 function createUnit(location, format) {
+  if (location.file !== undefined) observer.onFile?.(location.file);
   switch (format) {
     case 'builtin':
       return require('./builtins').builtinUnit(location);

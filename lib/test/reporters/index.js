@@ -1,15 +1,20 @@
 'use strict';
 
-const { notBuilt } = require('../../errors');
+const Transform = require('../../stream/transform');
+const { DotFormatter } = require('./dot');
+const { JunitFormatter } = require('./junit');
+const { LcovFormatter } = require('./lcov');
 const { SpecFormatter } = require('./spec');
 const { TapFormatter } = require('./tap');
 
-/** @typedef {import('../report').TestEvent} TestEvent */
+/**
+ * @typedef {import('../report').TestEvent} TestEvent
+ * @typedef {import('../report').Formatter} Formatter
+ * @typedef {AsyncIterable<TestEvent>} Events
+ */
 
-/** A transform from events to text. It may be called with or without `new`. */
-function spec() {
-  const Transform = require('../../stream/transform');
-  const formatter = new SpecFormatter(false);
+/** @param {Formatter} formatter */
+function asTransform(formatter) {
   return new Transform({
     writableObjectMode: true,
     /** @type {(event: TestEvent, encoding: string, done: Function) => void} */
@@ -18,18 +23,37 @@ function spec() {
   });
 }
 
-/** @param {AsyncIterable<TestEvent>} events */
-async function* tap(events) {
-  const formatter = new TapFormatter();
-  for await (const event of events) yield formatter.format(event);
+/** @type {(formatter: Formatter, events: Events) => AsyncGenerator<string>} */
+async function* formatAll(formatter, events) {
+  for await (const event of events) {
+    const text = formatter.format(event);
+    if (text) yield text;
+  }
   yield formatter.end();
 }
 
-/** @param {string} name */
-function missing(name) {
-  return function () {
-    throw notBuilt(`The ${name} reporter`);
-  };
+// These two may be called with or without `new`.
+function spec() {
+  return asTransform(new SpecFormatter(false));
 }
 
-module.exports = { dot: missing('dot'), junit: missing('junit'), spec, tap, lcov: missing('lcov') };
+function lcov() {
+  return asTransform(new LcovFormatter());
+}
+
+/** @param {Events} events */
+async function* dot(events) {
+  yield* formatAll(new DotFormatter(false), events);
+}
+
+/** @param {Events} events */
+async function* junit(events) {
+  yield* formatAll(new JunitFormatter(), events);
+}
+
+/** @param {Events} events */
+async function* tap(events) {
+  yield* formatAll(new TapFormatter(), events);
+}
+
+module.exports = { dot, junit, spec, tap, lcov };

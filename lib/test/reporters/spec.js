@@ -3,6 +3,7 @@
 // The reporter for people.
 
 const { relative } = require('../../path');
+const { causeOf } = require('../failure');
 
 /** @typedef {import('../report').TestEvent} TestEvent */
 
@@ -44,15 +45,19 @@ class SpecFormatter {
       case 'test:stdout':
       case 'test:stderr':
         return data.message;
+      case 'test:interrupted': {
+        const lines = data.tests.map((/** @type {any} */ test) => `⚠ ${test.name}\n`);
+        return this.#paint('yellow', `\nInterrupted while running:\n\n${lines.join('')}`);
+      }
       default:
         return '';
     }
   }
 
-  end() {
+  end(heading = '✖ failing tests:') {
     if (this.#failures.length === 0) return '';
     const details = this.#failures.splice(0).map((data) => this.#explain(data));
-    return `\n${this.#paint('red', '✖ failing tests:')}\n${details.join('')}`;
+    return `\n${this.#paint('red', heading)}\n${details.join('')}`;
   }
 
   /** @param {any} data */
@@ -60,7 +65,7 @@ class SpecFormatter {
     const { file, line, column, details } = data;
     const place = file ? `test at ${relative('.', file)}:${line}:${column}\n` : '';
     const { inspect } = require('../../util/inspect');
-    const cause = inspect(details.error.cause, { colors: this.#coloured });
+    const cause = inspect(causeOf(details.error), { colors: this.#coloured });
     return `\n${place}${this.#title(data)}\n${cause.replace(/^/gm, '  ')}\n`;
   }
 

@@ -2,6 +2,8 @@
 
 // The Test Anything Protocol, version 13.
 
+const { causeOf } = require('../failure');
+
 /** @typedef {import('../report').TestEvent} TestEvent */
 
 /** @type {Record<string, string>} */
@@ -33,7 +35,7 @@ function yaml(key, value) {
 
 /** @param {any} data */
 function failureFields({ file, line, column, details: { error } }) {
-  const { cause } = error;
+  const cause = causeOf(error);
   const frames = String(cause?.stack).match(/(?<=^ +at ).*/gm);
   return {
     location: file && `${file}:${line}:${column}`,
@@ -63,6 +65,10 @@ function linesOf({ type, data }) {
         ...['---', ...block, '...'].map((line) => `  ${line}`),
       ];
     }
+    case 'test:interrupted':
+      return data.tests.map(
+        (/** @type {any} */ test) => `# Interrupted while running: ${escape(test.name)}`,
+      );
     case 'test:plan':
       return [`1..${data.count}`];
     case 'test:diagnostic':

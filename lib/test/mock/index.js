@@ -2,8 +2,8 @@
 
 // Mock functions, methods and properties.
 
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, notBuilt } = require('../errors');
-const { checkBoolean, checkFunction, checkInteger, checkObject } = require('../errors/check');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, notBuilt } = require('../../errors');
+const { checkBoolean, checkFunction, checkInteger, checkObject } = require('../../errors/check');
 
 /**
  * What a mock answers with on each use, and the record of its uses.
@@ -208,9 +208,11 @@ function splitOptions(args, count) {
 class MockTracker {
   /** @type {{ restore(): void }[]} */
   #mocks = [];
+  /** @type {import('./timers').MockTimers | undefined} */
+  #timers;
 
   get timers() {
-    throw notBuilt('mock.timers');
+    return (this.#timers ??= new (require('./timers').MockTimers)());
   }
 
   module() {
@@ -275,6 +277,7 @@ class MockTracker {
 
   reset() {
     this.restoreAll();
+    this.#timers?.reset();
     this.#mocks = [];
   }
 
