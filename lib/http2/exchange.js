@@ -74,8 +74,8 @@ class Exchange extends Resource {
     this.link.adopt(this);
   }
 
-  get hasUnreadWholeBody() {
-    return this.isGone && this.stream.readableLength > 0;
+  get hasUnreadResponse() {
+    return !this.link.isServer && this.isGone && this.stream.readableLength > 0;
   }
 
   queuedBytes() {

@@ -53,12 +53,9 @@ function whenReady(stream, work, callback) {
 }
 
 class Http2Stream extends Duplex {
-  /**
-   * @param {Link} link
-   * @param {any} [options] Those of a Duplex that a program may choose.
-   */
-  constructor(link, options) {
-    super(options === undefined ? DUPLEX_OPTIONS : { ...options, ...DUPLEX_OPTIONS });
+  /** @param {Link} link */
+  constructor(link) {
+    super(DUPLEX_OPTIONS);
     /** @type {Exchange} */
     this[kExchange] = new Exchange(link, this);
   }

@@ -119,3 +119,18 @@ test('a client that speaks HTTP/1 is a session error', async (t) => {
   assert.equal((await once(server, 'sessionError'))[0].code, 'ERR_HTTP2_ERROR');
   socket.destroy();
 });
+
+test(
+  'a whole response can be read after its connection has gone',
+  { skip: !process.versions.gyre },
+  async (t) => {
+    const { server, client } = await pair(t);
+    server.on('stream', (stream) => {
+      const { session } = stream;
+      stream.on('close', () => session.destroy()).end('kept');
+    });
+    const request = client.request();
+    await closed(client);
+    assert.equal((await collect(request)).text, 'kept');
+  },
+);

@@ -149,3 +149,15 @@ test('each request keeps its async context, and is published', async (t) => {
   assert.deepEqual(await Promise.all([ask('/a'), ask('/b')]), ['/a', '/b']);
   assert.deepEqual(paths, ['/a', '/b']);
 });
+
+test('an upload that the server resets with an error does not end', async (t) => {
+  const { server, client } = await pair(t);
+  client
+    .request({ ':method': 'POST' })
+    .on('error', () => {})
+    .write('half');
+  const [stream] = await once(server, 'stream');
+  await once(stream, 'data');
+  stream.close(NGHTTP2_INTERNAL_ERROR);
+  await assert.rejects(once(stream, 'end'), { code: 'ERR_HTTP2_STREAM_ERROR' });
+});

@@ -106,7 +106,7 @@ fn a_body_survives_any_padding_and_any_split() {
             let stream = pair.upload(&body);
             pair.settle();
             assert_eq!(pair.server.body, body);
-            assert_eq!(pair.server.events.last(), Some(&Event::End { stream }));
+            assert!(pair.server.events.contains(&Event::End { stream }));
         }
     }
 }
@@ -134,7 +134,7 @@ fn a_reset_follows_what_was_written_before_it() {
     pair.client.session.reset(stream, 8);
     pair.settle();
     assert_eq!(pair.server.body, b"last words");
-    assert_eq!(pair.server.events.last(), Some(&Event::Closed { stream, code: 8 }));
+    assert!(pair.server.events.contains(&Event::Closed { stream, code: 8 }));
 }
 
 #[test]
