@@ -76,6 +76,16 @@ function sourceLine(place) {
 }
 
 /**
+ * @param {unknown} error
+ * @returns {Place}
+ */
+function originOf(error) {
+  const place = placeOf(error);
+  // For a value that has no place of its own, V8 names the caller.
+  return place.file === 'node:internal/errors/stack' ? { start: 0, end: 0 } : place;
+}
+
+/**
  * Puts the source line at the top of `error.stack`, as Node does for syntax errors and in `vm`.
  * @param {any} error
  * @param {Place} [place] By default, where the error was made.
@@ -83,7 +93,7 @@ function sourceLine(place) {
 function attachSourceLine(error, place) {
   if (Object(error) !== error || showingSource.has(error) || typeof error.stack !== 'string')
     return;
-  const source = sourceLine(place ?? placeOf(error));
+  const source = sourceLine(place ?? originOf(error));
   if (source && Reflect.set(error, 'stack', `${source}\n${error.stack}`)) showingSource.add(error);
 }
 
@@ -93,7 +103,7 @@ function attachSourceLine(error, place) {
  */
 function rememberPlace(error) {
   if (error instanceof MainError && !rememberedPlaces.has(error)) {
-    rememberedPlaces.set(error, placeOf(error));
+    rememberedPlaces.set(error, originOf(error));
   }
 }
 
@@ -105,7 +115,14 @@ function rememberPlace(error) {
 function sourceLineFor(error, place) {
   return showingSource.has(error)
     ? ''
-    : sourceLine(rememberedPlaces.get(error) ?? place ?? placeOf(error));
+    : sourceLine(rememberedPlaces.get(error) ?? place ?? originOf(error));
 }
 
-module.exports = { attachSourceLine, formatStack, mapPlacesWith, rememberPlace, sourceLine, sourceLineFor };
+module.exports = {
+  attachSourceLine,
+  formatStack,
+  mapPlacesWith,
+  rememberPlace,
+  sourceLine,
+  sourceLineFor,
+};

@@ -5,7 +5,7 @@
 
 const binding = require('native:module');
 const { ERR_INVALID_ARG_TYPE } = require('../errors');
-const { mkdirSync } = require('../fs');
+const fs = require('../fs');
 const { join } = require('../path');
 const process = require('../process');
 const { Module } = require('./commonjs/module');
@@ -29,7 +29,7 @@ function enableCompileCache(options) {
   if (directory === undefined) wanted ??= join(require('../os').tmpdir(), 'node-compile-cache');
   if (wanted !== undefined) {
     try {
-      mkdirSync(wanted, { recursive: true });
+      fs.mkdirSync(wanted, { recursive: true });
     } catch (error) {
       return { status: FAILED, message: `Cannot create cache directory: ${error.message}` };
     }

@@ -42,6 +42,15 @@ const RULES = {
 const isObject = (value) => typeof value === 'object' && value !== null;
 
 /**
+ * A module's namespace is nothing but its properties.
+ * @param {object} value
+ */
+function comparedKind(value) {
+  const kind = kindOrError(value);
+  return kind === Kind.NAMESPACE ? Kind.OTHER : kind;
+}
+
+/**
  * @param {any} a
  * @param {any} b
  */
@@ -165,8 +174,8 @@ class Comparison {
     const tag = objectTag(a);
     if (tag !== objectTag(b) || isArray(b)) return false;
     if (tag === '[object Object]' && isOrdinary(a) && isOrdinary(b)) return this.properties(a, b);
-    const kind = kindOrError(a);
-    return kind === kindOrError(b) && this.internals(a, b, kind) && this.properties(a, b);
+    const kind = comparedKind(a);
+    return kind === comparedKind(b) && this.internals(a, b, kind) && this.properties(a, b);
   }
 
   /**

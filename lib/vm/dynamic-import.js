@@ -45,7 +45,9 @@ function importTokenOf({ importModuleDynamically: handler }, referrer) {
       throw errors.ERR_VM_MODULE_NOT_MODULE();
     }
     if (phase === 'source') {
-      throw require('../module/errors').ERR_SOURCE_PHASE_NOT_DEFINED(record?.identifier ?? specifier);
+      throw require('../module/errors').ERR_SOURCE_PHASE_NOT_DEFINED(
+        record?.identifier ?? specifier,
+      );
     }
     if (record?.status === 'errored') throw record.error;
     return record === undefined ? result : result.namespace;

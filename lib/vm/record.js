@@ -18,7 +18,8 @@ const STATUSES = ['unlinked', 'linking', 'linked', 'evaluating', 'evaluated', 'e
 const recordsByModule = new WeakMap();
 
 /** @param {Request} request */
-const keyOf = ({ specifier, attributes }) => JSON.stringify([specifier, Object.entries(attributes).sort()]);
+const keyOf = ({ specifier, attributes }) =>
+  JSON.stringify([specifier, Object.entries(attributes).sort()]);
 
 class ModuleRecord {
   /** The engine's number for it. */
@@ -68,7 +69,11 @@ class ModuleRecord {
   compile(source) {
     let usedCachedData;
     try {
-      [this.number, this.keeper, usedCachedData] = binding.compileTextModule(this, source, this.global);
+      [this.number, this.keeper, usedCachedData] = binding.compileTextModule(
+        this,
+        source,
+        this.global,
+      );
     } catch (error) {
       throw withSourceLine(error);
     }
@@ -87,7 +92,12 @@ class ModuleRecord {
 
   /** @param {string[]} names */
   synthesize(names) {
-    [this.number, this.keeper] = binding.createExportsModule(this, this.identifier, names, this.global);
+    [this.number, this.keeper] = binding.createExportsModule(
+      this,
+      this.identifier,
+      names,
+      this.global,
+    );
     this.dependencies = [];
     this.instantiate();
   }
@@ -128,7 +138,10 @@ class ModuleRecord {
       }
       byKey.set(key, dependencies[i]);
     });
-    records.setModuleLinks(this.number, dependencies.map((it) => it.number));
+    records.setModuleLinks(
+      this.number,
+      dependencies.map((it) => it.number),
+    );
     this.dependencies = dependencies;
   }
 
@@ -187,7 +200,8 @@ class ModuleRecord {
         throw errors.ERR_VM_MODULE_LINK_FAILURE(message);
       }
       dependencies?.forEach((dependency, i) => {
-        if (requests[i].phase === 'source') throw ERR_SOURCE_PHASE_NOT_DEFINED(dependency.identifier);
+        if (requests[i].phase === 'source')
+          throw ERR_SOURCE_PHASE_NOT_DEFINED(dependency.identifier);
         reached.add(dependency);
       });
     }

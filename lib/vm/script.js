@@ -26,7 +26,9 @@ function run(script, global, options = {}) {
   const { displayErrors = true } = options;
   checkBoolean(displayErrors, 'options.displayErrors');
   if (!breakOnSigint) return binding.runScript(script, global, timeout, false, displayErrors);
-  return withoutSigintListeners(() => binding.runScript(script, global, timeout, true, displayErrors));
+  return withoutSigintListeners(() =>
+    binding.runScript(script, global, timeout, true, displayErrors),
+  );
 }
 
 class Script {

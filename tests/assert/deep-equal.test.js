@@ -79,3 +79,10 @@ test('an Assert can skip prototypes', () => {
   new assert.Assert({ skipPrototype: true }).deepEqual(Buffer.of(1), Uint8Array.of(1));
   assert.throws(() => new assert.Assert().deepEqual(Buffer.of(1), Uint8Array.of(1)));
 });
+
+test('a module namespace equals an object with its tag and properties', async () => {
+  const expected = Object.create(null, { [Symbol.toStringTag]: { value: 'Module' } });
+  const namespace = await import('data:text/javascript,export const n = 1');
+  assert.deepStrictEqual(namespace, Object.assign(expected, { n: 1 }));
+  assert.notDeepStrictEqual(namespace, Object.assign(expected, { n: 2 }));
+});

@@ -65,3 +65,18 @@ test('a failed import says what require() would have found', (t) => {
   const { run } = project(t, { 'main.mjs': 'import "./my lib"', 'my lib/index.js': '' });
   assert.match(run(['main.mjs']).stderr, /Did you mean to import "\.\/my%20lib\/index\.js"\?/);
 });
+
+test('a failed assertion in an ES module is not blamed on the code that reports it', (t) => {
+  const app = project(t, { 'a.mjs': 'import assert from "assert"; assert.strictEqual(1, 2)' });
+  const { stderr } = app.run(['a.mjs']);
+  assert.match(stderr, /1 !== 2/);
+  assert.doesNotMatch(stderr, /errors\/stack/);
+});
+
+test('a package cannot be resolved from a parent that is not a file', (t) => {
+  const code = `for (const parent of ['http://localhost/a.js', 'data:,']) {
+    try { import.meta.resolve('p', parent) } catch (error) { console.log(error.code) }
+  }`;
+  const { stdout } = project(t).run(['--experimental-import-meta-resolve', '-e', code]);
+  assert.equal(stdout, 'ERR_INVALID_URL\nERR_UNSUPPORTED_RESOLVE_REQUEST\n');
+});

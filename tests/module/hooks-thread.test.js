@@ -72,6 +72,15 @@ test('the end of the hooks thread is the end of the program', (t) => {
   assert.match(stderr, /missing is not defined/);
 });
 
+test('a hooks thread that runs out of memory does not leave the program waiting', (t) => {
+  const app = project(t, {
+    'hooks.mjs': 'export function load() { for (const all = []; ; ) all.push(Array(1e5).fill(1)) }',
+    'main.mjs': '',
+  });
+  const { status } = app.run(['--max-old-space-size=32', '--loader', './hooks.mjs', 'main.mjs']);
+  assert.notEqual(status, 0);
+});
+
 test('a hook must call the next one or say that it does not', (t) => {
   const { stderr } = runWith(t, 'export const resolve = (url) => ({ url })', '');
   assert.match(stderr, /ERR_LOADER_CHAIN_INCOMPLETE.*hooks\.mjs 'resolve'/);

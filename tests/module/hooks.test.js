@@ -83,7 +83,7 @@ test('a built-in module can be replaced', (t) => {
   const os = app.require('node:os');
   hooks.deregister();
   assert.deepEqual(os, { fake: true });
-  assert.equal(typeof app.require('node:os').tmpdir, 'function');
+  assert.equal(typeof require('node:os').tmpdir, 'function');
   assert.ok(process.moduleLoadList.includes('NativeModule os'));
 });
 

@@ -19,7 +19,10 @@ for (const [name, files] of Object.entries({
   test(`an uncaught error in ${name} shows the original line and place`, (t) => {
     const app = project(t, files);
     const { stderr } = app.run(['--enable-source-maps', name]);
-    assert.ok(stderr.includes(`${app.at('src/a.ts')}:3\n  throw new Error("x" as string);\n`), stderr);
+    assert.ok(
+      stderr.includes(`${app.at('src/a.ts')}:3\n  throw new Error("x" as string);\n`),
+      stderr,
+    );
     assert.ok(stderr.includes(`(${app.at('src/a.ts')}:3:9)`), stderr);
     assert.doesNotMatch(app.run([name]).stderr, /a\.ts/);
   });
@@ -51,7 +54,12 @@ test('maps are kept while support is on, for packages only on request', (t) => {
 test('a place belongs to the last segment that starts at or before it', () => {
   const map = new SourceMap({ sources: ['a', 'b'], names: ['f'], mappings: 'EAAA;;AAgBAA,ICDC' });
   assert.deepEqual(map.findEntry(0, 1), {});
-  assert.deepEqual(map.findOrigin(3, 2), { name: 'f', fileName: 'a', lineNumber: 17, columnNumber: 2 });
+  assert.deepEqual(map.findOrigin(3, 2), {
+    name: 'f',
+    fileName: 'a',
+    lineNumber: 17,
+    columnNumber: 2,
+  });
   assert.deepEqual(map.findEntry(2, 9), {
     generatedLine: 2,
     generatedColumn: 4,
@@ -63,10 +71,16 @@ test('a place belongs to the last segment that starts at or before it', () => {
 });
 
 test('an index map shifts each section by its offset', () => {
-  const section = (line, source) => ({ offset: { line, column: 0 }, map: { ...MAP, sources: [source] } });
+  const section = (line, source) => ({
+    offset: { line, column: 0 },
+    map: { ...MAP, sources: [source] },
+  });
   const map = new SourceMap({ sections: [section(0, 'a'), section(10, 'b')] });
   assert.equal(map.findEntry(9, 0).originalSource, 'a');
-  assert.deepEqual([map.findEntry(10, 7).originalSource, map.findEntry(10, 7).originalColumn], ['b', 8]);
+  assert.deepEqual(
+    [map.findEntry(10, 7).originalSource, map.findEntry(10, 7).originalColumn],
+    ['b', 8],
+  );
 });
 
 test('a long map of short segments is decoded whole', () => {

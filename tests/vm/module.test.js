@@ -7,7 +7,9 @@ const { printed, project } = require('../module/project');
 /** Runs a function in a process that has the modules of `vm`. */
 function check(name, body) {
   test(name, (t) => {
-    const app = project(t, { 'main.js': `(${body})(require('vm'), require('assert/strict')).then(() => console.log('done'))` });
+    const app = project(t, {
+      'main.js': `(${body})(require('vm'), require('assert/strict')).then(() => console.log('done'))`,
+    });
     const flags = ['--experimental-vm-modules', '--expose-gc', '--no-warnings'];
     assert.deepEqual(app.run([...flags, 'main.js']), printed('done\n'));
   });
@@ -28,24 +30,30 @@ check('a cycle links and runs in its context', async (vm, { deepEqual, equal }) 
   equal(modules.b.status, 'evaluated');
 });
 
-check('import() and import.meta outlive all references to the module', async (vm, { deepEqual }) => {
-  const other = new vm.SyntheticModule(['n'], () => other.setExport('n', 1));
-  await other.link(() => {});
-  await other.evaluate();
-  const read = await (async () => {
-    const module = new vm.SourceTextModule('export default async () => [import.meta.id, (await import("x")).n]', {
-      identifier: 'mine',
-      initializeImportMeta: (meta, { identifier }) => (meta.id = identifier),
-      importModuleDynamically: () => other,
-    });
-    await module.link(() => {});
-    await module.evaluate();
-    return module.namespace.default;
-  })();
-  await new Promise(setImmediate);
-  globalThis.gc();
-  deepEqual(await read(), ['mine', 1]);
-});
+check(
+  'import() and import.meta outlive all references to the module',
+  async (vm, { deepEqual }) => {
+    const other = new vm.SyntheticModule(['n'], () => other.setExport('n', 1));
+    await other.link(() => {});
+    await other.evaluate();
+    const read = await (async () => {
+      const module = new vm.SourceTextModule(
+        'export default async () => [import.meta.id, (await import("x")).n]',
+        {
+          identifier: 'mine',
+          initializeImportMeta: (meta, { identifier }) => (meta.id = identifier),
+          importModuleDynamically: () => other,
+        },
+      );
+      await module.link(() => {});
+      await module.evaluate();
+      return module.namespace.default;
+    })();
+    await new Promise(setImmediate);
+    globalThis.gc();
+    deepEqual(await read(), ['mine', 1]);
+  },
+);
 
 check('modules that nobody holds are collected, and later ones work', async (vm, { equal, ok }) => {
   const made = [];
@@ -69,7 +77,9 @@ check('modules that nobody holds are collected, and later ones work', async (vm,
 check('cached data must fit the text', async (vm, { throws }) => {
   const cachedData = new vm.SourceTextModule('export let a').createCachedData();
   await new vm.SourceTextModule('export let a', { cachedData }).link(() => {});
-  throws(() => new vm.SourceTextModule('1', { cachedData }), { code: 'ERR_VM_MODULE_CACHED_DATA_REJECTED' });
+  throws(() => new vm.SourceTextModule('1', { cachedData }), {
+    code: 'ERR_VM_MODULE_CACHED_DATA_REJECTED',
+  });
 });
 
 check('misuse and endless loops give errors', async (vm, { rejects, throws }) => {
@@ -86,14 +96,17 @@ check('misuse and endless loops give errors', async (vm, { rejects, throws }) =>
 check('SIGINT stops a script and spares the listeners', async (vm, { equal, fail, throws }) => {
   process.on('SIGINT', fail);
   const code = 'process.kill(process.pid, "SIGINT"); for (;;);';
-  throws(() => vm.runInThisContext(code, { breakOnSigint: true }), { code: 'ERR_SCRIPT_EXECUTION_INTERRUPTED' });
+  throws(() => vm.runInThisContext(code, { breakOnSigint: true }), {
+    code: 'ERR_SCRIPT_EXECUTION_INTERRUPTED',
+  });
   equal(vm.runInThisContext('1', { breakOnSigint: true }), 1);
   equal(process.listenerCount('SIGINT'), 1);
   await new Promise(setImmediate);
 });
 
 check('measureMemory sees what is held', async (vm, { ok }) => {
-  const measure = async () => (await vm.measureMemory({ execution: 'eager' })).total.jsMemoryEstimate;
+  const measure = async () =>
+    (await vm.measureMemory({ execution: 'eager' })).total.jsMemoryEstimate;
   const before = await measure();
   globalThis.held = Array.from({ length: 1e6 }, () => 0.5);
   ok((await measure()) > before + 4e6);

@@ -44,6 +44,10 @@ impl Resolver {
                     self.imported(scope.as_deref(), specifier, request)?
                 }
                 Some(parent) if !is_path => self.bare(specifier, &parent, "import")?,
+                // A base such as an `http:` URL has paths, but no packages to look in.
+                None if !is_path && Url::can_parse(".", Some(parent)) => {
+                    return Err(Error::of_type("ERR_INVALID_URL", "Invalid URL".to_owned()));
+                }
                 _ => return Err(unresolvable(specifier, parent)),
             },
         };

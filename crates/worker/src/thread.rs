@@ -173,6 +173,12 @@ fn identity() -> Option<(u32, Key)> {
     IDENTITY.get()
 }
 
+/// Unlike the exit event, it needs no turn of the loop.
+#[binding]
+fn is_thread_running(id: u32) -> bool {
+    lock(&ADDRESSES).contains_key(&id)
+}
+
 /// Makes a port the one at which the main thread is reached.
 #[binding]
 fn set_main_address(key: Key) {

@@ -56,7 +56,11 @@ function loadGraph(root) {
     const locate = locatorFor(unit.url, answersByFolder);
     connect(
       unit,
-      unit.requests.map((it) => features.hooks ? unitFor(it.specifier, unit.url, it.attributes) : unitAt(locate(it.specifier), it.attributes)),
+      unit.requests.map((it) =>
+        features.hooks
+          ? unitFor(it.specifier, unit.url, it.attributes)
+          : unitAt(locate(it.specifier), it.attributes),
+      ),
     );
   };
   asOneLoad(() => walk(root, Status.LINKED, loadDependencies));

@@ -117,7 +117,8 @@ function unitFromText(location, text) {
  * @param {Record<string, string> | undefined} attributes
  */
 function unitFor(specifier, parentURL, attributes) {
-  if (features.hooks) return require('../hooks/esm').unitWithHooks(specifier, parentURL, attributes);
+  if (features.hooks)
+    return require('../hooks/esm').unitWithHooks(specifier, parentURL, attributes);
   return unitAt(locate(specifier, parentURL), attributes);
 }
 

@@ -77,7 +77,7 @@ async function runChain(name, firstInput, context) {
 
   /** @type {(depth: number) => Step} */
   function stepAt(depth) {
-    /** @type {Step} */
+    /** @type {(input: string, changes?: object) => Promise<any>} */
     const step = async (input, changes) => enter(depth, input, changes);
     return Object.defineProperty(step, 'name', { value: next });
   }

@@ -3,6 +3,7 @@
 // The hooks of `module.register()`, as the program's thread sees them. It blocks until each answer
 // comes, so a module graph still loads in one step. Steps without a hook never leave this thread.
 
+const native = require('native:worker');
 const process = require('../../process');
 const { loadImport, resolveImport } = require('./defaults');
 const { ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED } = require('./errors');
@@ -17,7 +18,10 @@ const { ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED } = require('./errors');
  * @property {{ resolve: boolean, load: boolean }} hooked
  */
 
-/** @type {{ port: import('../../worker_threads/port-handle').PortHandle, answers: Int32Array }} */
+/** A thread that runs out of memory ends without a word. */
+const LIFE_CHECK_MS = 500;
+
+/** @type {{ port: import('../../worker_threads/port-handle').PortHandle, answers: Int32Array, id: number }} */
 let link;
 let hooked = { resolve: false, load: false };
 
@@ -40,14 +44,17 @@ function startThread() {
   const { PortHandle } = require('../../worker_threads/port-handle');
   const { HOOKS_ENTRY } = require('../../worker_threads/thread');
   const { Worker } = require('../../worker_threads/worker');
-  const [key, farKey] = require('native:worker').openChannel();
+  const [key, farKey] = native.openChannel();
   const answers = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   const far = { [kPort]: new PortHandle(farKey, { message() {} }), [kClone]: true };
-  const worker = new Worker(HOOKS_ENTRY, { workerData: { port: far, answers }, transferList: [far] });
+  const worker = new Worker(HOOKS_ENTRY, {
+    workerData: { port: far, answers },
+    transferList: [far],
+  });
   worker.unref();
   const port = new PortHandle(key, { message: accept });
   port.start(true);
-  return { port, answers };
+  return { port, answers, id: worker.threadId };
 }
 
 /**
@@ -56,14 +63,16 @@ function startThread() {
  * @param {any[]} [transferList]
  */
 function ask(step, args, transferList) {
-  const { port, answers } = (link ??= startThread());
+  const { port, answers, id } = (link ??= startThread());
   const { NOTHING } = require('../../worker_threads/port-handle');
   port.post({ step, args }, transferList);
   for (;;) {
     const count = Atomics.load(answers, 0);
+    const isRunning = native.isThreadRunning(id);
     const answer = port.receive();
     if (answer !== NOTHING) return accept(answer);
-    Atomics.wait(answers, 0, count);
+    if (!isRunning) throw require('../../worker_threads/errors').ERR_WORKER_NOT_RUNNING();
+    Atomics.wait(answers, 0, count, LIFE_CHECK_MS);
   }
 }
 
