@@ -38,6 +38,7 @@ class Credentials {
 
   /** @param {number} bits */
   setOptions(bits) {
+    if (!(#native in this)) throw new TypeError('Illegal invocation');
     native.setOptions(this.#native, bits);
   }
 

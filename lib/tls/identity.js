@@ -5,6 +5,15 @@
 const { isIP } = require('../net/ip');
 const { ERR_TLS_CERT_ALTNAME_FORMAT, ERR_TLS_CERT_ALTNAME_INVALID } = require('./errors');
 
+/** @param {string} quoted */
+function unquote(quoted) {
+  try {
+    return JSON.parse(quoted);
+  } catch {
+    throw ERR_TLS_CERT_ALTNAME_FORMAT();
+  }
+}
+
 /**
  * Reads `subjectaltname`, where a value that could be mistaken for several is a JSON string.
  * @param {string} text
@@ -16,7 +25,7 @@ function parseAltNames(text) {
   while (entry.lastIndex < text.length) {
     const match = entry.exec(text);
     if (match === null) throw ERR_TLS_CERT_ALTNAME_FORMAT();
-    const value = match[2].replace(/"(?:[^"\\]|\\.)*"/g, (quoted) => JSON.parse(quoted));
+    const value = match[2].replace(/"(?:[^"\\]|\\.)*"/g, unquote);
     names.push({ kind: match[1], value });
   }
   return names;

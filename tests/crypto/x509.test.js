@@ -107,3 +107,8 @@ test('a certificate with any one byte changed is read or refused, without a cras
   }
   assert.ok(readable > 0 && readable < leaf.raw.length);
 });
+
+test('a quoted name that is not JSON is refused with a code', () => {
+  const check = () => require('node:tls').checkServerIdentity('a', { subjectaltname: 'DNS:"\\q"' });
+  assert.throws(check, { code: 'ERR_TLS_CERT_ALTNAME_FORMAT' });
+});

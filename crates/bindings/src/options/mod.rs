@@ -34,11 +34,10 @@ impl Options {
         options.exec_argv = words[..used].to_vec();
         let rest = &words[used..];
         options.arguments = rest.strip_prefix(&["--".to_owned()]).unwrap_or(rest).to_vec();
-        if options.has("--check") && options.has("--eval") {
-            return Err("either --check or --eval can be used, not both".into());
-        }
-        if options.has("--tls-min-v1.3") && options.has("--tls-max-v1.2") {
-            return Err("either --tls-min-v1.3 or --tls-max-v1.2 can be used, not both".into());
+        for (one, other) in table::EXCLUSIVE {
+            if options.has(one) && options.has(other) {
+                return Err(format!("either {one} or {other} can be used, not both"));
+            }
         }
         for head in table::FAMILIES.into_iter().filter(|head| !options.has(head)) {
             if let Some(name) = options.values.keys().find(|name| name.starts_with(head)) {

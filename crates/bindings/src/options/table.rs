@@ -185,6 +185,14 @@ pub const V8_IN_ENVIRONMENT: &str = "--expose-gc --interpreted-frames-native-sta
     --max-heap-size --max-old-space-size --max-semi-space-size --perf-basic-prof \
     --perf-basic-prof-only-functions --perf-prof --perf-prof-unwinding-info --stack-trace-limit";
 
+/// Pairs that cannot be given together.
+pub const EXCLUSIVE: &[(&str, &str)] = &[
+    ("--check", "--eval"),
+    ("--tls-min-v1.3", "--tls-max-v1.2"),
+    ("--use-openssl-ca", "--use-bundled-ca"),
+    ("--use-openssl-ca", "--use-system-ca"),
+];
+
 /// Accepted, also with `no-`: each is the default by now, or tunes a part that gyre does not have.
 pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allocations \
     --disable-wasm-trap-handler --es-module-specifier-resolution \
