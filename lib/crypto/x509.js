@@ -27,12 +27,13 @@ const NAME_OPTIONS = [
   ['singleLabelSubdomains', false, 0x10],
 ];
 
-/** @type {(options?: any) => number} */
-function matchingFlags(options = {}) {
+/** @type {(hasAltName: boolean, options?: any) => number} */
+function matchingFlags(hasAltName, options = {}) {
   checkObject(options, 'options');
   const { subject = 'default' } = options;
   checkString(subject, 'options.subject');
-  let flags = SUBJECT_FLAGS.get(subject);
+  // The subject stands in for a missing alternative name, which OpenSSL 4 does only if asked.
+  let flags = SUBJECT_FLAGS.get(subject === 'default' && !hasAltName ? 'always' : subject);
   if (flags === undefined) throw ERR_INVALID_ARG_VALUE('options.subject', subject);
   for (const [name, usual, flag] of NAME_OPTIONS) {
     const { [name]: value = usual } = options;
@@ -261,12 +262,14 @@ class X509Certificate {
   #match(kind, value, name, options) {
     checkString(value, name);
     if (value.includes('\0')) throw ERR_INVALID_ARG_VALUE(name, value);
-    return native.matchName(this.#handle, kind, value, matchingFlags(options));
+    const altNames = this.#described.subjectAltName?.split(', ') ?? [];
+    const hasAltName = altNames.some((/** @type {string} */ it) => it.startsWith(`${kind}:`));
+    return native.matchName(this.#handle, kind, value, matchingFlags(hasAltName, options));
   }
 
   /** @type {(name: any, options?: any) => string | undefined} */
   checkHost(name, options) {
-    return this.#match('host', name, 'name', options);
+    return this.#match('DNS', name, 'name', options);
   }
 
   /** @type {(email: any, options?: any) => string | undefined} */
@@ -276,7 +279,7 @@ class X509Certificate {
 
   /** @type {(ip: any, options?: any) => string | undefined} */
   checkIP(ip, options) {
-    return this.#match('ip', ip, 'ip', options);
+    return this.#match('IP', ip, 'ip', options);
   }
 
   /** @param {any} otherCert */

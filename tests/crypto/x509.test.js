@@ -61,6 +61,7 @@ test('names, issuers and keys are checked', () => {
   assert.equal(leaf.checkHost('www.gyre.test'), '*.gyre.test');
   assert.equal(leaf.checkHost('www.gyre.test', { wildcards: false }), undefined);
   assert.deepEqual([leaf.checkIP('::1'), leaf.checkEmail('me@gyre.test')], ['::1', 'me@gyre.test']);
+  assert.deepEqual([leaf.checkHost('leaf'), root.checkHost('root')], [undefined, 'Root']);
   assert.ok(leaf.checkIssued(root) && !root.checkIssued(leaf));
   assert.ok(leaf.verify(root.publicKey) && !leaf.verify(leaf.publicKey));
   const key = createPrivateKey(load('leaf.key'));

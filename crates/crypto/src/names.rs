@@ -108,9 +108,10 @@ fn other_name(name: &GeneralNameRef) -> Option<String> {
 pub fn general(name: &GeneralNameRef) -> String {
     // SAFETY: the name is live.
     let (kind, content) = unsafe { ((*name.as_ptr()).type_, (*name.as_ptr()).d) };
-    // SAFETY: it is called only for the kinds whose content is a string.
     let text = || {
-        Some(quoted(&latin1(unsafe { Asn1StringRef::from_ptr(content.cast()) }.as_slice()), false))
+        // SAFETY: it is called only for the kinds whose content is a string.
+        let string = unsafe { Asn1StringRef::from_ptr(content.cast()) };
+        Some(quoted(&latin1(string.as_slice()), false))
     };
     let directory = |name| print(name, UNKNOWN_AS_DER | REVERSED_WITH_COMMAS);
     let (label, value) = match kind {
@@ -121,8 +122,8 @@ pub fn general(name: &GeneralNameRef) -> String {
         ffi::GEN_DIRNAME => {
             ("DirName", name.directory_name().and_then(directory).map(|text| quoted(&text, true)))
         }
-        // SAFETY: the content of this kind is an object identifier.
         ffi::GEN_RID => {
+            // SAFETY: the content of this kind is an object identifier.
             ("Registered ID", Some(dotted(unsafe { Asn1ObjectRef::from_ptr(content.cast()) })))
         }
         ffi::GEN_OTHERNAME => ("othername", other_name(name)),

@@ -102,7 +102,7 @@ fn is_signed_by(certificate: Certificate, key: Pkey) -> bool {
     is_signed
 }
 
-/// The name that matches. `kind` is `host`, `email` or `ip`.
+/// The name that matches. `kind` is `DNS`, `email` or `IP`.
 #[binding]
 fn match_name(it: Certificate, kind: &str, name: CString, flags: u32) -> Result<Option<String>> {
     let (it, text, length, mut matched) =
@@ -110,7 +110,7 @@ fn match_name(it: Certificate, kind: &str, name: CString, flags: u32) -> Result<
     // SAFETY: the certificate and the name are live, and a name that is handed back is ours.
     let (status, matched) = unsafe {
         let status = match kind {
-            "host" => ffi::X509_check_host(it, text, length, flags, &mut matched),
+            "DNS" => ffi::X509_check_host(it, text, length, flags, &mut matched),
             "email" => ffi::X509_check_email(it, text, length, flags),
             _ => ffi::X509_check_ip_asc(it, text, flags),
         };
@@ -119,7 +119,7 @@ fn match_name(it: Certificate, kind: &str, name: CString, flags: u32) -> Result<
         (status, copy)
     };
     clear_errors();
-    let invalid = if kind == "ip" { "Invalid IP" } else { "Invalid name" };
+    let invalid = if kind == "IP" { "Invalid IP" } else { "Invalid name" };
     match status {
         1 => Ok(Some(matched.unwrap_or_else(|| name.to_string_lossy().into_owned()))),
         0 => Ok(None),

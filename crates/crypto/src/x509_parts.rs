@@ -36,8 +36,11 @@ fn certificate_key_info(certificate: Native<X509>) -> Result<Option<Bytes>> {
     Ok(signed_fields(&certificate.to_der()?).get(5).map(copy))
 }
 
-/// The name's DER, and its attributes with their types, grouped as they are there.
-fn name_parts(name: &X509NameRef) -> Result<(Bytes, Vec<Vec<(String, Option<String>)>>)> {
+/// A type and its value.
+type Attribute = (String, Option<String>);
+
+/// The name's DER, and its attributes, grouped as they are there.
+fn name_parts(name: &X509NameRef) -> Result<(Bytes, Vec<Vec<Attribute>>)> {
     let (raw, mut entries) = (name.to_der()?, name.entries());
     let group = |set: &[u8]| {
         let entries = entries.by_ref().take(fields(set).len());

@@ -297,7 +297,11 @@ fn explain_archive(stack: ErrorStack) -> Error {
             message: "Unsupported PKCS12 PFX data",
         },
         first => {
-            let message = first.and_then(|error| error.reason()).unwrap_or("Unknown error");
+            let message = match first.and_then(|error| error.reason()) {
+                // A length that runs past the end, in the words of OpenSSL's stream reader.
+                Some("too long") => "not enough data",
+                reason => reason.unwrap_or("Unknown error"),
+            };
             Error::Refused { code: "", message }
         }
     }
