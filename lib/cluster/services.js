@@ -55,7 +55,11 @@ class Service {
     this.handle = bound;
     this.users.add(line);
     const { BareDescriptor } = require('../child_process/handles');
-    line.reply(query, { id: this.id, data: this.data }, isUdp ? new BareDescriptor(bound.fd) : bound);
+    line.reply(
+      query,
+      { id: this.id, data: this.data },
+      isUdp ? new BareDescriptor(bound.fd) : bound,
+    );
   }
 
   /** @param {Line} line */

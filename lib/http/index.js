@@ -54,16 +54,18 @@ function setMaxIdleHTTPParsers(max) {
 
 /**
  * @param {any} [proxyEnv]
- * @returns {() => void} Puts the previous global agent back.
+ * @returns {() => void} Puts the previous global agents back.
  */
 function setGlobalProxyFromEnv(proxyEnv = process.env) {
   checkObject(proxyEnv, 'proxyEnv');
-  const previous = agents.globalAgent;
-  agents.globalAgent = agents.createGlobalAgent(proxyEnv);
+  const https = require('../https');
+  const previous = [agents.globalAgent, https.globalAgent];
+  const made = [undefined, https.Agent].map((Kind) => agents.createGlobalAgent(proxyEnv, Kind));
+  [agents.globalAgent, https.globalAgent] = made;
   const previousEnv = proxySettings.env;
   proxySettings.env = { ...proxyEnv };
   return () => {
-    agents.globalAgent = previous;
+    [agents.globalAgent, https.globalAgent] = previous;
     proxySettings.env = previousEnv;
   };
 }

@@ -4,6 +4,7 @@
 
 const { Buffer } = require('../buffer');
 const { Agent: HttpAgent } = require('../http/agent/agent');
+const { kProxy } = require('../http/symbols');
 const { inherit } = require('../stream/legacy');
 
 const DEFAULT_CACHED_SESSIONS = 100;
@@ -54,6 +55,24 @@ function spellCounted(value) {
   return `${text.length}:${text}`;
 }
 
+/**
+ * @param {any} agent
+ * @param {any} options
+ */
+function connect(agent, options) {
+  const name = options._agentKey;
+  if (name) options.session ??= agent._getSession(name);
+  const socket = require('../tls').connect(options);
+  if (agent?.listenerCount?.('keylog') > 0) {
+    socket.on('keylog', (/** @type {Uint8Array} */ line) => agent.emit('keylog', line, socket));
+  }
+  if (name && agent.maxCachedSessions > 0) {
+    socket.on('session', (/** @type {Uint8Array} */ it) => agent._cacheSession(name, it));
+    socket.once('close', (/** @type {boolean} */ failed) => failed && agent._evictSession(name));
+  }
+  return socket;
+}
+
 /** @type {ThisType<any> & Record<string, any>} */
 const methods = {
   /** @param {any} [options] */
@@ -72,17 +91,21 @@ const methods = {
     const options = { ...args.slice(0, 3).find((it) => typeof it === 'object' && it !== null) };
     if (typeof args[0] === 'number') options.port = args[0];
     if (typeof args[1] === 'string') options.host = args[1];
-    const name = options._agentKey;
-    if (name) options.session ??= this._getSession(name);
-    const socket = require('../tls').connect(options);
-    if (this?.listenerCount?.('keylog') > 0) {
-      socket.on('keylog', (/** @type {Uint8Array} */ line) => this.emit('keylog', line, socket));
-    }
-    if (name && this.maxCachedSessions > 0) {
-      socket.on('session', (/** @type {Uint8Array} */ it) => this._cacheSession(name, it));
-      socket.once('close', (/** @type {boolean} */ failed) => failed && this._evictSession(name));
-    }
-    return socket;
+    const proxy = this?.[kProxy];
+    if (!proxy?.serves(options)) return connect(this, options);
+    const done = args.at(-1);
+    require('./tunnel').openTunnel(proxy, options, (error, carrier) => {
+      if (error) return done(error);
+      let socket;
+      try {
+        socket = connect(this, { ...options, socket: carrier }).setTimeout(options.timeout ?? 0);
+      } catch (refusal) {
+        carrier.destroy();
+        return done(refusal);
+      }
+      return done(null, socket);
+    });
+    return undefined;
   },
 
   /** @param {string} name */

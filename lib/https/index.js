@@ -3,6 +3,8 @@
 // HTTP over TLS. Many packages only make an agent as they load, so `tls` loads on first use.
 
 const { defineLazy } = require('../boot/lazy');
+const { createGlobalAgent } = require('../http/agent/global');
+const { proxySettings } = require('../http/agent/proxy-settings');
 const { mergeOptions, optionsOfUrl } = require('../http/client/options');
 const { ClientRequest } = require('../http/client/request');
 const { Agent } = require('./agent');
@@ -35,7 +37,7 @@ function createServer(options, requestListener) {
 
 module.exports = {
   Agent,
-  globalAgent: new Agent({ keepAlive: true, scheduling: 'lifo', timeout: 5000 }),
+  globalAgent: createGlobalAgent(proxySettings.env, Agent),
   createServer,
   get,
   request,

@@ -42,7 +42,11 @@ function contextFor(options) {
   if (!isFixed || options.key || settings.createSecureContext !== createSecureContext) {
     return settings.createSecureContext(options);
   }
-  const { DEFAULT_MIN_VERSION: min, DEFAULT_MAX_VERSION: max, DEFAULT_ECDH_CURVE: curve } = settings;
+  const {
+    DEFAULT_MIN_VERSION: min,
+    DEFAULT_MAX_VERSION: max,
+    DEFAULT_ECDH_CURVE: curve,
+  } = settings;
   const inputs = [...values, min, max, curve, settings.DEFAULT_CIPHERS, defaultRoots()];
   if (!lastMade?.inputs.every((input, index) => input === inputs[index])) {
     lastMade = { inputs, context: createSecureContext(options) };

@@ -65,11 +65,11 @@ const QUESTIONS = [
  * @param {any} socket
  * @param {Hello} hello
  */
-function chooseProtocol(socket, { servername = false, protocols }) {
+function chooseProtocol(socket, { servername: name, protocols }) {
   const { ALPNCallback } = socket._tlsOptions;
   if (!ALPNCallback || protocols.length === 0) return;
   const { link } = socket._handle;
-  const choice = ALPNCallback.call(socket, { servername, protocols: [...protocols] });
+  const choice = ALPNCallback.call(socket, { servername: name ?? false, protocols: [...protocols] });
   if (choice !== undefined && !protocols.includes(choice)) {
     throw errors.ERR_TLS_ALPN_CALLBACK_INVALID_RESULT(choice, protocols);
   }

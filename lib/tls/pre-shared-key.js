@@ -41,7 +41,11 @@ function findKey(socket, clue, maxKey, maxIdentity) {
       throw ERR_INVALID_ARG_VALUE('psk', psk.byteLength, `Pre-shared key exceeds ${maxKey} bytes`);
     }
     if (Buffer.byteLength(identity) > maxIdentity) {
-      throw ERR_INVALID_ARG_VALUE('identity', identity, `PSK identity exceeds ${maxIdentity} bytes`);
+      throw ERR_INVALID_ARG_VALUE(
+        'identity',
+        identity,
+        `PSK identity exceeds ${maxIdentity} bytes`,
+      );
     }
     return [psk, identity];
   } catch (error) {

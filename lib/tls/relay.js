@@ -20,7 +20,9 @@ class Relay extends Resource {
     super('JSSTREAM');
     this.duplex = duplex;
     this.onGone = onGone;
-    [this.key, this.link] = native.createRelay(this);
+    const [key, link] = native.createRelay(this);
+    this.key = key;
+    this.link = link;
     this.acknowledge = (/** @type {unknown} */ error) => native.relayDone(this.link, !!error);
     duplex.on('data', (/** @type {unknown} */ chunk) => this.take(chunk));
     duplex.once('end', () => native.relayEnd(this.link, false));

@@ -80,9 +80,13 @@ const sources = {
     try {
       return path ? certificatesIn(path) : [];
     } catch (/** @type {any} */ error) {
-      const why = error.errno ? require('../errors/system').errnoMessage(error.errno) : error.message;
+      const why = error.errno
+        ? require('../errors/system').errnoMessage(error.errno)
+        : error.message;
       const reason = why[0].toUpperCase() + why.slice(1);
-      process.stderr.write(`Warning: Ignoring extra certs from \`${path}\`, load failed: ${reason}\n`);
+      process.stderr.write(
+        `Warning: Ignoring extra certs from \`${path}\`, load failed: ${reason}\n`,
+      );
       return [];
     }
   },

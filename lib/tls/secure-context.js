@@ -119,9 +119,11 @@ function setIdentities(context, options) {
   for (const entry of listOf(options.pfx)) {
     context.loadPKCS12(entry?.buf ?? entry, entry?.passphrase || passphrase);
   }
-  const [client, , identifier] = ['clientCertEngine', 'privateKeyEngine', 'privateKeyIdentifier'].map(
-    (name) => textOption(options, name),
-  );
+  const [client, , identifier] = [
+    'clientCertEngine',
+    'privateKeyEngine',
+    'privateKeyIdentifier',
+  ].map((name) => textOption(options, name));
   if (client || identifier) throw ERR_CRYPTO_CUSTOM_ENGINE_NOT_SUPPORTED();
 }
 

@@ -91,7 +91,9 @@ function onConnection(carrier) {
  * @param {Function} answer
  */
 function findContext(name, answer) {
-  const entry = this.server._contexts.findLast((/** @type {any} */ [pattern]) => pattern.test(name));
+  const entry = this.server._contexts.findLast((/** @type {any} */ [pattern]) =>
+    pattern.test(name),
+  );
   answer(null, entry?.[1]);
 }
 

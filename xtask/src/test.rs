@@ -13,7 +13,8 @@ const LIMIT: Duration = Duration::from_secs(120);
 const PACKAGE_TESTS: &str = "tests/packages";
 const EXAMPLES: &str = "tests/examples";
 /// The programs that tests start, and their Debian packages.
-const PROGRAMS: &[(&str, &str)] = &[("curl", "curl"), ("wrk", "wrk"), ("dnsmasq", "dnsmasq-base")];
+const PROGRAMS: &[(&str, &str)] =
+    &[("curl", "curl"), ("wrk", "wrk"), ("openssl", "openssl"), ("dnsmasq", "dnsmasq-base")];
 
 #[derive(Default)]
 struct Score {
@@ -46,6 +47,7 @@ pub fn run(mut args: Arguments) -> Result<bool> {
 
     debian::provide_programs(PROGRAMS)?;
     if files.iter().any(|file| file.starts_with(PACKAGE_TESTS)) {
+        debian::provide_packages(&["postgresql"])?;
         npm::provide(&project::root().join(PACKAGE_TESTS))?;
     }
     let gyre = executable.provide()?;

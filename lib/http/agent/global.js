@@ -5,9 +5,12 @@
 const { Agent } = require('./agent');
 const { proxySettings } = require('./proxy-settings');
 
-/** @param {object} [proxyEnv] */
-function createGlobalAgent(proxyEnv) {
-  return new Agent({ keepAlive: true, scheduling: 'lifo', timeout: 5000, proxyEnv });
+/**
+ * @param {object} [proxyEnv]
+ * @param {any} [Kind]
+ */
+function createGlobalAgent(proxyEnv, Kind = Agent) {
+  return new Kind({ keepAlive: true, scheduling: 'lifo', timeout: 5000, proxyEnv });
 }
 
 module.exports = {

@@ -1,6 +1,7 @@
 'use strict';
 
 // The `proxyEnv` option: plain HTTP requests go to a forward proxy, with their whole URL as target.
+// HTTPS requests go through a tunnel that it opens.
 
 const { Buffer } = require('../../buffer');
 const net = require('../../net');
@@ -53,7 +54,7 @@ class ForwardProxy {
    * @param {string} authority
    */
   prepare(request, options, authority) {
-    if (!this.serves(options)) return;
+    if (request.agent.protocol !== 'http:' || !this.serves(options)) return;
     if (request.path.startsWith('/')) request.path = `http://${authority}${request.path}`;
     const fields = [['proxy-connection', request.shouldKeepAlive ? 'keep-alive' : 'close']];
     if (this.authorization) fields.push(['proxy-authorization', this.authorization]);
@@ -70,8 +71,10 @@ class ForwardProxy {
    * @param {Function} [listener]
    */
   connect({ timeout, noDelay }, listener) {
-    if (this.isSecure) throw require('../../errors').notBuilt('A proxy that is reached by HTTPS');
-    return net.connect({ host: this.host, port: this.port, timeout, noDelay }, listener);
+    const { host, port } = this;
+    if (!this.isSecure) return net.connect({ host, port, timeout, noDelay }, listener);
+    const servername = net.isIP(host) ? undefined : host;
+    return require('../../tls').connect({ host, port, servername, timeout, noDelay }, listener);
   }
 }
 
@@ -81,7 +84,8 @@ class ForwardProxy {
  * @returns {ForwardProxy | undefined}
  */
 function proxyFor(protocol, env) {
-  const address = protocol === 'http:' && (env.http_proxy || env.HTTP_PROXY);
+  const name = `${protocol.slice(0, -1)}_proxy`;
+  const address = env[name] || env[name.toUpperCase()];
   if (!address) return undefined;
   const url = /[\r\n]/.test(address) ? null : URL.parse(address);
   // The message may be logged, so it leaves the password out.

@@ -202,4 +202,11 @@ methods[captureRejectionSymbol] = function onRejection(error, event, ...args) {
   response.end(STATUS_CODES[500]);
 };
 
-module.exports = { Server, connectionListener, initServer, prepareToClose, startChecking, storeHTTPOptions };
+module.exports = {
+  Server,
+  connectionListener,
+  initServer,
+  prepareToClose,
+  startChecking,
+  storeHTTPOptions,
+};

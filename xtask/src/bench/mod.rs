@@ -28,7 +28,7 @@ pub fn run(mut args: Arguments) -> Result<bool> {
     programs.retain(|program| matches(&program.name, &filters));
     ensure!(!programs.is_empty(), "no program matches");
     if programs.iter().any(|program| program.kind == Kind::Server) {
-        debian::provide_programs(&[("wrk", "wrk"), ("curl", "curl")])?;
+        debian::provide_programs(&[("wrk", "wrk"), ("curl", "curl"), ("openssl", "openssl")])?;
     }
     npm::provide(&project::root().join("bench"))?;
     let runtimes = names.iter().map(|name| Runtime::provide(name, &executable));

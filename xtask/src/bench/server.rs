@@ -22,10 +22,12 @@ pub fn measure(
     first_answer: &mut Option<String>,
 ) -> Result<Sample> {
     let server = Server::start(runtime, script)?;
-    let url = format!("http://{}/users/42", server.address);
+    let is_secure = script.file_name().is_some_and(|it| it.to_string_lossy().starts_with("https-"));
+    let url = format!("http{}://{}/users/42", if is_secure { "s" } else { "" }, server.address);
 
     let answer = command!("curl", "--fail", "--silent", "--show-error", "--noproxy", "*", url)
-        .args(["--max-time", "10"])
+        // A server that speaks TLS has just made its own certificate.
+        .args(["--max-time", "10", "--insecure"])
         .read()?
         .replace(&server.address.to_string(), "HOST");
     ensure!(*first_answer.get_or_insert_with(|| answer.clone()) == answer, "its answer differs");

@@ -79,6 +79,7 @@ impl Suite {
             .current_dir(&self.root)
             .envs([("NODE_SKIP_FLAG_CHECK", "1"), ("NODE_TEST_KNOWN_GLOBALS", "0")])
             .env("TEST_SERIAL_ID", &id)
+            .env_remove("NODE_EXTRA_CA_CERTS")
             .envs(directive(&header, "// Env:").filter_map(|pair| pair.split_once('=')));
         let outcome = job::run(command, limit)?;
         // Only a test that died leaves it behind.

@@ -221,7 +221,16 @@ impl Connection {
         match unsafe { ffi::SSL_get_error(ssl, status) } {
             ffi::SSL_ERROR_WANT_READ | ffi::SSL_ERROR_WANT_CLIENT_HELLO_CB => Ok(Read::Blocked),
             ffi::SSL_ERROR_ZERO_RETURN => Ok(Read::Closed),
-            _ => Err(ErrorStack::get().into()),
+            _ => Err(protocol_errors().into()),
         }
     }
+}
+
+/// The error queue from its first entry about TLS. Those before it say which primitive noticed.
+fn protocol_errors() -> ErrorStack {
+    const ERR_LIB_SSL: c_int = 20;
+    let stack = ErrorStack::get();
+    let first = stack.errors().iter().position(|error| error.library_code() == ERR_LIB_SSL);
+    stack.errors()[first.unwrap_or(0)..].iter().for_each(|error| error.put());
+    ErrorStack::get()
 }
