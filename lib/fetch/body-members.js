@@ -64,10 +64,7 @@ function toFormData(content, headers) {
   const bytes = viewOf(chunksOf(content));
   if (type?.essence === 'application/x-www-form-urlencoded') {
     const form = new FormData();
-    // The constructor drops one leading question mark.
-    const params = /** @type {any} */ (
-      new URLSearchParams(`?${decodeWebUtf8(bytes, false, true)}`)
-    );
+    const params = /** @type {any} */ (new URLSearchParams(decodeWebUtf8(bytes, false, true)));
     for (const pair of params) entriesOf(form).push(pair);
     return form;
   }

@@ -1,0 +1,99 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { execFile, execFileSync } = require('node:child_process');
+const { once } = require('node:events');
+const http = require('node:http');
+const https = require('node:https');
+const net = require('node:net');
+const { pipeline } = require('node:stream');
+const { test } = require('node:test');
+const { setImmediate } = require('node:timers/promises');
+const tls = require('node:tls');
+const { promisify } = require('node:util');
+const { listen } = require('../http/support');
+const { causedBy, echo, fetchJson, serve } = require('./support');
+
+/** A key and its self-signed certificate, in one text. */
+function makePem(altName) {
+  const options =
+    '-x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test';
+  const args = ['req', ...options.split(' '), '-addext', `subjectAltName=${altName}`];
+  return execFileSync('openssl', args, { encoding: 'utf8', stdio: 'pipe' });
+}
+
+const [trusted, unknown, misnamed] = ['IP:127.0.0.1', 'IP:127.0.0.1', 'DNS:other.test'].map(
+  makePem,
+);
+tls.setDefaultCACertificates(
+  [trusted, misnamed].map((pem) => pem.slice(pem.indexOf('-----BEGIN CERT'))),
+);
+
+async function serveSecurely(t, pem) {
+  return `https://127.0.0.1:${await listen(t, https.createServer({ key: pem, cert: pem }, echo))}`;
+}
+
+/** A proxy that logs its requests, and opens tunnels to `origin` for those with credentials. */
+async function serveProxy(t, origin) {
+  const log = [];
+  const note = ({ method, url, headers }) =>
+    log.push([method, url, headers['proxy-authorization']]);
+  const server = http.createServer((request, response) => echo(request, response, note(request)));
+  server.on('connect', (request, socket) => {
+    note(request);
+    if (!request.headers['proxy-authorization']) return socket.end('HTTP/1.1 403 No\r\n\r\n');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, net.connect(new URL(origin).port, '127.0.0.1'), socket, () => {});
+  });
+  return { log, host: new URL(await serve(t, server)).host };
+}
+
+test('HTTPS keeps its connection, and carries a large body', async (t) => {
+  const origin = await serveSecurely(t, trusted);
+  const { port } = await fetchJson(origin);
+  await setImmediate();
+  const body = 'a'.repeat(1_000_000);
+  const second = await fetchJson(origin, { method: 'POST', body });
+  assert.deepEqual([second.port, second.body], [port, body]);
+});
+
+test('an unknown or misnamed certificate is refused, by WebSocket too', async (t) => {
+  const origin = await serveSecurely(t, unknown);
+  await assert.rejects(fetch(origin), causedBy('DEPTH_ZERO_SELF_SIGNED_CERT'));
+  await once(new WebSocket(origin), 'error');
+  await assert.rejects(
+    fetch(await serveSecurely(t, misnamed)),
+    causedBy('ERR_TLS_CERT_ALTNAME_INVALID'),
+  );
+});
+
+test('HTTPS goes through a tunnel, and the origin never sees the proxy’s credentials', async (t) => {
+  const origin = await serveSecurely(t, trusted);
+  const { log, host } = await serveProxy(t, origin);
+  const restore = http.setGlobalProxyFromEnv({ https_proxy: `http://a:b@${host}` });
+  assert.equal(
+    (await fetchJson(origin).finally(restore)).headers['proxy-authorization'],
+    undefined,
+  );
+  await fetchJson(origin);
+  assert.deepEqual(log, [['CONNECT', new URL(origin).host, 'Basic YTpi']]);
+
+  t.after(http.setGlobalProxyFromEnv({ https_proxy: `http://${host}` }));
+  await assert.rejects(fetch(origin), { message: 'fetch failed' });
+});
+
+test('the proxy variables count only when asked for, and NO_PROXY exempts', async (t) => {
+  const origin = await serve(t, echo);
+  const { log, host } = await serveProxy(t, origin);
+  async function isProxied(flags, env) {
+    const args = [...flags, '-e', `fetch('${origin}/a').then((response) => response.text())`];
+    await promisify(execFile)(process.execPath, args, {
+      env: { HTTP_PROXY: `http://${host}`, ...env },
+    });
+    return log.pop()?.[1] === `${origin}/a`;
+  }
+  assert.equal(await isProxied([], {}), false);
+  assert.equal(await isProxied([], { NODE_USE_ENV_PROXY: '1' }), true);
+  assert.equal(await isProxied(['--use-env-proxy'], {}), true);
+  assert.equal(await isProxied(['--use-env-proxy'], { NO_PROXY: 'a.test, 127.0.0.1' }), false);
+});
