@@ -1,6 +1,6 @@
 //! Encrypting and decrypting with a symmetric cipher.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_int;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
@@ -18,6 +18,8 @@ use crate::job::{Input, Started, clear_errors, run_over};
 
 const MAX_TAG: usize = 16;
 
+type Tag = [u8; MAX_TAG];
+
 /// An encryption or decryption in progress.
 struct Session {
     context: CipherCtx,
@@ -26,7 +28,7 @@ struct Session {
     has_input: bool,
     tag_size: usize,
     /// Made by `finish`. OpenSSL gives it only once.
-    tag: [u8; MAX_TAG],
+    tag: Tag,
     /// A single-pass mode checks its tag in `update`, but programs expect to hear from `final`.
     is_forged: bool,
 }
@@ -156,7 +158,23 @@ impl Session {
     }
 }
 
-type Handle = Native<RefCell<Session>>;
+/// Finishing frees the session, and so wipes its key, without waiting for the garbage collector.
+struct Slot {
+    session: RefCell<Option<Session>>,
+    tag: Cell<Tag>,
+}
+
+type Handle = Native<Slot>;
+
+fn finished() -> Failure {
+    Error::plain("ERR_CRYPTO_INVALID_STATE", "Invalid state").into()
+}
+
+impl Slot {
+    fn with<T>(&self, body: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+        body(self.session.borrow_mut().as_mut().ok_or_else(finished)?)
+    }
+}
 
 #[binding]
 fn begin_cipher(
@@ -168,7 +186,10 @@ fn begin_cipher(
 ) -> Result<Handle> {
     const TYPICAL_SIZE: usize = 1024;
     let session = Session::new(Arc::clone(&algorithm), is_encrypting, key, iv, tag_size)?;
-    Ok(Native::with_size(RefCell::new(session), TYPICAL_SIZE))
+    Ok(Native::with_size(
+        Slot { session: RefCell::new(Some(session)), tag: Cell::default() },
+        TYPICAL_SIZE,
+    ))
 }
 
 /// The size of an output that has been put in `scratch`, or else the output as a Buffer.
@@ -182,13 +203,13 @@ fn hand_over<'s>(scope: &mut Scope<'s, '_>, out: Vec<u8>, scratch: &mut [u8]) ->
 #[binding]
 fn update_cipher<'s>(
     scope: &mut Scope<'s, '_>,
-    session: Handle,
+    slot: Handle,
     input: Value<'s>,
     encoding: Encoding,
     scratch: &mut [u8],
 ) -> Result<Value<'s>> {
     let mut out = Vec::new();
-    let mut update = |bytes: &[u8]| session.borrow_mut().update(bytes, &mut out);
+    let mut update = |bytes: &[u8]| slot.with(|session| session.update(bytes, &mut out));
     match input.try_cast::<v8::String>() {
         Ok(text) => encoding.with_bytes(Text::new(scope, text), update),
         Err(_) => update(FromJs::from_js(scope, input)?),
@@ -199,32 +220,37 @@ fn update_cipher<'s>(
 #[binding]
 fn finish_cipher<'s>(
     scope: &mut Scope<'s, '_>,
-    session: Handle,
+    slot: Handle,
     scratch: &mut [u8],
 ) -> Result<Value<'s>> {
     let mut out = Vec::new();
-    session.borrow_mut().finish(&mut out)?;
+    let mut session = slot.session.take().ok_or_else(finished)?;
+    session.finish(&mut out)?;
+    slot.tag.set(session.tag);
     hand_over(scope, out, scratch)
 }
 
 #[binding]
-fn set_cipher_padding(session: Handle, is_on: bool) {
-    session.borrow_mut().context.set_padding(is_on);
+fn set_cipher_padding(slot: Handle, is_on: bool) -> Result {
+    slot.with(|session| {
+        session.context.set_padding(is_on);
+        Ok(())
+    })
 }
 
 #[binding]
-fn add_associated_data(session: Handle, data: &[u8], message_size: Option<i32>) -> bool {
-    session.borrow_mut().add_associated(data, message_size).is_ok()
+fn add_associated_data(slot: Handle, data: &[u8], message_size: Option<i32>) -> bool {
+    slot.with(|session| session.add_associated(data, message_size)).is_ok()
 }
 
 #[binding]
-fn read_cipher_tag(session: Handle, out: &mut [u8]) {
-    out.iter_mut().zip(session.borrow().tag).for_each(|(to, from)| *to = from);
+fn read_cipher_tag(slot: Handle, out: &mut [u8]) {
+    out.iter_mut().zip(slot.tag.get()).for_each(|(to, from)| *to = from);
 }
 
 #[binding]
-fn set_cipher_tag(session: Handle, tag: Input) -> Result {
-    session.borrow_mut().context.set_tag(&tag).map_err(|_| invalid_tag(tag.len()))
+fn set_cipher_tag(slot: Handle, tag: Input) -> Result {
+    slot.with(|session| session.context.set_tag(&tag).map_err(|_| invalid_tag(tag.len())))
 }
 
 /// A whole message at once. Any tag follows the ciphertext.

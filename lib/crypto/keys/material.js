@@ -80,7 +80,7 @@ class Material {
   /** @returns {Portable} */
   toPortable() {
     const { type, handle } = this;
-    if (type === 'secret') return { type, bytes: handle };
+    if (type === 'secret') return { type, bytes: copyOf(handle) };
     const structure = type === 'private' ? 'PrivateKeyInfo' : 'SubjectPublicKeyInfo';
     return { type, bytes: native.encodeKey(handle, type === 'private', 'DER', structure) };
   }
