@@ -47,7 +47,9 @@ function reallyExit(code) {
   require('./stdio').flushOutput();
   native.exit(code | 0);
   // A worker is stopped at the next loop or call, which must not be one of the program's.
-  for (;;);
+  for (let i = 0; i < 1e6; i++);
+  // Except while it is paused in the debugger, when V8 puts that off.
+  throw new Error('The worker has exited');
 }
 
 /** @param {number | string} [code] */

@@ -110,7 +110,8 @@ function run(entry) {
 function meetDebuggers(entry) {
   const title = `[worker ${thread.id}] ${thread.name}`.trimEnd();
   const url = entry.path ? require('native:module').fileUrl(entry.path) : (entry.url ?? '');
-  if (require('../inspector/thread').native.announceWorker(thread.id, title, url)) pauseOnEntry();
+  const isDebugged = require('../inspector/thread').native.announceWorker(thread.id, title, url);
+  if (isDebugged && !('code' in entry)) pauseOnEntry();
 }
 
 function runWorker() {

@@ -308,12 +308,20 @@ class Worker extends EventEmitter {
 
   /** @param {object} [options] */
   startCpuProfile(options) {
-    return require('../inspector/profilers').startWorkerProfile('cpu', options, this.#ask.bind(this));
+    return require('../inspector/profilers').startWorkerProfile(
+      'cpu',
+      options,
+      this.#ask.bind(this),
+    );
   }
 
   /** @param {object} [options] */
   startHeapProfile(options) {
-    return require('../inspector/profilers').startWorkerProfile('heap', options, this.#ask.bind(this));
+    return require('../inspector/profilers').startWorkerProfile(
+      'heap',
+      options,
+      this.#ask.bind(this),
+    );
   }
 
   /**

@@ -21,7 +21,9 @@ test('a command gives its result or its error', async (t) => {
   const { result } = await session.post('Runtime.evaluate', { expression: '"é字" + "😀"' });
   assert.strictEqual(result.value, 'é字😀');
   await assert.rejects(session.post('No.such'), { code: 'ERR_INSPECTOR_COMMAND' });
-  await assert.rejects(new Session().post('Runtime.enable'), { code: 'ERR_INSPECTOR_NOT_CONNECTED' });
+  await assert.rejects(new Session().post('Runtime.enable'), {
+    code: 'ERR_INSPECTOR_NOT_CONNECTED',
+  });
 });
 
 test('disconnecting fails the commands that wait', async (t) => {
@@ -81,6 +83,16 @@ test('a worker reaches a main thread that is stuck in a loop', () => {
   const deadline = Date.now() + 20_000;
   while (Atomics.load(globalThis.released, 0) === 0 && Date.now() < deadline);
   assert.strictEqual(globalThis.released[0], 1);
+});
+
+test('a worker that exits while it is paused stays stopped', async () => {
+  const code = `const session = new (require('node:inspector').Session)();
+    session.connect();
+    session.on('Debugger.paused', () => process.exit(2));
+    session.post('Debugger.enable');
+    debugger;
+    for (;;);`;
+  assert.deepStrictEqual(await once(new Worker(code, { eval: true }), 'exit'), [2]);
 });
 
 test('queryObjects finds the instances that are alive', () => {

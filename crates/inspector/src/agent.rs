@@ -13,7 +13,7 @@ use v8::inspector::{
     StringBuffer, StringView, V8Inspector, V8InspectorClient, V8InspectorClientImpl,
 };
 
-use crate::mailbox::{Mailbox, serve_while};
+use crate::mailbox::{Mailbox, keep_terminating, serve_while};
 use crate::session::{Origin, Session, SessionId, Sink};
 use crate::with_view;
 
@@ -226,6 +226,7 @@ impl V8InspectorClientImpl for Client {
         agent.is_paused.set(true);
         let can_resume = |session: &Session| session.origin != Origin::ThisThread;
         serve_while(|| agent.is_paused.get() && agent.has_session(can_resume) && !has_stopped());
+        keep_terminating();
     }
 
     fn quit_message_loop_on_pause(&self) {

@@ -85,6 +85,14 @@ extern "C" fn on_interrupt(_: v8::UnsafeRawIsolatePtr, _: *mut c_void) {
             v8::allow_javascript_execution_scope!(let _allowed, scope);
             run_tasks();
         });
+        keep_terminating();
+    }
+}
+
+/// JavaScript that the inspector ran may have used up a worker's termination.
+pub fn keep_terminating() {
+    if has_stopped() {
+        Mailbox::current().isolate.terminate_execution();
     }
 }
 
