@@ -60,6 +60,10 @@ function pairsOf(env) {
     }
     pairs.push(pair);
   }
+  // Coverage follows children, unless their own variables say otherwise.
+  const coverage = process.env.NODE_V8_COVERAGE;
+  if (coverage && !Object.hasOwn(env, 'NODE_V8_COVERAGE'))
+    pairs.push(`NODE_V8_COVERAGE=${coverage}`);
   return pairs;
 }
 

@@ -3,7 +3,8 @@
 // What a thread writes to files as it ends: `--cpu-prof`, `--heap-prof` and `NODE_V8_COVERAGE`.
 
 const { writeError } = require('native:process');
-const { mkdirSync, writeFileSync } = require('../fs');
+const fs = require('../fs');
+const { features } = require('../module/host');
 const { dirname, resolve } = require('../path');
 const process = require('../process');
 const { option } = require('../process/options');
@@ -14,6 +15,8 @@ const { Probe } = require('./probe');
 const { PROFILERS } = require('./profilers');
 const { native } = require('./thread');
 
+// Programs patch these, to mock the disk or the clock.
+const { mkdirSync, writeFileSync } = /** @type {any} */ (fs);
 const { now } = Date;
 const { stringify } = JSON;
 
@@ -78,7 +81,11 @@ function takeCoverage() {
   // Two files of one millisecond must not share a name.
   coverage.lastTime = Math.max(now(), coverage.lastTime + 1);
   const file = resolve(folder, `coverage-${process.pid}-${coverage.lastTime}-${thread.id}.json`);
-  save(file, () => stringify(probe.ask('Profiler.takePreciseCoverage')));
+  save(file, () => {
+    const counts = probe.ask('Profiler.takePreciseCoverage');
+    const maps = require('../module/source-maps').mapsForCoverage();
+    return stringify({ ...counts, 'source-map-cache': maps });
+  });
 }
 
 function stopCoverage() {
@@ -89,6 +96,7 @@ function stopCoverage() {
 /** @param {string} folder */
 function recordCoverage(folder) {
   coverage = { probe: new Probe(), folder, lastTime: 0 };
+  features.coverage = true;
   coverage.probe.ask('Profiler.enable');
   coverage.probe.ask('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
   saveAtEnd(takeCoverage);

@@ -37,6 +37,8 @@ const importHandlers = new WeakMap();
 const features = {
   hooks: false,
   sourceMaps: false,
+  /** Coverage reports carry the source maps, whether or not stacks use them. */
+  coverage: false,
   /** @type {Function | undefined} Takes over `import()` on the hooks thread. */
   importUnit: undefined,
 };

@@ -2,6 +2,7 @@
 
 const assert = require('node:assert');
 const { spawnSync } = require('node:child_process');
+const { once } = require('node:events');
 const fs = require('node:fs');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
@@ -66,7 +67,27 @@ test('coverage counts blocks, also of a file whose bytecode is cached', (t) => {
   const { files } = run(folder, [], { ...cache, NODE_V8_COVERAGE: 'out' });
   const script = files[0].result.find(({ url }) => url === pathToFileURL(`${folder}/main.js`).href);
   const { ranges } = script.functions.find(({ functionName }) => functionName === 'pick');
-  assert.deepStrictEqual(ranges.map(({ count }) => count), [3, 2, 1]);
+  assert.deepStrictEqual(
+    ranges.map(({ count }) => count),
+    [3, 2, 1],
+  );
+});
+
+test('coverage has the source maps, and follows a child that is given other variables', (t) => {
+  const program = `require('node:child_process').execFileSync(process.execPath, ['-e', '0'], { env: {} });
+//# sourceMappingURL=main.map`;
+  const folder = folderWith(t, program);
+  fs.writeFileSync(
+    join(folder, 'main.map'),
+    '{"version":3,"sources":["main.ts"],"mappings":"AAAA"}',
+  );
+  const { files } = run(folder, [], { NODE_V8_COVERAGE: 'out' });
+  assert.strictEqual(files.length, 2);
+  const maps = files.flatMap((file) => Object.values(file['source-map-cache'] ?? {}));
+  assert.deepStrictEqual(
+    maps.map(({ data }) => data.sources),
+    [[pathToFileURL(`${folder}/main.ts`).href]],
+  );
 });
 
 test('takeCoverage writes a file at once, and stopCoverage prevents the last', (t) => {
@@ -83,6 +104,7 @@ test('a handle gives its profile once', () => {
 test('a parent profiles its worker', async (t) => {
   const worker = new Worker('setInterval(() => {}, 1000)', { eval: true });
   t.after(() => worker.terminate());
+  await once(worker, 'online');
   const [cpu, heap] = [await worker.startCpuProfile(), await worker.startHeapProfile()];
   await assert.rejects(worker.startHeapProfile(), { code: 'ERR_HEAP_PROFILE_HAVE_BEEN_STARTED' });
   assert.ok(JSON.parse(await cpu.stop()).nodes.length > 0);

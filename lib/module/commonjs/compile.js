@@ -92,7 +92,7 @@ function compile(content, filename, format) {
   state.running = body === undefined ? 'module' : 'commonjs';
   try {
     if (body === undefined) return require('../esm/require').requireInto(this, name, text);
-    if (features.sourceMaps) {
+    if (features.sourceMaps || features.coverage) {
       require('../source-maps').noteModule(this, name, text, binding.functionMapUrl(body));
     }
     const { exports } = this;

@@ -76,7 +76,7 @@ class TextUnit extends Unit {
     } catch (error) {
       throw withSourceLine(error);
     }
-    if (features.sourceMaps) {
+    if (features.sourceMaps || features.coverage) {
       require('../source-maps').noteModule(this, this.url, text, binding.moduleMapUrl(this.record));
     }
     const fields = binding.moduleRequests(this.record);

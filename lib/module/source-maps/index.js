@@ -23,6 +23,8 @@ let support = describeSupport(false, false, false);
 const scripts = new Map();
 /** @type {WeakMap<object, Script>} */
 const scriptsByModule = new WeakMap();
+/** @type {Map<string, Script>} By URL. Coverage reports on dropped modules too. */
+const covered = new Map();
 const dropped = new FinalizationRegistry((/** @type {string} */ url) => {
   if (scripts.get(url)?.deref() === undefined) scripts.delete(url);
 });
@@ -63,7 +65,7 @@ function toURL(name) {
  * @param {string | undefined} mapURL
  */
 function noteModule(module, name, text, mapURL) {
-  if (!support.nodeModules && name.includes('/node_modules/')) return;
+  if (!support.nodeModules && !features.coverage && name.includes('/node_modules/')) return;
   const url = toURL(name);
   if (!mapURL) {
     scripts.delete(url);
@@ -71,6 +73,7 @@ function noteModule(module, name, text, mapURL) {
   }
   const script = { text, mapURL };
   scriptsByModule.set(module, script);
+  if (features.coverage) covered.set(url, script);
   scripts.set(url, new WeakRef(script));
   dropped.register(script, url);
 }
@@ -89,4 +92,20 @@ function findSourceMap(name) {
   return script.map ?? undefined;
 }
 
-module.exports = { findSourceMap, getSourceMapsSupport, noteModule, setSourceMapsSupport };
+/** The `source-map-cache` of a coverage file, if any module has a map. */
+function mapsForCoverage() {
+  if (covered.size === 0) return undefined;
+  const entries = Array.from(covered, ([url, { mapURL }]) => {
+    const { lineLengths, payload: data = null } = findSourceMap(url) ?? {};
+    return [url, { lineLengths, data, url: mapURL.startsWith('data:') ? null : mapURL }];
+  });
+  return Object.fromEntries(entries);
+}
+
+module.exports = {
+  mapsForCoverage,
+  findSourceMap,
+  getSourceMapsSupport,
+  noteModule,
+  setSourceMapsSupport,
+};
