@@ -13,7 +13,9 @@ const isAllowed = (port) => port === 0 || (port >= 1024 && port <= 65535);
 
 /** @param {string} text A host, a port or both. */
 function readOption(text) {
-  const [, host, port] = /^\d+$/.test(text) ? ['', '', text] : /^(\[.*\]|.*?)(?::([^:]*))?$/s.exec(text);
+  const [, host, port] = /^\d+$/.test(text)
+    ? ['', '', text]
+    : /^(\[.*\]|.*?)(?::([^:]*))?$/s.exec(text);
   if (host) address.host = host.replace(/^\[(.*)\]$/, '$1');
   if (port !== undefined) address.port = /^\d+$/.test(port) ? Number(port) : NaN;
   if (isAllowed(address.port)) return;

@@ -91,7 +91,12 @@ function startProfile(kind, options) {
     running = undefined;
     return stopNow?.();
   };
-  return { stop, [Symbol.dispose]: () => void stop() };
+  return {
+    stop,
+    [Symbol.dispose]() {
+      stop();
+    },
+  };
 }
 
 /**
@@ -106,7 +111,12 @@ function startWorkerProfile(kind, options, ask) {
     /** @type {Promise<string> | undefined} */
     let profile;
     const stop = () => (profile ??= ask('stopProfile', id));
-    return { stop, [Symbol.asyncDispose]: async () => void (await stop()) };
+    return {
+      stop,
+      async [Symbol.asyncDispose]() {
+        await stop();
+      },
+    };
   });
 }
 

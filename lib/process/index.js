@@ -69,7 +69,9 @@ Object.assign(process, require('./system'), {
     throw require('../errors').notBuilt(`Loading a native addon (${filename})`);
   },
   domain: null,
-  _debugProcess: (/** @type {number} */ pid) => void process.kill(pid, 'SIGUSR1'),
+  _debugProcess(/** @type {number} */ pid) {
+    process.kill(pid, 'SIGUSR1');
+  },
   _debugEnd: () => require('../inspector/server').close(),
   hrtime,
   uptime,

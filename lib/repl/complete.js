@@ -7,7 +7,8 @@ const { isProxy } = require('../util/types');
 const { Script } = require('../vm/script');
 
 const NAME = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
-const PATH_AT_END = /(?<![\p{ID_Continue}$.)\]'"`?])(?:[\p{ID_Continue}$]+\??\.)*[\p{ID_Continue}$]*$/u;
+const PATH_AT_END =
+  /(?<![\p{ID_Continue}$.)\]'"`?])(?:[\p{ID_Continue}$]+\??\.)*[\p{ID_Continue}$]*$/u;
 const SPECIFIER_AT_END = /\b(?:require|import)\s*\(\s*['"`]([^'"`]*)$/;
 const LONGEST_PATH = 1000;
 /** An array or string this long has too many indexes to sift its names from. */
@@ -48,8 +49,9 @@ function lookUp(repl, [variable, ...properties]) {
     return undefined;
   }
   for (const name of properties) {
+    /** @type {any} */
     const owner = chainOf(value).find((link) => Object.hasOwn(link, name));
-    // Built-in objects make many members on first use, and their getters are harmless.
+    // `process` makes many of its members on first use, in harmless getters.
     value = owner === require('../process') ? owner[name] : owner && ownValue(owner, name);
   }
   return value;
@@ -106,7 +108,13 @@ function complete(line, callback) {
   const isNew = (name) => name.startsWith(typed) && !seen.has(name) && seen.add(name);
   const matches = groups.map((group) => group.filter(isNew).sort()).filter((it) => it.length > 0);
   // An empty entry parts two groups. The nearest comes last, next to the prompt.
-  callback(null, [matches.reverse().flatMap((group) => ['', ...group]).slice(1), typed]);
+  callback(null, [
+    matches
+      .reverse()
+      .flatMap((group) => ['', ...group])
+      .slice(1),
+    typed,
+  ]);
 }
 
 module.exports = { complete };

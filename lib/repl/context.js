@@ -17,7 +17,9 @@ function newContext(output) {
       configurable: true,
       // Many globals load a module when they are first read.
       get: () => Reflect.get(globalThis, name),
-      set: (value) => define(context, name, value),
+      set(value) {
+        define(context, name, value);
+      },
     });
   }
   define(context, 'global', context);

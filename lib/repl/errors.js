@@ -16,7 +16,10 @@ const codes = defineErrors({
     TypeError,
     'Cannot specify both "breakEvalOnSigint" and "eval" for REPL',
   ],
-  ERR_INVALID_REPL_INPUT: [TypeError, 'Listeners for `uncaughtException` cannot be used in the REPL'],
+  ERR_INVALID_REPL_INPUT: [
+    TypeError,
+    'Listeners for `uncaughtException` cannot be used in the REPL',
+  ],
   ERR_SCRIPT_EXECUTION_INTERRUPTED: [Error, 'Script execution was interrupted by `SIGINT`'],
 });
 

@@ -42,7 +42,9 @@ function run(repl, script, context) {
   // Only a terminal that is not raw makes a signal of Ctrl+C.
   const wasRaw = options.breakOnSigint && repl.terminal && repl._setRawMode(false);
   try {
-    return repl.useGlobal ? script.runInThisContext(options) : script.runInContext(context, options);
+    return repl.useGlobal
+      ? script.runInThisContext(options)
+      : script.runInContext(context, options);
   } finally {
     if (wasRaw && !repl.closed) repl._setRawMode(true);
   }

@@ -1,6 +1,7 @@
 'use strict';
 
 const { builtinIds } = require('../boot/builtins');
+const { option } = require('../process/options');
 const { Recoverable } = require('./errors');
 const { REPL_MODE_SLOPPY, REPL_MODE_STRICT } = require('./evaluate');
 const { REPLServer, writer } = require('./server');
@@ -16,7 +17,29 @@ module.exports = {
   isValidSyntax,
 };
 
+/** @type {(owner: object, name: string, get: (this: any) => unknown, text: string, code: string) => void} */
+function defineOutdated(owner, name, get, text, code) {
+  const warns = option('--pending-deprecation');
+  Object.defineProperty(owner, name, {
+    get: warns ? require('../util/deprecate').deprecate(get, text, code) : get,
+    set(value) {
+      Object.defineProperty(this, name, { value, writable: true, configurable: true });
+    },
+    configurable: true,
+  });
+}
+
 const publicModules = builtinIds.filter((id) => !/^_|:/.test(id));
-for (const name of ['builtinModules', '_builtinLibs']) {
-  Object.defineProperty(module.exports, name, { value: publicModules, writable: true, configurable: true });
+for (const [name, code] of Object.entries({ builtinModules: 'DEP0191', _builtinLibs: 'DEP0142' })) {
+  const text = `repl.${name} is deprecated. Check module.builtinModules instead`;
+  defineOutdated(module.exports, name, () => publicModules, text, code);
+}
+for (const side of ['input', 'output']) {
+  const text =
+    'repl.inputStream and repl.outputStream are deprecated. Use repl.input and repl.output instead';
+  /** @this {any} */
+  const get = function () {
+    return this[side];
+  };
+  defineOutdated(REPLServer.prototype, `${side}Stream`, get, text, 'DEP0141');
 }

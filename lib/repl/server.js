@@ -19,7 +19,7 @@ let inputCount = 0;
 
 /** @param {unknown} value */
 const writer = (value) => inspect(value, writer.options);
-writer.options = { ...inspect.defaultOptions, showProxy: true };
+writer.options = { ...inspect.defaultOptions, showProxy: true, colors: false };
 
 /** @param {any[]} args The options, or prompt, stream, eval, useGlobal, ignoreUndefined and mode. */
 function optionsFrom([first, socket, evaluator, useGlobal, ignoreUndefined, replMode]) {
@@ -33,7 +33,8 @@ function optionsFrom([first, socket, evaluator, useGlobal, ignoreUndefined, repl
   options.output ??= stream.stdout ?? stream;
   options.terminal = Boolean(options.terminal ?? options.output.isTTY);
   const { output } = options;
-  options.useColors ??= options.terminal && Boolean(output.isTTY) && (output.getColorDepth?.() ?? 4) > 2;
+  options.useColors ??=
+    options.terminal && Boolean(output.isTTY) && (output.getColorDepth?.() ?? 4) > 2;
   return options;
 }
 
@@ -74,14 +75,6 @@ class REPLServer extends Base {
     this.on('SIGCONT', () => this.displayPrompt(true));
     this.on('close', () => this.#inTurn(() => nextTick(() => this.emit('exit'))));
     this.displayPrompt();
-  }
-
-  get inputStream() {
-    return this.input;
-  }
-
-  get outputStream() {
-    return this.output;
   }
 
   createContext() {

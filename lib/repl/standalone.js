@@ -31,7 +31,9 @@ function runRepl() {
   Object.assign(repl, { repl: server });
   Object.defineProperty(inspect, 'replDefaults', {
     get: () => repl.writer.options,
-    set: (options) => Object.assign(repl.writer.options, options),
+    set(options) {
+      Object.assign(repl.writer.options, options);
+    },
     configurable: true,
   });
   if (server.terminal) server.setupHistory(env.NODE_REPL_HISTORY);

@@ -65,6 +65,7 @@ function isValidSyntax(code) {
 }
 
 /** @param {string} code */
-const canGoOn = (code) => isUnfinished(code) || (/^\s*\{/.test(code) && !isValidSyntax(code) && isUnfinished(`(${code}`));
+const canGoOn = (code) =>
+  isUnfinished(code) || (/^\s*\{/.test(code) && !isValidSyntax(code) && isUnfinished(`(${code}`));
 
 module.exports = { asObject, canGoOn, isValidSyntax, needsAwait };

@@ -44,14 +44,15 @@ function leavesErrorsToProgram(repl) {
  */
 function trimStack(error) {
   if (typeof error.stack !== 'string') return '';
-  const [header = '', source = ''] = /^REPL\d+:\d+\n(.*\n.*\n\n)/.exec(error.stack) ?? [];
+  // No destructuring: the input may have broken the iterators of arrays.
+  const header = /^REPL\d+:\d+\n.*\n.*\n\n/.exec(error.stack)?.[0] ?? '';
   const lines = error.stack.slice(header.length).split('\n');
   const isFrame = (/** @type {string} */ line) => /^\s+at /.test(line);
   const entry = lines.findLastIndex((line) => /^\s+at REPL\d+:\d+:\d+$/.test(line));
   const isOwn = header !== '' || lines.some((line) => line.includes('node:internal/repl/'));
   const end = entry !== -1 && isOwn ? entry : header ? lines.findIndex(isFrame) : -1;
   Reflect.set(error, 'stack', (end === -1 ? lines : lines.slice(0, end)).join('\n'));
-  return source;
+  return header.slice(header.indexOf('\n') + 1);
 }
 
 /**

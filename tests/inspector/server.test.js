@@ -57,12 +57,18 @@ for (const name of ['main.js', 'main.mjs']) {
     const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'débug me-')));
     t.after(() => fs.rmSync(folder, { recursive: true }));
     const file = join(folder, name);
-    fs.writeFileSync(file, 'let total = 0;\nfor (const n of [1, 2, 3]) total += n;\nprocess.exit(total);\n');
+    fs.writeFileSync(
+      file,
+      'let total = 0;\nfor (const n of [1, 2, 3]) total += n;\nprocess.exit(total);\n',
+    );
     const child = start(t, ['--inspect-brk=0', file]);
     const client = await attach(await announcedURL(child));
     await client.ask('Runtime.enable');
     await client.ask('Debugger.enable');
-    await client.ask('Debugger.setBreakpointByUrl', { url: pathToFileURL(file).href, lineNumber: 2 });
+    await client.ask('Debugger.setBreakpointByUrl', {
+      url: pathToFileURL(file).href,
+      lineNumber: 2,
+    });
 
     const first = await client.runUntil('Debugger.paused', 'Runtime.runIfWaitingForDebugger');
     assert.strictEqual(first.reason, 'Break on start');
@@ -92,7 +98,10 @@ test('a busy program is paused, and runs on when the client leaves', async (t) =
 test('the server is on loopback, and keeps its id from other hosts', async (t) => {
   const url = await announcedURL(start(t, ['--inspect=0', '-e', IDLE]));
   assert.strictEqual(url.hostname, '127.0.0.1');
-  assert.strictEqual(JSON.parse((await get(url, '/json/list')).body)[0].webSocketDebuggerUrl, url.href);
+  assert.strictEqual(
+    JSON.parse((await get(url, '/json/list')).body)[0].webSocketDebuggerUrl,
+    url.href,
+  );
   for (const host of ['localhost', 'localhost:1', '[::1]:1']) {
     assert.strictEqual((await get(url, '/json/version', { host })).status, 200, host);
   }
@@ -101,7 +110,10 @@ test('the server is on loopback, and keeps its id from other hosts', async (t) =
   }
   const upgrade = { connection: 'upgrade', upgrade: 'websocket', 'sec-websocket-key': 'a2V5' };
   assert.strictEqual((await get(url, '/another-id', upgrade)).status, 400);
-  assert.strictEqual((await get(url, url.pathname, { ...upgrade, host: 'site.example' })).status, 400);
+  assert.strictEqual(
+    (await get(url, url.pathname, { ...upgrade, host: 'site.example' })).status,
+    400,
+  );
 
   await once(net.connect(url.port, url.hostname).end('\0not http\r\n\r\n').resume(), 'close');
   assert.strictEqual((await get(url, '/json')).status, 200);
