@@ -8,7 +8,8 @@ const { AbortController } = require('../events/abort');
 const { trusted } = require('../events/event');
 const { Event, EventTarget, defineEventHandler } = require('../events/event-target');
 const { exposeClass } = require('../events/web-class');
-const { clearTimeout, setTimeout } = require('../timers');
+const { clearTimeout } = require('../timers');
+const { unrefTimeout } = require('../timers/internal');
 const { LONGEST } = require('../timers/timeout');
 const { URL } = require('../url/url');
 const { MessageEvent } = require('../worker_threads/message-event');
@@ -93,7 +94,7 @@ class EventSource extends EventTarget {
     if (this.#state === CLOSED) return;
     if (isEventStream) {
       this.#state = CONNECTING;
-      this.#timer = setTimeout(() => this.#connect(), this.#retryDelay);
+      this.#timer = unrefTimeout(() => this.#connect(), this.#retryDelay);
     } else {
       this.close();
     }

@@ -20,6 +20,11 @@ const dropped = new FinalizationRegistry((inflow) => {
 });
 
 class Inflow {
+  /** @type {any} Null while the sender waits, so that a stream that nobody holds is collected. */
+  #controller = null;
+  /** @type {WeakRef<any> | null} */
+  #weakController = null;
+
   /**
    * @param {Valve} valve
    * @param {any} signal An abort spoils even a body that has all arrived, until it has been read.
@@ -28,18 +33,20 @@ class Inflow {
     /** @type {Valve | null} Null once nothing more will come. */
     this.valve = valve;
     this.signal = signal;
-    /** @type {object | null} What the program holds. It is let go when the sender has to wait. */
+    /** @type {object | null} The body that the program holds. */
     this.holder = null;
     /** @type {Uint8Array[]} */
     this.chunks = [];
     this.size = 0;
     /** @type {{ reason: unknown } | null} */
     this.failure = null;
-    /** @type {PromiseWithResolvers<Uint8Array[]> | null} */
+    /** @type {{ resolve: Function, reject: Function } | null} */
     this.whole = null;
-    /** @type {any} */
-    this.controller = null;
     this.isWanted = false;
+  }
+
+  get controller() {
+    return this.#controller ?? this.#weakController?.deref() ?? null;
   }
 
   /** @param {Uint8Array} chunk */
@@ -51,8 +58,7 @@ class Inflow {
       this.#deliver();
     } else if (this.size >= HIGH_WATER && this.whole === null) {
       this.valve.pause();
-      if (this.holder !== null) dropped.register(this.holder, this);
-      this.holder = null;
+      this.#letGo();
     }
   }
 
@@ -77,9 +83,10 @@ class Inflow {
   readAll() {
     if (this.#hasFailed()) throw this.failure.reason;
     if (this.valve === null) return this.#takeChunks();
-    this.whole = Promise.withResolvers();
-    this.valve.resume();
-    return this.whole.promise;
+    return new Promise((resolve, reject) => {
+      this.whole = { resolve, reject };
+      this.valve.resume();
+    });
   }
 
   /** The underlying source of a web stream. */
@@ -87,22 +94,34 @@ class Inflow {
     return {
       type: 'bytes',
       start: (/** @type {any} */ controller) => {
-        this.controller = controller;
+        this.#controller = controller;
         if (this.#hasFailed()) controller.error(this.failure.reason);
         else if (this.valve === null && this.size === 0) controller.close();
+        else if (this.size >= HIGH_WATER) this.#letGo();
       },
-      pull: () => {
+      pull: (/** @type {any} */ controller) => {
+        this.#controller = controller;
         if (this.#hasFailed()) return;
         if (this.size > 0) this.#deliver();
         else this.isWanted = true;
         this.valve?.resume();
       },
       cancel: (/** @type {unknown} */ reason) => {
-        this.controller = null;
+        this.#controller = this.#weakController = null;
         this.valve?.abort(reason);
         this.fail(reason);
       },
     };
+  }
+
+  /** Stops holding on to what the program holds, to learn whether it still does. */
+  #letGo() {
+    if (this.holder !== null) dropped.register(this.holder, this);
+    if (this.#controller !== null && this.#weakController === null) {
+      this.#weakController = new WeakRef(this.#controller);
+      dropped.register(this.#controller, this);
+    }
+    this.holder = this.#controller = null;
   }
 
   #hasFailed() {

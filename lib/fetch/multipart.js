@@ -8,7 +8,7 @@ const { escapeOf } = require('../url/percent');
 const { FormData, entriesOf } = require('./form-data');
 
 const CRLF = '\r\n';
-const FIELD = /^([^\s:]+)[\t ]*:[\t ]*([^\r\n]*)$/;
+const FIELD = /^([^\s:]+)[\t ]*:([^\r\n]*)$/;
 const PARAMETER = /;[\t ]*([^\s;=]+)=(?:"([^"]*)"|([^;]*))[\t ]*/gy;
 const EXTENDED_VALUE = /^utf-8'[^']*'(.*)$/is;
 
@@ -49,7 +49,7 @@ function parseFields(head) {
   for (const line of head.split(CRLF)) {
     const match = FIELD.exec(line);
     if (match === null) throw new TypeError('invalid header in multipart body');
-    fields.set(match[1].toLowerCase(), match[2].trimEnd());
+    fields.set(match[1].toLowerCase(), match[2].trim());
   }
   return fields;
 }

@@ -13,6 +13,7 @@ const { ERR_PROXY_TUNNEL } = defineErrors({
  * @param {any} proxy
  * @param {any} options
  * @param {(error: Error | null, carrier?: any) => void} done
+ * @returns {{ destroy: () => void }}
  */
 function openTunnel(proxy, { host, port, timeout }, done) {
   const target = `${host.includes(':') ? `[${host}]` : host}:${port}`;
@@ -31,7 +32,7 @@ function openTunnel(proxy, { host, port, timeout }, done) {
     const error = ERR_PROXY_TUNNEL(target, `${statusCode} ${statusMessage}`);
     return done(Object.assign(error, { statusCode }));
   });
-  request.end();
+  return request.end();
 }
 
 module.exports = { openTunnel };

@@ -37,6 +37,13 @@ class TlsHandle extends StreamHandle {
     this.attach(key);
   }
 
+  /** Packages find Node's class of sockets over any Duplex here, as the `constructor`. */
+  get _parentWrap() {
+    const stream = this.carrier;
+    if (stream === null || stream._handle instanceof StreamHandle) return stream;
+    return { stream, constructor: require('./duplex-socket').DuplexSocket };
+  }
+
   /**
    * Runs over a stream that is connected. Of a socket with nothing left to write, only the native
    * stream is used from now on.

@@ -132,17 +132,27 @@ test('a body that is not what its coding says is an error', async (t) => {
   await assert.rejects((await fetch(origin)).text(), causedBy('Z_DATA_ERROR', 'terminated'));
 });
 
-test('a response that is dropped unread gives up its connection', async (t) => {
-  const { promise: served, resolve } = Promise.withResolvers();
-  const origin = await serve(t, (_, response) => pipeline(flood().source, response, resolve));
-  const child = run(
-    '--expose-gc',
-    '-e',
-    `fetch('${origin}').then(() => {}); setInterval(gc, 20); process.stdin.on('end', process.exit).resume()`,
-  );
-  await served;
-  child.child.stdin.end();
-  assert.equal((await child).stderr, '');
+for (const look of ['status', 'body']) {
+  test(`a response dropped after a look at its ${look} gives up its connection`, async (t) => {
+    const { promise: served, resolve } = Promise.withResolvers();
+    const origin = await serve(t, (_, response) => pipeline(flood().source, response, resolve));
+    const script = `fetch('${origin}').then((response) => void response.${look});
+      setInterval(gc, 20);
+      process.stdin.on('end', process.exit).resume();`;
+    const running = run('--expose-gc', '-e', script);
+    assert.equal((await served).code, 'ERR_STREAM_PREMATURE_CLOSE');
+    running.child.stdin.end();
+    assert.equal((await running).stderr, '');
+  });
+}
+
+test('a stream outlives its response', { skip: !process.versions.gyre }, async (t) => {
+  const origin = await serve(t, (_, response) => response.end(Buffer.alloc(8_000_000)));
+  const script = `const { body } = await fetch('${origin}');
+    for (let i = 0; i < 5; i++) gc(await timers.promises.setTimeout(10));
+    console.log((await new Response(body).bytes()).length);`;
+  const { stdout } = await run('--expose-gc', '-e', `(async () => { ${script} })()`);
+  assert.equal(stdout, '8000000\n');
 });
 
 test('an idle connection does not keep the process alive', async (t) => {
@@ -163,8 +173,13 @@ test('EventSource reads events, and resumes from the last id', async (t) => {
     response.end('\ndata: b\n\ndata: cut');
   });
   const script = `const source = new EventSource('${origin}');
+    const alive = setInterval(() => {}, 1000);
     source.onmessage = ({ data }) => console.log(JSON.stringify(data));
-    source.addEventListener('back', ({ data }) => source.close(console.log(data)));`;
+    source.addEventListener('back', ({ data }) => {
+      console.log(data);
+      source.close();
+      clearInterval(alive);
+    });`;
   const { stdout } = await run('--experimental-eventsource', '-e', script);
   assert.equal(stdout, '"a\\nb"\n7\n');
 });

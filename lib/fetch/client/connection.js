@@ -122,7 +122,7 @@ class Connection {
     const { method, upgrade } = exchange.message;
     const status = packed.codeOf(section);
     const flags = packed.flagsOf(section);
-    if (method === 'CONNECT' ? status === 200 : upgrade !== null && flags & packed.UPGRADE) {
+    if (upgrade !== null && flags & packed.UPGRADE) {
       return this.surrender(section);
     }
     if (status === SWITCHING_PROTOCOLS || status < 100) {

@@ -27,7 +27,6 @@ class Route {
     this.isSecure = protocol === 'https:';
     this.host = hostname.startsWith('[') ? hostname.slice(1, -1) : hostname;
     this.port = Number(port || (this.isSecure ? 443 : 80));
-    this.authority = `${hostname}:${this.port}`;
     this.proxy = proxy?.serves(this) ? proxy : undefined;
     /** As the diagnostics channels show it. */
     this.connectParams = { host, hostname, protocol, port };
@@ -36,7 +35,8 @@ class Route {
     this.fixedFields = `host: ${host}\r\n`;
     if (this.proxy && !this.isSecure) {
       this.targetPrefix = origin;
-      this.fixedFields += credentialsFor(proxy);
+      if (proxy.authorization)
+        this.fixedFields += `proxy-authorization: ${proxy.authorization}\r\n`;
     }
     /** @type {Connection[]} The one used last comes last. */
     this.idle = [];
@@ -79,8 +79,14 @@ class Route {
    * @returns {() => void} Gives up.
    */
   dial(done) {
-    if (this.proxy && this.isSecure) return require('./tunnel').dialThrough(this, done);
-    return this.connect(this.proxy ?? this, undefined, done);
+    const { proxy } = this;
+    if (!proxy || !this.isSecure) return this.connect(proxy ?? this, undefined, done);
+    const request = require('../../https/tunnel').openTunnel(proxy, this, (error, tunnel) => {
+      if (error) done(error);
+      else stop = this.connect(this, tunnel, done);
+    });
+    let stop = () => request.destroy();
+    return () => stop();
   }
 
   /**
@@ -106,11 +112,6 @@ class Route {
     );
     return () => socket.destroy();
   }
-}
-
-/** @param {{ authorization: string }} proxy */
-function credentialsFor({ authorization }) {
-  return authorization ? `proxy-authorization: ${authorization}\r\n` : '';
 }
 
 /**
@@ -143,4 +144,4 @@ function routeTo(url) {
   return route;
 }
 
-module.exports = { Route, credentialsFor, routeTo };
+module.exports = { Route, routeTo };
