@@ -18,6 +18,21 @@ const { drain } = require('../process/ticks');
 const { applyGlobalOptions } = require('./globals');
 require('../console');
 
+/** Runs the program, or the tool that the command line puts in its place. */
+function runCommand() {
+  const isWatched = process.env.GYRE_WATCH_FD !== undefined;
+  const isWatching = !isWatched && Boolean(option('--watch') || option('--watch-path'));
+  const isTesting = option('--test') === true;
+  // A process that only starts others leaves the debugger's port to them.
+  if (!isWatching && (!isTesting || option('--test-isolation') === 'none')) startInspector();
+  if (process.env.NODE_CHANNEL_FD) require('../child_process/parent').joinParent();
+  if (isWatched) require('../watch/dependencies').reportToWatcher();
+  if (isTesting) return require('../test/runner/command').runTests(isWatching);
+  if (isWatching) return require('../watch/command').watchProgram();
+  if (option('--experimental-test-coverage')) require('../test/session').startWithCoverage();
+  runEntry();
+}
+
 function start() {
   setBufferPrototype(Buffer.prototype);
   describeProcess();
@@ -31,14 +46,7 @@ function start() {
   if (inWorker()) {
     require('../worker_threads/child').runWorker();
   } else {
-    startInspector();
-    if (process.env.NODE_CHANNEL_FD) require('../child_process/parent').joinParent();
-    const isWatched = process.env.GYRE_WATCH_FD !== undefined;
-    const isWatching = !isWatched && Boolean(option('--watch') || option('--watch-path'));
-    if (isWatched) require('../watch/dependencies').reportToWatcher();
-    if (option('--test')) require('../test/runner/command').runTests(isWatching);
-    else if (isWatching) require('../watch/command').watchProgram();
-    else runEntry();
+    runCommand();
   }
   leave();
   drain();

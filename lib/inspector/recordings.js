@@ -114,4 +114,4 @@ function startRecordings() {
   }
 }
 
-module.exports = { startRecordings, stopCoverage, takeCoverage };
+module.exports = { recordCoverage, startRecordings, stopCoverage, takeCoverage };

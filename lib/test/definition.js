@@ -115,4 +115,11 @@ function placeOfCall(api) {
   return { file, line: Number(line), column: Number(column) };
 }
 
-module.exports = { describeHook, describeTest, readConcurrency, readMark, readTimeout };
+module.exports = {
+  describeHook,
+  describeTest,
+  placeOfCall,
+  readConcurrency,
+  readMark,
+  readTimeout,
+};

@@ -6,6 +6,7 @@
 const { ERR_INVALID_ARG_VALUE } = require('../errors');
 const process = require('../process');
 const { option } = require('../process/options');
+const { supportsColor } = require('../util/color-support');
 
 /**
  * @typedef {import('./report').TestEvent} TestEvent
@@ -40,7 +41,7 @@ function openDestination(name) {
   if (name === 'stdout' || name === 'stderr') {
     const stream = process[name];
     // Bound now, since tests replace it.
-    return { write: stream.write.bind(stream), hasColours: stream.hasColors?.() === true };
+    return { write: stream.write.bind(stream), hasColours: supportsColor(stream) };
   }
   const { openSync, writeFileSync } = /** @type {any} */ (require('../fs'));
   const fd = openSync(name, 'w');

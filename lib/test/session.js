@@ -14,12 +14,16 @@ const { Test, running } = require('./test');
 
 /** @type {Session | undefined} The one that top-level tests join. */
 let session;
+/** @type {import('./coverage').Coverage | undefined} Waits for the first session. */
+let earlyCoverage;
 
 class Session {
   /** Whether the run ends with its last test, rather than with the event loop. */
   endsWhenIdle;
   /** @type {(() => unknown) | undefined} Runs after the root's hooks. */
   tearDown;
+  /** @type {import('./coverage').Coverage | undefined} */
+  coverage;
   /** Settles when the last event is out. */
   ending = Promise.withResolvers();
 
@@ -142,7 +146,7 @@ class Session {
     for (const test of this.root.children) test.abandon(neverSettled());
     this.#report.finish(this.root);
     if (!reportsToRunner) this.#report.tally.list(this.#emit);
-    this.#report.tally.summarize(this.#emit);
+    this.#report.tally.summarize(this.#emit, this.coverage);
     this.ending.resolve();
   }
 }
@@ -162,6 +166,7 @@ function startByCommandLine() {
   const settings = settingsOfCommandLine();
   const output = openOutput();
   const started = new Session(settings, output.emit);
+  [started.coverage, earlyCoverage] = [earlyCoverage, undefined];
   const open = () => {
     started.root.openAsRoot();
     started.release(false);
@@ -175,6 +180,17 @@ function startByCommandLine() {
   return started;
 }
 
+/** Coverage has to start before the program is compiled, and so before its first test. */
+function startWithCoverage() {
+  // The runner has asked for the counts already.
+  if (reportsToRunner) return;
+  const { Coverage, coverageOfCommandLine } = require('./coverage');
+  const coverage = new Coverage(coverageOfCommandLine(), process.cwd());
+  coverage.recordHere();
+  earlyCoverage = coverage;
+  process.once('exit', () => earlyCoverage?.discard());
+}
+
 /** @returns {Test | undefined} */
 function currentTest() {
   return running.getStore()?.test;
@@ -185,4 +201,4 @@ function enclosingTest() {
   return currentTest() ?? (session ?? startByCommandLine()).root;
 }
 
-module.exports = { Session, currentTest, enclosingTest };
+module.exports = { Session, currentTest, enclosingTest, startWithCoverage };

@@ -60,8 +60,12 @@ class Tally {
     }
   }
 
-  /** @param {import('./report').Emit} emit */
-  summarize(emit) {
+  /**
+   * @param {import('./report').Emit} emit
+   * @param {import('./coverage').Coverage} [coverage]
+   */
+  summarize(emit, coverage) {
+    if (coverage?.report(emit) === false) this.success = false;
     const { success, counts, milliseconds } = this;
     emit('test:summary', { success, counts, duration_ms: milliseconds, file: undefined });
   }

@@ -44,6 +44,8 @@ class Watcher {
       throw ERR_UNKNOWN_SIGNAL(option('--watch-kill-signal'));
     }
     for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => this.#end(signal));
+    // It asks for a debugger, and this is not the process to debug.
+    process.on('SIGUSR1', () => {});
     if (process.send) process.on('message', (/** @type {any} */ it) => this.#tellChild(it));
     while (!this.#isEnding) {
       this.#watchKnownPaths();

@@ -134,3 +134,62 @@ test('snapshots are written on request, and checked otherwise', (t) => {
   write('a.test.js', source('other'));
   assert.equal(tap().status, 1);
 });
+
+const SIGN = `exports.sign = (n) => {
+  if (n < 0) {
+    return -1;
+  }
+  return 1;
+};
+exports.unused = () => {
+  /* node:coverage ignore next */
+  return 0;
+};
+`;
+
+test('coverage adds up over processes, and has thresholds', (t) => {
+  const { tap } = suiteOf(
+    t,
+    { 'a.test.js': "require('./sign').sign(1)", 'b.test.js': "require('./sign').sign(-1)" },
+    { 'sign.js': SIGN },
+  );
+  const cover = (...args) => tap('--experimental-test-coverage', ...args);
+  assert.match(cover('a.test.js').stdout, /sign\.js +\| +70.00 \| +66.67 \| +50.00 \| 3-4 8$/m);
+  const { status, stdout } = cover('--test-coverage-functions=51');
+  assert.equal(status, 1);
+  assert.match(stdout, /sign\.js .*\| +100.00 \| +50.00 \| 8$/m);
+  assert.match(stdout, /50.00% function coverage does not meet threshold of 51%/);
+  assert.doesNotMatch(stdout, /a\.test\.js +\|/);
+});
+
+test('coverage follows a source map', (t) => {
+  const map = { version: 3, sources: ['f.ts'], mappings: 'AACA;AACA;AACA' };
+  const { tap } = suiteOf(
+    t,
+    { 'a.test.js': "require('./f')" },
+    {
+      'f.ts': 'type A = 1;\nexport const f = () => {\n  return 1;\n};\n',
+      'f.js': 'exports.f = () => {\n  return 1;\n};\n//# sourceMappingURL=f.map',
+      'f.map': map,
+    },
+  );
+  const { stdout } = tap('--experimental-test-coverage', '--enable-source-maps');
+  assert.match(stdout, /f\.ts +\| +75.00 .*\| 3$/m);
+});
+
+test('a module is mocked for import and require, until its test ends', (t) => {
+  const { tap } = suiteOf(
+    t,
+    {
+      'a.test.js': `const both = async () => [require('./b.mjs').name, (await import('./b.mjs')).name];
+        test(async (t) => {
+          t.mock.module('./b.mjs', { exports: { name: 'mock' } });
+          t.assert.deepEqual(await both(), ['mock', 'mock']);
+        });
+        test(async (t) => t.assert.deepEqual(await both(), ['real', 'real']));`,
+    },
+    { 'b.mjs': "export const name = 'real';" },
+  );
+  const { status, stdout } = tap('--experimental-test-module-mocks');
+  assert.equal(status, 0, stdout);
+});

@@ -1,9 +1,10 @@
 'use strict';
 
-// Mock functions, methods and properties.
+// Mock functions, methods, properties and modules.
 
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, notBuilt } = require('../../errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkBoolean, checkFunction, checkInteger, checkObject } = require('../../errors/check');
+const { option } = require('../../process/options');
 
 /**
  * What a mock answers with on each use, and the record of its uses.
@@ -215,8 +216,12 @@ class MockTracker {
     return (this.#timers ??= new (require('./timers').MockTimers)());
   }
 
-  module() {
-    throw notBuilt('mock.module');
+  /** @type {(specifier: any, options?: any) => { restore(): void }} */
+  module(specifier, options) {
+    const { file } = require('../definition').placeOfCall(MockTracker.prototype.module);
+    const mock = require('./modules').mockModule(specifier, options, file);
+    this.#mocks.push(mock);
+    return mock;
   }
 
   /** @param {any[]} args The original, the implementation and options, each of them optional. */
@@ -300,5 +305,8 @@ class MockTracker {
     return spy;
   }
 }
+
+// Programs look for the method to learn whether they may mock modules.
+if (!option('--experimental-test-module-mocks')) delete MockTracker.prototype.module;
 
 module.exports = { MockTracker };

@@ -41,7 +41,11 @@ class SpecFormatter {
         }
         return `${margin}${this.#title(data)}\n`;
       case 'test:diagnostic':
-        return `${margin}${this.#paint('blue', `ℹ ${data.message}`)}\n`;
+        return `${margin}${this.#paint(data.level === 'error' ? 'red' : 'blue', `ℹ ${data.message}`)}\n`;
+      case 'test:coverage': {
+        const lines = require('./coverage-table').coverageTable(data.summary);
+        return lines.map((line) => `${this.#paint('blue', `ℹ ${line}`)}\n`).join('');
+      }
       case 'test:stdout':
       case 'test:stderr':
         return data.message;

@@ -69,6 +69,10 @@ function linesOf({ type, data }) {
       return data.tests.map(
         (/** @type {any} */ test) => `# Interrupted while running: ${escape(test.name)}`,
       );
+    case 'test:coverage':
+      return require('./coverage-table')
+        .coverageTable(data.summary)
+        .map((line) => `# ${escape(line)}`);
     case 'test:plan':
       return [`1..${data.count}`];
     case 'test:diagnostic':

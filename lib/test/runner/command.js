@@ -79,6 +79,9 @@ function runTests(watch) {
   };
   debuglog('test_runner')('options: %O', given);
   const options = { ...readRunOptions(given), settings };
+  if (option('--experimental-test-coverage')) {
+    options.coverage = require('../coverage').coverageOfCommandLine();
+  }
   const { isLocal } = options;
 
   // The `--require` modules run here too, since reporters may need them. Tests that they declare

@@ -43,4 +43,4 @@ function missingFiles(patterns, cwd) {
   return patterns.filter((pattern) => !/[*?[{(]/.test(pattern) && !lookAt(cwd, pattern));
 }
 
-module.exports = { findFiles, missingFiles };
+module.exports = { defaultPatterns, findFiles, missingFiles };

@@ -15,7 +15,11 @@ const { decodeLine } = require('./wire');
 
 /** The options that concern the runner alone, or that the settings replace. */
 const NOT_INHERITED =
-  /^(--(experimental-)?test(?!-module-mocks)|--watch|--inspect-port$|--(eval|print|input-type)$|-(e|p|pe)$)/;
+  /^(--(experimental-)?test(?!-module-mocks)|--watch|--(eval|print|input-type)$|-(e|p|pe)$)/;
+
+/** Debuggers look for these lines on the runner's own standard error. */
+const FROM_INSPECTOR =
+  /^(Debugger (listening on|attached|ending on)|For help, see: |Waiting for the debugger)/;
 
 /** @type {(stream: any, onLine: (line: string) => void) => void} */
 function readLines(stream, onLine) {
@@ -98,7 +102,7 @@ class FileRun {
     let how = {
       cwd,
       env: {
-        ...(env ?? process.env),
+        ...env,
         NODE_TEST_CONTEXT: 'child-v8',
         NODE_TEST_WORKER_ID: workerId,
         GYRE_TEST_MARKER: marker,
@@ -115,7 +119,10 @@ class FileRun {
         dependencies.listen(child, (/** @type {string} */ path) => this.dependencies.add(path));
       }
       readLines(child.stdout, (line) => this.#onOutput(decodeLine(line, marker)));
-      readLines(child.stderr, (message) => this.#onPrinted('test:stderr', message));
+      readLines(child.stderr, (line) => {
+        if (FROM_INSPECTOR.test(line)) process.stderr.write(line);
+        else this.#onPrinted('test:stderr', line);
+      });
       child.on('close', () => settle(this.#abortion ?? this.#verdict(child)));
     });
   }

@@ -23,6 +23,7 @@ const { readPatterns } = require('../name-filter');
  * @property {string[]} argv
  * @property {Record<string, string>} [env]
  * @property {number | (() => number)} [inspectPort]
+ * @property {import('../coverage').CoverageSettings} [coverage]
  * @property {boolean} watch
  * @property {any} [signal]
  */
@@ -42,6 +43,7 @@ function checkShard(value, name) {
 
 const CHECKS = {
   argv: checkStrings,
+  coverage: check.checkBoolean,
   cwd: check.checkString,
   env: check.checkObject,
   execArgv: checkStrings,
@@ -63,13 +65,7 @@ const CONFLICTS = [
   ['globPatterns', 'files', "is not supported when specifying 'options.files'"],
 ];
 
-const NOT_BUILT = [
-  'coverage',
-  'randomize',
-  'randomSeed',
-  'rerunFailuresFilePath',
-  'testTagFilters',
-];
+const NOT_BUILT = ['randomize', 'randomSeed', 'rerunFailuresFilePath', 'testTagFilters'];
 
 /**
  * @param {any} given
@@ -101,6 +97,7 @@ function readRunOptions(given) {
     isolation,
     isLocal: isolation === 'none' && !given.watch,
     concurrency: concurrency === Infinity ? spareCores : concurrency,
+    coverage: given.coverage ? require('../coverage').coverageOfOptions(given) : undefined,
     execArgv: given.execArgv ?? [],
     argv: given.argv ?? [],
     settings: {

@@ -61,17 +61,24 @@ class Runner {
     this.#stopping.resolve();
   }
 
+  #startCoverage() {
+    const { coverage, cwd } = this.#options;
+    return coverage && new (require('../coverage').Coverage)(coverage, cwd);
+  }
+
   /** @param {string[]} files */
   async #runRound(files) {
     const { isolation, signal } = this.#options;
     const isShared = isolation === 'none' && files.length > 0;
     const groups = isShared ? [files] : files.map((file) => [file]);
-    const round = (this.#round = new Round(groups, this.#options, this.#emit));
+    const coverage = this.#startCoverage();
+    const env = { ...(this.#options.env ?? process.env), ...coverage?.variables };
+    const round = (this.#round = new Round(groups, { ...this.#options, env }, this.#emit));
     if (this.#isStopped || signal?.aborted) round.abort(signal?.reason ?? 'interrupted');
     await round.run();
     this.#round = undefined;
     round.tally.list(this.#emit);
-    round.tally.summarize(this.#emit);
+    round.tally.summarize(this.#emit, coverage);
     return round.runs;
   }
 
@@ -113,6 +120,8 @@ class Runner {
     const session = new Session(settings, this.#emit);
     const { root } = session;
     session.tearDown = tearDown;
+    session.coverage = this.#startCoverage();
+    session.coverage?.recordHere();
     session.endsWhenIdle ||= !ownsProcess;
     root.openAsRoot();
     await preload?.();

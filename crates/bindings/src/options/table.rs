@@ -49,6 +49,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-loader" List "register this module's loader hooks first",
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
     "--experimental-test-coverage" Nothing "report the code coverage of tests",
+    "--experimental-test-module-mocks" Nothing "allow mock.module in node:test",
     "--experimental-vm-modules" Nothing "allow modules and import() callbacks in vm",
     "--expose-internals" Nothing "without effect: gyre has none of Node's internal modules",
     "--frozen-intrinsics" Nothing "freeze the built-in objects and their prototypes",

@@ -1,0 +1,75 @@
+'use strict';
+
+// A source file, and what has been counted in it.
+
+const DIRECTIVE = /\/\* node:coverage (?:(disable|enable)|ignore next(?: (\d+))?) \*\//;
+
+/** @typedef {{ start: number, end: number, isIgnored: boolean, count?: number }} Line */
+
+/** @type {(text: string) => Line[]} */
+function linesOf(text) {
+  let start = 0;
+  let isDisabled = false;
+  let toIgnore = 0;
+  return text.split(/(?<=\n)/).map((content) => {
+    const end = start + content.replace(/\r?\n$/, '').length;
+    const line = { start, end, isIgnored: toIgnore-- > 0 || isDisabled };
+    start += content.length;
+    const [directive, mode, amount = 1] = DIRECTIVE.exec(content) ?? [];
+    if (mode) isDisabled = mode === 'disable';
+    else if (directive) toIgnore = Number(amount);
+    return line;
+  });
+}
+
+class Source {
+  /** @type {{ name: string, count: number, line: number, isIgnored: boolean }[]} */
+  functions = [];
+  /** @type {{ count: number, line: number, isIgnored: boolean }[]} */
+  branches = [];
+
+  /**
+   * @param {string} path
+   * @param {string} text
+   */
+  constructor(path, text) {
+    this.path = path;
+    this.text = text;
+    this.lines = linesOf(text);
+  }
+
+  /**
+   * The index of the line that holds the offset.
+   * @param {number} offset
+   */
+  lineAt(offset) {
+    let [low, high] = [0, this.lines.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.lines[middle].start <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  /**
+   * The lines that lie wholly in the range.
+   * @param {{ startOffset: number, endOffset: number }} range
+   */
+  linesWithin({ startOffset, endOffset }) {
+    const touched = this.lines.slice(this.lineAt(startOffset), this.lineAt(endOffset) + 1);
+    return touched.filter(({ start, end }) => start >= startOffset && end <= endOffset);
+  }
+
+  /**
+   * Where a function or a branch is, and whether comments excuse it.
+   * @param {{ startOffset: number, endOffset: number }} range
+   */
+  place({ startOffset, endOffset }) {
+    const first = this.lineAt(startOffset);
+    const touched = this.lines.slice(first, this.lineAt(endOffset - 1) + 1);
+    return { line: first + 1, isIgnored: touched.every((line) => line.isIgnored) };
+  }
+}
+
+module.exports = { Source };
