@@ -1,7 +1,6 @@
 'use strict';
 
 const { File, isBlob } = require('../buffer/blob');
-const { exposeClass } = require('../events/web-class');
 const idl = require('./idl');
 
 const { checkCount, isObject, toUsvString } = idl;
@@ -117,6 +116,6 @@ class FormData {
   }
 }
 idl.makeIterable(FormData, entriesOf);
-exposeClass(FormData);
+idl.exposeUncloneable(FormData);
 
 module.exports = { FormData, entriesOf, isFormData };

@@ -1,6 +1,5 @@
 'use strict';
 
-const { exposeClass } = require('../events/web-class');
 const { isToken } = require('../http/outgoing/syntax');
 const { HeaderList } = require('./header-list');
 const idl = require('./idl');
@@ -193,7 +192,7 @@ class Headers {
   }
 }
 idl.makeIterable(Headers, (headers) => listOf(headers).sorted);
-exposeClass(Headers);
+idl.exposeUncloneable(Headers);
 
 const iterateHeaders = /** @type {any} */ (Headers.prototype).entries;
 

@@ -3,6 +3,8 @@
 // The argument conversions and the iterators that Web IDL prescribes for the fetch classes.
 
 const { codedError } = require('../errors/define');
+const { exposeClass } = require('../events/web-class');
+const { kClone } = require('../worker_threads/cloneable');
 
 const WIDE = /[\u0100-\uffff]/;
 const IteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
@@ -138,6 +140,12 @@ function makeIterable(Class, pairsOf) {
   Object.defineProperty(Class.prototype, Symbol.iterator, iterator);
 }
 
+/** @param {Function} Class */
+function exposeUncloneable(Class) {
+  exposeClass(Class);
+  Object.defineProperty(Class.prototype, kClone, { value: null });
+}
+
 /**
  * Numbers the states of a class from zero, on the class and on its instances.
  * @param {Function} Class
@@ -178,6 +186,7 @@ module.exports = {
   defineStates,
   describe,
   describeAttributes,
+  exposeUncloneable,
   illegalInvocation,
   isObject,
   makeIterable,

@@ -1,9 +1,14 @@
 'use strict';
 
-const { exposeClass } = require('../events/web-class');
 const { addBodyMembers } = require('./body-members');
 const { headersOf } = require('./headers');
-const { checkCount, describeAttributes, illegalInvocation, isObject } = require('./idl');
+const {
+  checkCount,
+  describeAttributes,
+  exposeUncloneable,
+  illegalInvocation,
+  isObject,
+} = require('./idl');
 const { RequestState, requestFrom } = require('./request-state');
 
 const SHOWN = `method url headers destination referrer referrerPolicy mode credentials cache
@@ -97,6 +102,6 @@ addAttribute('isReloadNavigation', () => false);
 addAttribute('isHistoryNavigation', () => false);
 addAttribute('duplex', () => 'half');
 addBodyMembers(Request, stateOf);
-exposeClass(Request);
+exposeUncloneable(Request);
 
 module.exports = { Request, stateFrom };

@@ -1,6 +1,5 @@
 'use strict';
 
-const { exposeClass } = require('../events/web-class');
 const { hasInvalidCharacter } = require('../http/outgoing/syntax');
 const { Body, bodyFrom } = require('./body');
 const { addBodyMembers } = require('./body-members');
@@ -166,7 +165,7 @@ class Response {
   }
 }
 addBodyMembers(Response, stateOf);
-exposeClass(Response);
+idl.exposeUncloneable(Response);
 for (const name of ['error', 'json', 'redirect']) {
   Object.defineProperty(Response, name, { enumerable: true });
 }

@@ -108,6 +108,12 @@ test('the constructors check their options', () => {
   assert.throws(() => Response.json(undefined), TypeError);
 });
 
+test('structuredClone refuses the classes', () => {
+  for (const value of [new Headers(), new Request(SOMEWHERE), new Response(), new FormData()]) {
+    assert.throws(() => structuredClone(value), { name: 'DataCloneError' });
+  }
+});
+
 test('FormData keeps its order through set and delete', () => {
   const form = new FormData();
   for (const name of 'abacd') form.append(name, name);

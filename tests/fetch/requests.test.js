@@ -56,6 +56,22 @@ test('connections are used again, unless a side says no', async (t) => {
   assert.notEqual(await portOf(), first);
 });
 
+test(
+  'a connection that closed while the loop was held is not used',
+  { skip: !process.versions.gyre },
+  async (t) => {
+    let served;
+    const origin = await serve(t, (request, response) => {
+      served = request.socket;
+      response.end('ok');
+    });
+    await (await fetch(origin)).text();
+    served.destroy();
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    assert.equal(await (await fetch(origin, { method: 'POST' })).text(), 'ok');
+  },
+);
+
 test('bytes after a response are never taken for the next one', async (t) => {
   const answer = (body) => `HTTP/1.1 200 OK\r\ncontent-length: 4\r\n\r\n${body}`;
   const origin = await serveRaw(t, (socket) => socket.write(answer('good') + answer('evil')));

@@ -2,7 +2,7 @@
 
 // A socket that carries one exchange at a time, and waits with its route between them.
 
-const { now } = require('native:http');
+const { hasInput, now } = require('native:http');
 const packed = require('../../http/parser/packed');
 const { pool: readers } = require('../../http/parser/reader');
 const { STRICT } = require('../../http/validation');
@@ -22,6 +22,7 @@ const USUAL_KEEP_ALIVE = 4000;
 const MAX_KEEP_ALIVE = 600_000;
 /** A connection is given up this long before the server said that it would close it. */
 const KEEP_ALIVE_MARGIN = 2000;
+const BRIEF_PAUSE = 1;
 
 const KEEP_ALIVE_FIELD = packed.FIELD_NAMES.indexOf('keep-alive');
 const SWITCHING_PROTOCOLS = 101;
@@ -73,7 +74,7 @@ class Connection {
     /** @type {string | undefined} */
     this.hint = undefined;
     this.keepAlive = USUAL_KEEP_ALIVE;
-    this.expiry = 0;
+    this.idleSince = 0;
     /** For how long the peer has kept an exchange waiting, as the sweeps have counted. */
     this.stalled = 0;
 
@@ -107,7 +108,10 @@ class Connection {
   }
 
   get isFresh() {
-    return now() < this.expiry && !this.socket.destroyed;
+    const idle = now() - this.idleSince;
+    if (idle >= this.keepAlive || this.socket.destroyed) return false;
+    // The server may have closed it while the program kept the loop from looking.
+    return idle <= BRIEF_PAUSE || !hasInput(this.socket._handle.fd);
   }
 
   /** @param {Uint8Array} chunk */
@@ -153,7 +157,7 @@ class Connection {
     const isSent = exchange.upload === null && socket.writableLength === 0;
     const isRead = reader.at === reader.chunk.length && reader.backlog === null;
     if (this.isPersistent && !exchange.message.reset && isSent && isRead && this.keepAlive > 0) {
-      this.expiry = now() + this.keepAlive;
+      this.idleSince = now();
       if (socket.isPaused()) socket.resume();
       socket.unref();
       this.route.idle.push(this);
@@ -180,7 +184,7 @@ class Connection {
   checkTime() {
     const { exchange, socket } = this;
     if (exchange === null) {
-      if (!this.isFresh) this.close();
+      if (now() - this.idleSince >= this.keepAlive) this.close();
     } else if (socket === null) {
       // The first sweep may come at once.
       if ((this.stalled += SWEEP_INTERVAL) > CONNECT_TIMEOUT) this.fail(this.connectTimeout());

@@ -9,6 +9,7 @@ pub mod names;
 pub mod net;
 pub(crate) mod poll;
 pub mod process;
+pub mod readiness;
 pub mod signal;
 pub mod stream;
 pub mod terminal;
