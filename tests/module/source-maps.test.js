@@ -1,6 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
 const { SourceMap, findSourceMap, setSourceMapsSupport } = require('node:module');
 const { test } = require('node:test');
 const { project } = require('./project');
@@ -49,6 +50,15 @@ test('maps are kept while support is on, for packages only on request', (t) => {
     names.map((name) => findSourceMap(app.at(name))?.payload.sources),
     [undefined, [app.url('src/a.ts')], undefined],
   );
+});
+
+test('a coverage file carries the maps of its scripts', (t) => {
+  const app = project(t, { 'a.js': '1;\r\n//# sourceMappingURL=a.map', 'a.map': MAP });
+  app.run(['a.js'], { env: { NODE_V8_COVERAGE: 'out' } });
+  const [name] = fs.readdirSync(app.at('out'));
+  const { data, ...rest } = app.require(`./out/${name}`)['source-map-cache'][app.url('a.js')];
+  assert.deepEqual(data.sources, [app.url('src/a.ts')]);
+  assert.deepEqual(rest, { lineLengths: [3, 26], url: 'a.map' });
 });
 
 test('a place belongs to the last segment that starts at or before it', () => {

@@ -5,7 +5,7 @@
 const binding = require('native:module');
 const { fileURLToPath } = require('../../url/file');
 const { URL } = require('../../url/url');
-const { bytesOfData } = require('../esm/data-url');
+const { bytesOfData, formatOfData } = require('../esm/data-url');
 const { parseJson } = require('../source');
 const { SourceMap } = require('./source-map');
 
@@ -35,6 +35,14 @@ function makeSourcesAbsolute(payload, base) {
 }
 
 /**
+ * Each line ends in one character, so that the lengths add up to offsets. A CR before it counts.
+ * @param {string} text
+ */
+function lineLengthsOf(text) {
+  return text.split(/[\n\u2028\u2029]/).map((line) => line.length);
+}
+
+/**
  * Null if the map is missing or broken, which must not hide the error that is being reported.
  * @param {string} scriptURL
  * @param {string} comment
@@ -43,10 +51,11 @@ function makeSourcesAbsolute(payload, base) {
 function readMap(scriptURL, comment, text) {
   try {
     const isInline = comment.startsWith('data:');
+    if (isInline && formatOfData(comment) !== 'json') return null;
     const url = isInline ? comment : new URL(comment, scriptURL).href;
     const payload = parseJson(readText(url), scriptURL);
     makeSourcesAbsolute(payload, isInline ? scriptURL : url);
-    return new SourceMap(payload, { lineLengths: text.split(LINE_END).map((it) => it.length) });
+    return new SourceMap(payload, { lineLengths: lineLengthsOf(text) });
   } catch {
     return null;
   }
