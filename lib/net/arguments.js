@@ -35,6 +35,20 @@ function normalizeArguments(args) {
   return pair;
 }
 
+/**
+ * The arguments of a server's constructor, both of which are optional.
+ * @param {any} options
+ * @param {any} listener
+ * @returns {[any, any]}
+ */
+function serverArguments(options, listener) {
+  if (typeof options === 'function') return [{}, options];
+  if (options != null && typeof options !== 'object') {
+    throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
+  }
+  return [options ?? {}, listener];
+}
+
 /** @param {any} blockList */
 function checkBlockList(blockList) {
   if (!require('./block-list').BlockList.isBlockList(blockList)) {
@@ -43,4 +57,4 @@ function checkBlockList(blockList) {
   return blockList;
 }
 
-module.exports = { checkBlockList, isPath, normalizeArguments };
+module.exports = { checkBlockList, isPath, normalizeArguments, serverArguments };

@@ -3,14 +3,13 @@
 // `net.Server`: taking in connections, counting them, and closing.
 
 const { channel } = require('../diagnostics_channel/channel');
-const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkNumber } = require('../errors/check');
 const { socketError } = require('../errors/system');
 const EventEmitter = require('../events');
 const { nextTick } = require('../process/ticks');
 const { inherit } = require('../stream/legacy');
 const { getDefaultHighWaterMark } = require('../stream/side');
-const { checkBlockList } = require('./arguments');
+const { checkBlockList, serverArguments } = require('./arguments');
 const { ERR_SERVER_NOT_RUNNING } = require('./errors');
 const { listen } = require('./listen');
 const { Socket } = require('./socket');
@@ -30,11 +29,7 @@ const serverSockets = channel('net.server.socket');
  */
 function Server(options, listener) {
   if (!(this instanceof Server)) return new /** @type {any} */ (Server)(options, listener);
-  if (typeof options === 'function') [options, listener] = [undefined, options];
-  if (options != null && typeof options !== 'object') {
-    throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
-  }
-  initServer(this, options ?? {}, listener);
+  initServer(this, ...serverArguments(options, listener));
 }
 inherit(Server, EventEmitter);
 

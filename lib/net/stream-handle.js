@@ -13,7 +13,7 @@ const { CLOSING, Handle, NO_KEY, OWN_FLAGS } = require('./handle');
 const { kOnData, kOnEnd } = require('./symbols');
 
 /** @typedef {(errno: number) => void} Done */
-/** @typedef {'TCP' | 'PIPE' | 'TTY' | 'TLS'} Medium */
+/** @typedef {'TCP' | 'PIPE' | 'TTY' | 'TLS' | 'DUPLEX'} Medium */
 
 const TCP = OWN_FLAGS;
 const READING = OWN_FLAGS << 1;
@@ -24,6 +24,7 @@ const NAMES = {
   PIPE: ['PIPEWRAP', 'PipeWrap'],
   TTY: ['TTYWRAP', 'TTYWrap'],
   TLS: ['TLSWRAP', 'TLSWrap'],
+  DUPLEX: ['JSSTREAM', 'JSStream'],
 };
 
 /** @type {(type: string, done: Done) => Request} */

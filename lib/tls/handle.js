@@ -1,25 +1,18 @@
 'use strict';
 
-// `tlsSocket._handle`: a stream handle for the plain text, in front of the handle or the Duplex
-// that carries the records. What is about the connection and not its bytes goes to that one.
+// `tlsSocket._handle`: a stream handle for the plain text, in front of the one for the records.
 
 const native = require('native:tls');
 const { Buffer } = require('../buffer');
-const { ERRNO } = require('../errors/system');
 const { causedBy } = require('../net/handle');
-const { StreamHandle } = require('../net/stream-handle');
-const { untrack } = require('../process/resources');
 const handshake = require('./handshake');
+const { LayerHandle } = require('./layer-handle');
 
 /** @import { Credentials } from './credentials' */
 
-class TlsHandle extends StreamHandle {
-  /** @type {any} The handle of the connection, if that is a socket. */
-  _parent = null;
-  /** @type {any} The stream that the program gave. */
-  carrier = null;
-  /** @type {import('./relay').Relay | null} */
-  relay = null;
+class TlsHandle extends LayerHandle {
+  /** @type {any} The socket that carries the records, unless the handle has its own connection. */
+  _parentWrap = null;
   /** Those that the peer has started within the present window. */
   handshakes = 0;
 
@@ -29,42 +22,23 @@ class TlsHandle extends StreamHandle {
    */
   constructor(context, isServer) {
     super('TLS');
-    // The connection counts once among the process's resources, as its parent.
-    untrack(this);
     const [key, link] = native.createStream(context._external, isServer, this);
     this.link = link;
     this.context = context;
     this.attach(key);
   }
 
-  /** Packages find Node's class of sockets over any Duplex here, as the `constructor`. */
-  get _parentWrap() {
-    const stream = this.carrier;
-    if (stream === null || stream._handle instanceof StreamHandle) return stream;
-    return { stream, constructor: require('./duplex-socket').DuplexSocket };
-  }
-
-  /**
-   * Runs over a stream that is connected. Of a socket with nothing left to write, only the native
-   * stream is used from now on.
-   * @param {any} carrier
-   */
-  runOver(carrier) {
-    const parent = carrier._handle;
-    if (parent instanceof StreamHandle) this._parent = parent;
-    if (!this.hasRef()) this._parent?.unref();
-    if (this._parent === null || carrier.writableLength > 0 || carrier.writableCorked > 0) {
-      const { Relay } = require('./relay');
-      this.relay = new Relay(carrier, (error) => this.owner.destroy(error));
-      native.attachTransport(this.link, this.relay.key, undefined);
-      return;
-    }
+  /** Takes over the native stream of `_parentWrap`, which is connected and has nothing to write. */
+  takeOver() {
+    const carrier = this._parentWrap;
+    this._parent = carrier._handle;
+    if (!this.hasRef()) this._parent.unref();
     const head = [];
     while (carrier.readableLength > 0) head.push(Buffer.from(carrier.read()));
-    native.attachTransport(this.link, parent.key, Buffer.concat(head));
+    native.attachTransport(this.link, this._parent.key, Buffer.concat(head));
   }
 
-  /** @type {StreamHandle['connect']} */
+  /** @type {LayerHandle['connect']} */
   connect(address, port, done) {
     const parent = this._parent;
     return causedBy(parent, () =>
@@ -75,7 +49,7 @@ class TlsHandle extends StreamHandle {
     );
   }
 
-  /** @type {StreamHandle['bind']} */
+  /** @type {LayerHandle['bind']} */
   bind(address, port) {
     return this._parent.bind(address, port);
   }
@@ -84,33 +58,10 @@ class TlsHandle extends StreamHandle {
     this._parent.discard();
   }
 
-  get fd() {
-    return this._parent?.fd ?? ERRNO.EBADF;
-  }
-
-  get isTcp() {
-    return this._parent?.isTcp ?? false;
-  }
-
-  get isOpen() {
-    return this._parent?.isOpen ?? false;
-  }
-
-  ref() {
-    super.ref();
-    this._parent?.ref();
-  }
-
-  unref() {
-    super.unref();
-    this._parent?.unref();
-  }
-
   /** @param {() => void} [callback] */
   close(callback) {
     if (this.isClosing) return;
-    this.relay?.close();
-    if (this.carrier) this.carrier.destroy();
+    if (this._parentWrap) this._parentWrap.destroy();
     else this._parent.close();
     super.close(callback);
   }

@@ -69,7 +69,10 @@ function chooseProtocol(socket, { servername: name, protocols }) {
   const { ALPNCallback } = socket._tlsOptions;
   if (!ALPNCallback || protocols.length === 0) return;
   const { link } = socket._handle;
-  const choice = ALPNCallback.call(socket, { servername: name ?? false, protocols: [...protocols] });
+  const choice = ALPNCallback.call(socket, {
+    servername: name ?? false,
+    protocols: [...protocols],
+  });
   if (choice !== undefined && !protocols.includes(choice)) {
     throw errors.ERR_TLS_ALPN_CALLBACK_INVALID_RESULT(choice, protocols);
   }

@@ -1,41 +1,54 @@
 'use strict';
 
-// Makes any Duplex a native byte stream. Its other half is `crates/tls-bindings/src/relay.rs`.
+// Makes a socket, with a native stream, of any Duplex. Its other half is
+// `crates/tls-bindings/src/relay.rs`.
 
-const streams = require('native:stream');
 const native = require('native:tls');
-const { Resource } = require('../async_hooks/scope');
 const { defineErrors } = require('../errors/define');
+const { Socket } = require('../net/socket');
+const { StreamHandle } = require('../net/stream-handle');
+const { LayerHandle } = require('./layer-handle');
 
 const { ERR_STREAM_WRAP } = defineErrors({
   ERR_STREAM_WRAP: [Error, 'Stream has StringDecoder set or is in objectMode'],
 });
 
-class Relay extends Resource {
-  /**
-   * @param {any} duplex
-   * @param {(error?: Error) => void} onGone The Duplex has closed, or cannot be used.
-   */
-  constructor(duplex, onGone) {
-    super('JSSTREAM');
-    this.duplex = duplex;
-    this.onGone = onGone;
+class RelayHandle extends LayerHandle {
+  /** @param {any} duplex */
+  constructor(duplex) {
+    super('DUPLEX');
     const [key, link] = native.createRelay(this);
-    this.key = key;
+    this.attach(key);
     this.link = link;
-    this.acknowledge = (/** @type {unknown} */ error) => native.relayDone(this.link, !!error);
+    this.duplex = duplex;
+    this.acknowledge = (/** @type {unknown} */ error) => native.relayDone(link, Boolean(error));
+    if (duplex._handle instanceof StreamHandle) this._parent = duplex._handle;
     duplex.on('data', (/** @type {unknown} */ chunk) => this.take(chunk));
-    duplex.once('end', () => native.relayEnd(this.link, false));
-    duplex.once('close', () => native.relayEnd(this.link, true));
-    if (duplex.readableEnded) native.relayEnd(this.link, false);
+    duplex.on('error', (/** @type {Error} */ error) => this.owner.destroy(error));
+    duplex.once('end', () => native.relayEnd(link, false));
+    duplex.once('close', () => native.relayEnd(link, true));
+    if (duplex.readableEnded || duplex.destroyed) native.relayEnd(link, Boolean(duplex.destroyed));
     duplex.resume();
   }
 
   /** @param {unknown} chunk */
   take(chunk) {
-    if (!ArrayBuffer.isView(chunk)) this.onGone(ERR_STREAM_WRAP());
+    if (!ArrayBuffer.isView(chunk)) this.owner.destroy(ERR_STREAM_WRAP());
     else if (!native.relayInput(this.link, chunk)) this.duplex.pause();
   }
+
+  /**
+   * Hands over what is left, such as an alert, without waiting for it.
+   * @param {() => void} [callback]
+   */
+  close(callback) {
+    const bytes = native.relayTakeOutput(this.link);
+    if (bytes.length > 0 && this.duplex.writable) this.duplex.write(bytes);
+    this.duplex.destroy();
+    super.close(callback);
+  }
+
+  // Rust calls the rest.
 
   onDemand() {
     this.duplex.resume();
@@ -53,16 +66,16 @@ class Relay extends Resource {
   }
 
   onExhausted() {
-    this.onGone();
-  }
-
-  /** Hands over what is left, such as an alert, without waiting for it. */
-  close() {
-    const bytes = native.relayTakeOutput(this.link);
-    if (bytes.length > 0 && this.duplex.writable) this.duplex.write(bytes);
-    streams.close(this.key, undefined);
-    this.emitDestroy();
+    this.owner.destroy();
   }
 }
 
-module.exports = { Relay };
+class RelaySocket extends Socket {
+  /** @param {any} duplex */
+  constructor(duplex) {
+    super({ handle: new RelayHandle(duplex), allowHalfOpen: duplex.allowHalfOpen });
+    this.stream = duplex;
+  }
+}
+
+module.exports = { RelaySocket };

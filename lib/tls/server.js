@@ -6,6 +6,7 @@ const { Buffer } = require('../buffer');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkNumber } = require('../errors/check');
 const { captureRejectionSymbol } = require('../events');
+const { serverArguments } = require('../net/arguments');
 const { Server: NetServer } = require('../net/server');
 const { inherit } = require('../stream/legacy');
 const { ERR_TLS_REQUIRED_SERVER_NAME, connectionReset } = require('./errors');
@@ -29,11 +30,7 @@ const kReported = Symbol('reported');
  */
 function Server(options, listener) {
   if (!(this instanceof Server)) return new /** @type {any} */ (Server)(options, listener);
-  if (typeof options === 'function') [options, listener] = [undefined, options];
-  if (options != null && typeof options !== 'object') {
-    throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
-  }
-  initServer(this, options ?? {}, listener);
+  initServer(this, ...serverArguments(options, listener));
 }
 inherit(Server, NetServer);
 

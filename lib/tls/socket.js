@@ -96,7 +96,7 @@ function openSession(socket, carrier) {
   const parent = carrier ? null : new StreamHandle(options.path ? 'PIPE' : 'TCP');
   const handle = new TlsHandle(socket[kContext], Boolean(options.isServer));
   handle._parent = parent;
-  handle.carrier = carrier ?? null;
+  handle._parentWrap = carrier ?? null;
   useHandle(socket, handle);
   socket._secureEstablished = socket.authorized = false;
   socket.servername = socket.alpnProtocol = socket.authorizationError = null;
@@ -140,23 +140,35 @@ function configure(socket, handle, options) {
  * @param {any} carrier
  */
 function follow(socket, carrier) {
-  const handle = socket._handle;
-  carrier.on('error', (/** @type {Error} */ error) => socket.destroy(error));
-  // A relay may still have the carrier's last bytes to pass on.
-  carrier.on('close', () => handle.relay || socket.destroy());
-  if (carrier.destroyed) {
-    nextTick(() => socket.destroy());
-  } else if (carrier instanceof Socket && carrier.pending) {
-    socket.connecting = true;
-    carrier.once('connect', () => {
-      if (socket.destroyed || carrier.destroyed) return;
-      socket.connecting = false;
-      handle.runOver(carrier);
-      socket.emit('connect');
-    });
-  } else {
-    handle.runOver(carrier);
+  if (!(carrier instanceof Socket && carrier.pending)) {
+    runOver(socket, carrier);
+    return;
   }
+  const giveUp = (/** @type {Error} */ error) => socket.connecting && socket.destroy(error);
+  socket.connecting = true;
+  carrier.on('error', giveUp).on('close', () => giveUp(undefined));
+  if (carrier.destroyed) nextTick(giveUp);
+  carrier.once('connect', () => {
+    if (socket.destroyed || carrier.destroyed) return;
+    socket.connecting = false;
+    runOver(socket, carrier);
+    socket.emit('connect');
+  });
+}
+
+/**
+ * A socket's native stream is used directly, unless that would overtake what it has yet to write.
+ * @param {any} socket
+ * @param {any} given
+ */
+function runOver(socket, given) {
+  const isClear = given.writableLength === 0 && given.writableCorked === 0;
+  const isNative = isClear && given._handle instanceof StreamHandle;
+  const carrier = isNative ? given : new (require('./relay').RelaySocket)(given);
+  carrier.on('error', (/** @type {Error} */ error) => socket.destroy(error));
+  carrier.on('close', () => socket.destroy());
+  socket._handle._parentWrap = carrier;
+  socket._handle.takeOver();
 }
 
 /**
