@@ -6,7 +6,6 @@ const native = require('native:process');
 const { inWorker } = require('native:runtime');
 const { isBuiltin, requireBuiltin } = require('../boot/builtins');
 const { defineLazy } = require('../boot/lazy');
-const { unbuiltMembers } = require('../boot/unbuilt');
 const { checkBoolean, checkString } = require('../errors/check');
 const process = require('./object');
 
