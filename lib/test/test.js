@@ -246,7 +246,9 @@ class Test {
   }
 
   async #startChildren() {
-    await this.#prepared;
+    // A `before` hook may be added while this waits.
+    do await this.#prepared;
+    while (this.#pendingBeforeHooks > 0);
     while (this.#activeChildren < this.concurrency && this.#nextChild < this.children.length) {
       const child = this.children[this.#nextChild++];
       if (child.state !== 'queued') continue;
