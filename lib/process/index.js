@@ -64,8 +64,8 @@ defineLazy(process, 'versions', allVersions);
 defineLazy(process, 'report', () => require('./report'));
 
 Object.assign(process, require('./system'), {
-  dlopen(/** @type {object} */ _module, /** @type {string} */ filename) {
-    throw require('../errors').notBuilt(`Loading a native addon (${filename})`);
+  dlopen(/** @type {object} */ module, /** @type {string} */ filename, /** @type {any} */ flags) {
+    require('./addons').dlopen(module, filename, flags);
   },
   domain: null,
   _debugProcess(/** @type {number} */ pid) {

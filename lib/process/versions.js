@@ -11,7 +11,7 @@ const arch = native.architecture();
 const MODULE_VERSION = 147;
 
 const [icu, unicode] = native.icuVersions();
-const versions = { node, gyre, icu, modules: `${MODULE_VERSION}`, unicode, v8 };
+const versions = { node, gyre, icu, modules: `${MODULE_VERSION}`, napi: '10', unicode, v8 };
 
 /** Adds the libraries that are not in the snapshot. Asking for a version initialises none. */
 function allVersions() {
@@ -52,6 +52,7 @@ const config = Object.freeze({
   variables: Object.freeze({
     asan: 0,
     host_arch: arch,
+    napi_build_version: '10',
     node_module_version: MODULE_VERSION,
     node_shared: false,
     target_arch: arch,

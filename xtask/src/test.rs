@@ -13,8 +13,13 @@ const LIMIT: Duration = Duration::from_secs(120);
 const PACKAGE_TESTS: &str = "tests/packages";
 const EXAMPLES: &str = "tests/examples";
 /// The programs that tests start, and their Debian packages.
-const PROGRAMS: &[(&str, &str)] =
-    &[("curl", "curl"), ("wrk", "wrk"), ("openssl", "openssl"), ("dnsmasq", "dnsmasq-base")];
+const PROGRAMS: &[(&str, &str)] = &[
+    ("curl", "curl"),
+    ("wrk", "wrk"),
+    ("cc", "gcc"),
+    ("openssl", "openssl"),
+    ("dnsmasq", "dnsmasq-base"),
+];
 
 #[derive(Default)]
 struct Score {

@@ -113,9 +113,17 @@ pub fn main_context<'s>() -> v8::Local<'s, v8::Context> {
 /// Opens a handle scope in this thread's main context. For callbacks from the loop.
 #[inline]
 pub fn with_scope<R>(body: impl FnOnce(&mut Scope) -> R) -> R {
+    with_open_scope(|scope| {
+        v8::scope!(let scope, scope);
+        body(scope)
+    })
+}
+
+/// Like [`with_scope`], but handles go to the innermost scope that is open, and outlive `body`.
+#[inline]
+pub fn with_open_scope<R>(body: impl FnOnce(&mut Scope) -> R) -> R {
     let context = main_context();
     v8::callback_scope!(unsafe scope, context);
-    v8::scope!(let scope, scope);
     body(scope)
 }
 

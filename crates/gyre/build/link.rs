@@ -1,4 +1,4 @@
-//! How the executable is linked. Each choice here shortens its start.
+//! How the executable is linked. Apart from the exports, each choice shortens its start.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -7,8 +7,15 @@ use std::{env, fs, io};
 const STATIC: [(&str, &str); 2] =
     [("libstdc++.so", "-l:libstdc++.a"), ("libgcc_s.so", "-l:libgcc_eh.a -l:libgcc.a")];
 
+/// What addons may link to: the C functions of `crates/napi`. No other symbol is exported.
+const EXPORTED: [&str; 3] = ["napi_*", "node_api_*", "uv_*"];
+
 pub fn arguments() -> io::Result<()> {
     let pass = |argument: &str| println!("cargo::rustc-link-arg-bins={argument}");
+
+    for pattern in EXPORTED {
+        pass(&format!("-Wl,--export-dynamic-symbol={pattern}"));
+    }
 
     // See `src/cycle_clock.rs`.
     pass("-Wl,--wrap=_ZN4absl13base_internal19NominalCPUFrequencyEv");

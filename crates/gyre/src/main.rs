@@ -18,6 +18,7 @@ use gyre_dns_bindings as _;
 use gyre_http as _;
 use gyre_http2_bindings as _;
 use gyre_inspector as _;
+use gyre_napi as _;
 use gyre_net as _;
 use gyre_tls_bindings as _;
 use gyre_url_pattern as _;

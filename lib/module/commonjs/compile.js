@@ -6,7 +6,6 @@ const binding = require('native:module');
 const { hooks } = require('../../inspector/hooks');
 const { dirname } = require('../../path');
 const process = require('../../process');
-const { option } = require('../../process/options');
 const { defineOwn, canRequireModules, features } = require('../host');
 const source = require('../source');
 const { Module, stateOf } = require('./module');
@@ -135,7 +134,6 @@ const extensions = {
    * @param {string} filename
    */
   '.node'(module, filename) {
-    if (option('--no-addons')) throw require('../errors').ERR_DLOPEN_DISABLED();
     return process.dlopen(module, filename);
   },
 };

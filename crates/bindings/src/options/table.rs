@@ -52,6 +52,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-test-module-mocks" Nothing "allow mock.module in node:test",
     "--experimental-vm-modules" Nothing "allow modules and import() callbacks in vm",
     "--expose-internals" Nothing "without effect: gyre has none of Node's internal modules",
+    "--force-node-api-uncaught-exceptions-policy" Nothing "make exceptions in addon callbacks fatal",
     "--frozen-intrinsics" Nothing "freeze the built-in objects and their prototypes",
     "--heap-prof" Nothing "write a profile of allocations at exit",
     "--heap-prof-dir" Value "the folder of the heap profile",
@@ -77,7 +78,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--no-extra-info-on-fatal-exception" Nothing "leave the version out of a fatal error",
     "--no-global-search-paths" Nothing "do not look for modules in global folders",
     "--no-network-family-autoselection" Nothing "connect to a host's first address only",
-    "--no-addons" Nothing "leave out the node-addons condition",
+    "--no-addons" Nothing "refuse native addons, and leave out the node-addons condition",
     "--no-use-system-ca" Nothing "ignore NODE_USE_SYSTEM_CA",
     "--no-warnings" Nothing "silence all warnings",
     "--pending-deprecation" Nothing "warn of pending deprecations too",
@@ -211,7 +212,7 @@ pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allo
 pub const NOT_BUILT: &str = "--allow-addons --allow-child-process --allow-f --allow-inspector \
     --allow-net --allow-openssl --allow-wasi --allow-worker --bench --build-s --completion-bash \
     --enable-fips --experimental- --force-fips \
-    --force-node-api --heapsnapshot- --icu-data-dir --inspect-brk-node \
+    --heapsnapshot- --icu-data-dir --inspect-brk-node \
     --localstorage-file --max-old-space-size-percentage --openssl- --permission --process-timeout \
     --prof-process --report- --snapshot-blob --test --trace-env \
     --trace-event --trace-promises --trace-sigint --trace-tls \

@@ -27,9 +27,14 @@ pub fn enter<'s>(
     as_javascript(|| function.call(scope, v8::undefined(scope).into(), arguments))
 }
 
+/// Whether JavaScript is on the stack, in which case ticks and microtasks must wait.
+pub fn is_in_javascript() -> bool {
+    IN_JAVASCRIPT.get()
+}
+
 /// Marks callbacks made during `body` as nested in JavaScript.
 #[inline]
-pub(super) fn as_javascript<R>(body: impl FnOnce() -> R) -> R {
+pub fn as_javascript<R>(body: impl FnOnce() -> R) -> R {
     let before = IN_JAVASCRIPT.replace(true);
     let result = body();
     IN_JAVASCRIPT.set(before);

@@ -9,12 +9,12 @@ mod rejections;
 mod tasks;
 mod wasm_streaming;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 pub use control::{Control, TERMINATED, has_stopped, is_worker};
-pub use door::{Callback, enter};
+pub use door::{Callback, as_javascript, enter, is_in_javascript};
 use engine::{Engine, Limits, Scope, binding, with_scope};
 use evloop::{Loop, RunMode};
 pub(crate) use exceptions::describe_place;
@@ -29,6 +29,7 @@ const BOOTSTRAP_FAILURE: i32 = 10;
 thread_local! {
     static LOOP: Loop = Loop::new();
     static OPTIONS: RefCell<Rc<Options>> = RefCell::default();
+    static HAS_DRAINED: Cell<bool> = const { Cell::new(false) };
     static AT_EXIT: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -46,6 +47,11 @@ pub fn options() -> Rc<Options> {
 /// Runs `task` when this runtime ends, however it does. JavaScript can no longer run by then.
 pub fn at_exit(task: impl FnOnce() + 'static) {
     AT_EXIT.with_borrow_mut(|tasks| tasks.push(Box::new(task)));
+}
+
+/// Whether the program is ending because its loop has run out of work.
+pub fn has_drained() -> bool {
+    HAS_DRAINED.get()
 }
 
 fn run_exit_tasks() {
@@ -91,6 +97,7 @@ fn run<R>(engine: &mut Engine, options: Options, finish: impl FnOnce() -> R) -> 
             with_scope(|scope| _ = Hook::BeforeExit.enter(scope, &[]));
             if !event_loop().is_alive() {
                 Milestone::LoopExit.reach();
+                HAS_DRAINED.set(true);
                 Hook::Exit.enter(scope, &[]);
                 break;
             }

@@ -1,0 +1,26 @@
+//! Node-API, the C interface of native addons. The executable exports every function here whose
+//! name starts with `napi_`, `node_api_` or `uv_`.
+//!
+//! An addon is trusted to keep the interface's contract: what it passes is null or valid, and it
+//! calls on its environment's thread unless the function is documented as thread-safe. The types of
+//! `abi` carry that trust, so that the functions themselves are mostly safe code.
+
+#[macro_use]
+mod env;
+
+mod abi;
+mod async_context;
+mod buffers;
+mod errors;
+mod finalizers;
+mod functions;
+mod handle_scopes;
+mod load;
+mod objects;
+mod references;
+mod strings;
+mod teardown;
+mod threadsafe;
+mod uv;
+mod values;
+mod work;

@@ -1,0 +1,89 @@
+//! Threads, locks and clocks. On Linux, `uv.h` defines these types as POSIX's.
+
+use std::ptr::{null, null_mut};
+use std::time::Duration;
+
+use libc::{c_void, pthread_cond_t, pthread_mutex_t, pthread_rwlock_t, pthread_t};
+
+use crate::abi::Data;
+
+/// POSIX returns an error number, and libuv its negative. Where libuv returns nothing, the addon
+/// ignores the result.
+macro_rules! posix {
+    ($($name:ident($($argument:ident: $type:ty),*) = $call:ident($($value:expr),*);)*) => {$(
+        #[unsafe(no_mangle)]
+        extern "C" fn $name($($argument: $type),*) -> i32 {
+            // SAFETY: libuv's contract for the function is POSIX's.
+            -unsafe { libc::$call($($value),*) }
+        }
+    )*};
+}
+
+posix! {
+    uv_mutex_init(it: *mut pthread_mutex_t) = pthread_mutex_init(it, null());
+    uv_mutex_destroy(it: *mut pthread_mutex_t) = pthread_mutex_destroy(it);
+    uv_mutex_lock(it: *mut pthread_mutex_t) = pthread_mutex_lock(it);
+    uv_mutex_trylock(it: *mut pthread_mutex_t) = pthread_mutex_trylock(it);
+    uv_mutex_unlock(it: *mut pthread_mutex_t) = pthread_mutex_unlock(it);
+    uv_rwlock_init(it: *mut pthread_rwlock_t) = pthread_rwlock_init(it, null());
+    uv_rwlock_destroy(it: *mut pthread_rwlock_t) = pthread_rwlock_destroy(it);
+    uv_rwlock_rdlock(it: *mut pthread_rwlock_t) = pthread_rwlock_rdlock(it);
+    uv_rwlock_rdunlock(it: *mut pthread_rwlock_t) = pthread_rwlock_unlock(it);
+    uv_rwlock_wrlock(it: *mut pthread_rwlock_t) = pthread_rwlock_wrlock(it);
+    uv_rwlock_wrunlock(it: *mut pthread_rwlock_t) = pthread_rwlock_unlock(it);
+    uv_cond_init(it: *mut pthread_cond_t) = pthread_cond_init(it, null());
+    uv_cond_destroy(it: *mut pthread_cond_t) = pthread_cond_destroy(it);
+    uv_cond_signal(it: *mut pthread_cond_t) = pthread_cond_signal(it);
+    uv_cond_broadcast(it: *mut pthread_cond_t) = pthread_cond_broadcast(it);
+    uv_cond_wait(it: *mut pthread_cond_t, lock: *mut pthread_mutex_t) = pthread_cond_wait(it, lock);
+    uv_once(it: *mut libc::pthread_once_t, run: extern "C" fn()) = pthread_once(it, run);
+    uv_thread_join(thread: &pthread_t) = pthread_join(*thread, null_mut());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_thread_create(
+    thread: *mut pthread_t,
+    run: extern "C" fn(Data),
+    data: Data,
+) -> i32 {
+    type Start = (extern "C" fn(Data), Data);
+    extern "C" fn enter(start: *mut c_void) -> *mut c_void {
+        // SAFETY: it was boxed below, for this thread alone.
+        let (run, data) = *unsafe { Box::from_raw(start.cast::<Start>()) };
+        run(data);
+        null_mut()
+    }
+    let start = Box::into_raw(Box::<Start>::new((run, data)));
+    // SAFETY: `thread` is the addon's room for the result. Without a thread, the box is still ours.
+    unsafe {
+        let error = libc::pthread_create(thread, null(), enter, start.cast());
+        if error != 0 {
+            drop(Box::from_raw(start));
+        }
+        -error
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_thread_self() -> pthread_t {
+    // SAFETY: it has no precondition.
+    unsafe { libc::pthread_self() }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_thread_equal(one: &pthread_t, other: &pthread_t) -> i32 {
+    (one == other).into()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_sleep(milliseconds: u32) {
+    std::thread::sleep(Duration::from_millis(milliseconds.into()));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_hrtime() -> u64 {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `now` is room for the result.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
+    now.tv_sec as u64 * 1_000_000_000 + now.tv_nsec as u64
+}
