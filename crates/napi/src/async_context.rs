@@ -78,7 +78,9 @@ fn open(env: &Env, scope: &Scope, context: Owned<AsyncContext>) -> usize {
 }
 
 api! {
-    value fn napi_async_init(env, scope, resource: Val, name: Val, result: Out<Owned<AsyncContext>>) {
+    value fn napi_async_init(
+        env, scope, resource: Val, name: Val, result: Out<Owned<AsyncContext>>,
+    ) {
         result.check()?;
         result.set(Owned::new(AsyncContext::new(env, scope, resource, name)?))
     }

@@ -203,7 +203,8 @@ api! {
         let ElementType { name, size, view, .. } = ELEMENT_TYPES.get(kind as usize).required()?;
         if !offset.is_multiple_of(*size) {
             let message = format!("start offset of {name} should be a multiple of {size}");
-            return fail(scope, Error::range_error("ERR_NAPI_INVALID_TYPEDARRAY_ALIGNMENT", message));
+            let error = Error::range_error("ERR_NAPI_INVALID_TYPEDARRAY_ALIGNMENT", message);
+            return fail(scope, error);
         }
         if !memory.holds(offset, length.saturating_mul(*size)) {
             let message = "Invalid typed array length";

@@ -49,11 +49,13 @@ impl Finalizer {
     }
 }
 
+/// A finaliser, and the value that it waits for unless a ticket or the addon makes it due.
+type Waiting = (Finalizer, Option<v8::Weak<v8::Value>>);
 type Due = Arc<Mutex<Vec<FinalizerId>>>;
 
 #[derive(Default)]
 pub struct Finalizers {
-    waiting: RefCell<BTreeMap<FinalizerId, (Finalizer, Option<v8::Weak<v8::Value>>)>>,
+    waiting: RefCell<BTreeMap<FinalizerId, Waiting>>,
     due: Due,
     is_scheduled: Cell<bool>,
     waker: OnceCell<RemoteWaker>,

@@ -52,7 +52,7 @@ impl Library {
         // SAFETY: the program has asked to run this library's code.
         let handle = unsafe { libc::dlopen(path.as_ptr(), flags) };
         if handle.is_null() {
-            // SAFETY: after a failure there is a message, which lasts until this thread's next call.
+            // SAFETY: a failure leaves a message, which lasts until this thread's next call.
             return Err(unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy().into_owned());
         }
         Ok(Self(handle))

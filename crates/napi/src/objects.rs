@@ -80,7 +80,8 @@ api! {
     script fn napi_instanceof(_, scope, value: Val, constructor: Val, result: Out<bool>) {
         let constructor = object(scope, constructor)?;
         if !constructor.is_function() {
-            let error = Error::type_error("ERR_NAPI_CONS_FUNCTION", "Constructor must be a function");
+            let message = "Constructor must be a function";
+            let error = Error::type_error("ERR_NAPI_CONS_FUNCTION", message);
             return errors::fail(scope, error).or(Err(Status::FunctionExpected));
         }
         result.set(value.get()?.instance_of(scope, constructor).or_fail()?)

@@ -121,7 +121,9 @@ fn attach(
 }
 
 api! {
-    value fn napi_create_reference(env, scope, value: Val, count: u32, result: Out<Owned<Reference>>) {
+    value fn napi_create_reference(
+        env, scope, value: Val, count: u32, result: Out<Owned<Reference>>,
+    ) {
         let value = value.get()?;
         result.check()?;
         ensure(env.version >= 10 || can_be_weak(value), Status::InvalidArg)?;

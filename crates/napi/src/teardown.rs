@@ -112,7 +112,8 @@ api! {
     basic fn napi_add_env_cleanup_hook(_, _, hook: Option<Cleanup>, data: Data) {
         let hook = hook.required()?;
         let address = (hook as usize, data.0.addr());
-        ensure(TEARDOWN.with_borrow(|it| !it.by_address.contains_key(&address)), Status::InvalidArg)?;
+        let is_new = TEARDOWN.with_borrow(|it| !it.by_address.contains_key(&address));
+        ensure(is_new, Status::InvalidArg)?;
         let id = add_hook(move |_| {
             TEARDOWN.with_borrow_mut(|teardown| teardown.by_address.remove(&address));
             hook(data);

@@ -137,7 +137,8 @@ api! {
     value fn napi_get_value_int64(_, scope, value: Val, result: Out<i64>) {
         result.check()?;
         let value = number(value)?;
-        result.set(if value.value().is_finite() { value.integer_value(scope).or_fail()? } else { 0 })
+        let is_finite = value.value().is_finite();
+        result.set(if is_finite { value.integer_value(scope).or_fail()? } else { 0 })
     }
 
     value fn napi_create_bigint_int64(_, scope, value: i64, result: Out<Val>) {

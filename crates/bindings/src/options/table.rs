@@ -52,7 +52,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-test-module-mocks" Nothing "allow mock.module in node:test",
     "--experimental-vm-modules" Nothing "allow modules and import() callbacks in vm",
     "--expose-internals" Nothing "without effect: gyre has none of Node's internal modules",
-    "--force-node-api-uncaught-exceptions-policy" Nothing "make exceptions in addon callbacks fatal",
+    "--force-node-api-uncaught-exceptions-policy" Nothing "let addons' callbacks throw",
     "--frozen-intrinsics" Nothing "freeze the built-in objects and their prototypes",
     "--heap-prof" Nothing "write a profile of allocations at exit",
     "--heap-prof-dir" Value "the folder of the heap profile",
