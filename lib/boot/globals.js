@@ -47,8 +47,6 @@ const CLASSES = {
   '../worker_threads/port': 'MessageChannel MessagePort',
 };
 
-const UNBUILT_CLASSES = 'Storage';
-
 /** @type {(name: string, value: unknown) => void} */
 function defineHidden(name, value) {
   Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
@@ -88,9 +86,7 @@ for (const [file, names] of Object.entries(CLASSES)) {
   for (const name of names.split(/\s+/))
     defineLazy(globalThis, name, () => require(file)[name], false);
 }
-for (const name of UNBUILT_CLASSES.trim().split(/\s+/)) {
-  defineLazy(globalThis, name, () => unbuilt(name), false);
-}
+defineLazy(globalThis, 'Storage', () => unbuilt('Storage'), false);
 
 /** Adds and removes the globals that depend on the command line. */
 function applyGlobalOptions() {
