@@ -93,7 +93,8 @@ test('native memory is freed once its value is collected', () => {
   assert.equal(stdout, '4\n1\n');
 });
 
-test('work calls back in the async context that queued it', async () => {
+// Node gives no store here.
+test('work calls back in the async context that queued it', onGyre, async () => {
   const storage = new AsyncLocalStorage();
   const square = (value) =>
     new Promise((resolve) => {
