@@ -41,7 +41,10 @@ function openDestination(name) {
   if (name === 'stdout' || name === 'stderr') {
     const stream = process[name];
     // Bound now, since tests replace it.
-    return { write: stream.write.bind(stream), hasColours: supportsColor(stream) };
+    const write = stream.write.bind(stream);
+    // Reported as a stray error, a failed write would cause the next, without end.
+    const check = (/** @type {unknown} */ error) => error && crash(error);
+    return { write: (text) => write(text, check), hasColours: supportsColor(stream) };
   }
   const { openSync, writeFileSync } = /** @type {any} */ (require('../fs'));
   const fd = openSync(name, 'w');
