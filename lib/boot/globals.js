@@ -93,6 +93,9 @@ function applyGlobalOptions() {
   if (option('--no-experimental-websocket')) {
     for (const name of ['WebSocket', 'CloseEvent']) Reflect.deleteProperty(globalThis, name);
   }
+  if (option('--no-experimental-global-navigator')) {
+    for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
+  }
   if (option('--experimental-eventsource')) {
     defineLazy(
       globalThis,

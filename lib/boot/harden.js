@@ -4,19 +4,22 @@
 
 const { defineErrors } = require('../errors/define');
 const process = require('../process');
+const { option } = require('../process/options');
 
 const { ERR_PROTO_ACCESS } = defineErrors({
   ERR_PROTO_ACCESS: [Error, 'The `Object.prototype.__proto__` accessor has been disabled'],
 });
 
-/** @param {'delete' | 'throw'} mode */
-function disableProto(mode) {
+/** @param {object} global A new context's. Its `Object` may be hidden by a sandbox's own. */
+function disableProto(global) {
+  let root = global;
+  while (Object.getPrototypeOf(root) !== null) root = Object.getPrototypeOf(root);
   const refuse = () => {
     throw ERR_PROTO_ACCESS();
   };
-  Reflect.deleteProperty(Object.prototype, '__proto__');
-  if (mode === 'throw') {
-    Reflect.defineProperty(Object.prototype, '__proto__', {
+  Reflect.deleteProperty(root, '__proto__');
+  if (option('--disable-proto') === 'throw') {
+    Reflect.defineProperty(root, '__proto__', {
       get: refuse,
       set: refuse,
       configurable: true,

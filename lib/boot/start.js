@@ -17,6 +17,11 @@ const { describeProcess } = require('../process/facts');
 const { drain } = require('../process/ticks');
 const { applyGlobalOptions } = require('./globals');
 require('../console');
+// Every worker needs these before its program runs.
+require('../events/event-target');
+require('../worker_threads/cloneable');
+require('../worker_threads/errors');
+require('../worker_threads/thread');
 
 /** Runs the program, or the tool that the command line puts in its place. */
 function runCommand() {
@@ -37,11 +42,7 @@ function start() {
   setBufferPrototype(Buffer.prototype);
   describeProcess();
   applyGlobalOptions();
-  if (option('--no-experimental-global-navigator')) {
-    for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
-  }
-  if (option('--disable-proto')) require('./harden').disableProto(option('--disable-proto'));
-  if (option('--frozen-intrinsics')) require('./harden').freezeIntrinsics();
+  if (option('--disable-proto')) require('./harden').disableProto(globalThis);
   enterTopLevel();
   if (inWorker()) {
     require('../worker_threads/child').runWorker();

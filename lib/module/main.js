@@ -16,6 +16,8 @@ function startLoader(withPreloads = true) {
   if (option('--enable-source-maps')) process.setSourceMapsEnabled(true);
   const preloads = option('--require');
   if (withPreloads && preloads?.length > 0) Module._preloadModules(preloads);
+  // After the preloads, which may be polyfills.
+  if (option('--frozen-intrinsics')) require('../boot/harden').freezeIntrinsics();
   if (option('--experimental-loader')?.length > 0) require('./hooks').registerLoaders();
 }
 

@@ -5,6 +5,7 @@ const { hooks } = require('../inspector/hooks');
 const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkBoolean, checkObject, checkOneOf, checkString } = require('../errors/check');
 const { importHandlers } = require('../module/host');
+const { option } = require('../process/options');
 const { constants } = require('./constants');
 const { importTokenOf } = require('./dynamic-import');
 
@@ -66,6 +67,7 @@ function contextify(sandbox, options, names) {
     wasm,
     ownsMicrotasks,
   );
+  if (option('--disable-proto')) require('../boot/harden').disableProto(global);
   const context = isOrdinary ? global : sandbox;
   globals.set(context, global);
   hooks.onContext?.(global, options[names.name]);

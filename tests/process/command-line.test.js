@@ -91,6 +91,10 @@ test('takes variables from files: later over earlier, and the environment over b
 });
 
 test('hardens the built-in objects on request', () => {
+  const inContext = 'vm.runInNewContext("({}).__proto__", { Object: null })';
+  assert.equal(run(['--disable-proto=delete', '-p', inContext]).stdout, 'undefined\n');
+  const polyfill = file('polyfill.js', 'Array.prototype.added = 1');
+  assert.equal(run(['--frozen-intrinsics', '-r', polyfill, '-p', '[].added']).stdout, '1\n');
   assert.equal(run(['--disable-proto=delete', '-p', '({}).__proto__']).stdout, 'undefined\n');
   assert.match(run(['--disable-proto=throw', '-p', '({}).__proto__']).stderr, /ERR_PROTO_ACCESS/);
   const code =

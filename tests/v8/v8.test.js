@@ -42,3 +42,9 @@ test('the heap is described', async () => {
   assert.ok(v8.getHeapSpaceStatistics().some((space) => space.space_name === 'old_space'));
   assert.ok((await json(v8.getHeapSnapshot())).snapshot.node_count > 1000);
 });
+
+test('the serializers that a loop leaves behind are collected', () => {
+  const before = process.memoryUsage.rss();
+  for (let i = 0; i < 600_000; i++) v8.serialize(i);
+  assert.ok(process.memoryUsage.rss() - before < 250e6);
+});

@@ -10,6 +10,9 @@ use v8::{ValueDeserializerHelper, ValueSerializerHelper};
 /// of more than 4 GB, and writes smaller ones the same.
 const PORTABLE_HEADER: [u8; 2] = [0xff, 15];
 
+/// What the collector is told that a serializer or a deserializer holds, apart from its data.
+const OVERHEAD: usize = 1024;
+
 /// The JavaScript object whose methods V8 calls back. It is held only during a call, or it could
 /// never be collected.
 #[derive(Clone, Default)]
@@ -88,10 +91,8 @@ struct Serializer {
 #[binding]
 fn new_serializer(scope: &mut Scope) -> Native<Serializer> {
     let owner = Owner::default();
-    Native::new(Serializer {
-        inner: v8::ValueSerializer::new(scope, Box::new(owner.clone())),
-        owner,
-    })
+    let inner = v8::ValueSerializer::new(scope, Box::new(owner.clone()));
+    Native::with_size(Serializer { inner, owner }, OVERHEAD)
 }
 
 #[binding]
@@ -151,7 +152,7 @@ fn new_deserializer(scope: &mut Scope, input: engine::HeldBytes) -> Native<Deser
     let owner = Owner::default();
     let (inner, size) =
         (v8::ValueDeserializer::new(scope, Box::new(owner.clone()), &input), input.len());
-    Native::with_size(Deserializer { inner, owner, _input: input }, size)
+    Native::with_size(Deserializer { inner, owner, _input: input }, size + OVERHEAD)
 }
 
 #[binding]

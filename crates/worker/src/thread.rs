@@ -67,7 +67,7 @@ fn limits_from(megabytes: &[f64]) -> Limits {
         megabytes.get(index).filter(|it| **it > 0.0).map(|it| (it * MEGABYTE) as usize)
     };
     Limits {
-        memory: evloop::sys::usage::usable_memory(),
+        memory: runtime::usable_memory(),
         young_generation: bytes(0),
         old_generation: bytes(1),
         code_range: bytes(2),

@@ -11,7 +11,7 @@ mod wasm_streaming;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use control::{Control, TERMINATED, has_stopped, is_worker};
 pub use door::{Callback, as_javascript, enter, is_in_javascript};
@@ -60,10 +60,16 @@ fn run_exit_tasks() {
     }
 }
 
+/// The memory that heaps are sized by, as it was when the process started.
+pub fn usable_memory() -> u64 {
+    static BYTES: LazyLock<u64> = LazyLock::new(evloop::sys::usage::usable_memory);
+    *BYTES
+}
+
 /// Runs the program on the main thread, and ends the process.
 pub fn run_main(options: Options) -> ! {
     Milestone::V8Start.reach();
-    let limits = Limits { memory: evloop::sys::usage::usable_memory(), ..Limits::default() };
+    let limits = Limits { memory: usable_memory(), ..Limits::default() };
     let mut engine = Engine::new(library::snapshot(), limits);
     // The program's own end calls `exit`, which leaves tearing down to the kernel.
     run(&mut engine, options, || exit_process(BOOTSTRAP_FAILURE))
