@@ -47,9 +47,11 @@ test('Ctrl+C drops a line, a loop and a wait', (t) =>
   converse(t, '', [
     [`junk${CTRL_C}`, /junk[^]*> $/],
     [CTRL_C, /To exit, press Ctrl\+C again[^]*> $/],
-    ['console.log(5 * 5); for (;;);\r', /25/],
+    // Not through the stream, which an interrupt could leave in the middle of a write.
+    ['fs.writeSync(1, String(5 * 5)); for (;;);\r', /25/],
     [CTRL_C, /interrupted by `SIGINT`[^]*> $/],
-    ['console.log(6 * 6); await new Promise(() => {})\r', /36/],
+    // Printed from a timer: until the input has run up to its wait, Ctrl+C is still a signal.
+    ['await new Promise(() => setTimeout(console.log, 1, 6 * 6))\r', /36/],
     [CTRL_C, /interrupted by `SIGINT`[^]*> $/],
   ]));
 
