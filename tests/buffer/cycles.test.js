@@ -3,10 +3,11 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { inspect } = require('node:util');
+const { differsFromNode } = require('../support/node');
 
 test(
   'a Buffer whose properties lead back to it can be shown',
-  { skip: !process.versions.gyre },
+  differsFromNode('Node hangs'),
   () => {
     const buffer = Buffer.alloc(1);
     Object.assign(buffer, { a: buffer, b: buffer });

@@ -8,6 +8,7 @@ const net = require('node:net');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
+const { differsFromNode } = require('../support/node');
 
 function peer(t, options) {
   const child = fork(require.resolve('./fixtures/peer'), { execArgv: [], ...options });
@@ -54,10 +55,14 @@ test('a child that does not listen exits, and sending then fails', async () => {
   });
 });
 
-test('disconnect loses nothing that was sent', { skip: !process.versions.gyre }, async () => {
-  const child = evaluate('process.send("x".repeat(5e6)); process.disconnect()');
-  assert.strictEqual((await once(child, 'message'))[0].length, 5e6);
-});
+test(
+  'disconnect loses nothing that was sent',
+  differsFromNode('Node drops what is queued'),
+  async () => {
+    const child = evaluate('process.send("x".repeat(5e6)); process.disconnect()');
+    assert.strictEqual((await once(child, 'message'))[0].length, 5e6);
+  },
+);
 
 test('a socket can be handed over', async (t) => {
   const child = peer(t);

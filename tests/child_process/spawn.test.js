@@ -72,9 +72,14 @@ test('a detached child leads its own session', () => {
   assert.strictEqual(Number(`${stdout}`.split(' ')[5]), pid);
 });
 
-test('uid and gid apply to the child alone', { skip: process.getuid() !== 0 }, () => {
-  assert.strictEqual(`${execSync('id -u; id -G', { uid: 4321, gid: 8765 })}`, '4321\n8765\n');
-  assert.strictEqual(process.getuid(), 0);
+test('uid and gid apply to the child alone, and only root may set them', () => {
+  const identify = () => `${execSync('id -u; id -G', { uid: 4321, gid: 8765 })}`;
+  if (process.getuid() === 0) {
+    assert.strictEqual(identify(), '4321\n8765\n');
+    assert.strictEqual(process.getuid(), 0);
+  } else {
+    assert.throws(identify, { code: 'EPERM' });
+  }
 });
 
 test('a timeout, a signal and too much output each stop the child', async () => {

@@ -5,6 +5,7 @@ const cluster = require('node:cluster');
 const { once } = require('node:events');
 const { test } = require('node:test');
 const { ask, start, testPolicy } = require('./fixtures/common');
+const { differsFromNode } = require('../support/node');
 
 testPolicy(cluster.SCHED_RR);
 
@@ -20,14 +21,16 @@ test('a worker at its limit passes connections on', async (t) => {
   for (let index = 0; index < 4; index++) assert.strictEqual(await ask(where), ids[1]);
 });
 
-// Node leaves that connection hanging.
-const skip = !process.versions.gyre;
-test('a connection on its way to a worker that dies goes to another', { skip }, async (t) => {
-  const { workers, ids, where } = await start(t, {}, {});
-  workers[0].send('hang');
-  await once(workers[0].process.stdout, 'data');
-  const answers = [ask(where), ask(where)];
-  await Promise.race(answers);
-  workers[0].kill('SIGKILL');
-  assert.deepStrictEqual(await Promise.all(answers), [ids[1], ids[1]]);
-});
+test(
+  'a connection on its way to a worker that dies goes to another',
+  differsFromNode('Node leaves it hanging'),
+  async (t) => {
+    const { workers, ids, where } = await start(t, {}, {});
+    workers[0].send('hang');
+    await once(workers[0].process.stdout, 'data');
+    const answers = [ask(where), ask(where)];
+    await Promise.race(answers);
+    workers[0].kill('SIGKILL');
+    assert.deepStrictEqual(await Promise.all(answers), [ids[1], ids[1]]);
+  },
+);

@@ -11,7 +11,7 @@ const tls = require('node:tls');
 const v8 = require('node:v8');
 const vm = require('node:vm');
 const { ca, identity } = require('../tls/support');
-const { onlyGyre, until } = require('./support');
+const { until } = require('./support');
 
 v8.setFlagsFromString('--expose-gc');
 const collect = vm.runInNewContext('gc');
@@ -49,7 +49,7 @@ const CONNECTIONS = {
 };
 
 for (const [name, start] of Object.entries(CONNECTIONS)) {
-  test(`abandoned ${name} is collected, but not while it has work`, onlyGyre, async () => {
+  test(`abandoned ${name} is collected, but not while it has work`, async () => {
     let answer;
     const client = new WeakRef(start((chunk) => (answer = `${chunk}`)));
     while (answer === undefined) await new Promise(setImmediate).then(() => collect());
@@ -62,7 +62,7 @@ test('an idle connection lives as long as its client is held', async () => {
   const client = CONNECTIONS.TLS(() => {});
   await once(client, 'data');
   const other = new WeakRef(CONNECTIONS.TLS(() => {}));
-  if (process.versions.gyre) await until(() => (collect(), other.deref() === undefined));
+  await until(() => (collect(), other.deref() === undefined));
   client.write('again');
   assert.equal(`${(await once(client, 'data'))[0]}`, 'again');
 });

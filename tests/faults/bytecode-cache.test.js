@@ -7,8 +7,11 @@ const { test } = require('node:test');
 const { promisify } = require('node:util');
 const { printed, project } = require('../module/project');
 const { Random } = require('./random');
-const { needsSandbox, spawnInSandbox } = require('./sandbox');
-const { onlyGyre, outcome, sourceOf } = require('./support');
+const { spawnInSandbox } = require('./sandbox');
+const { outcome, sourceOf } = require('./support');
+const { differsFromNode } = require('../support/node');
+
+const needsCache = differsFromNode('Node has no cache by default');
 
 /** Large enough to be cached. */
 const programThatPrints = (word) => `// ${'-'.repeat(20_000)}\nconsole.log('${word}')`;
@@ -21,7 +24,7 @@ function cachedProgram(t) {
   return { ...app, folder, pack };
 }
 
-test('a corrupt cache is passed over, and mended', onlyGyre, (t) => {
+test('a corrupt cache is passed over, and mended', needsCache, (t) => {
   const { run, pack } = cachedProgram(t);
   const sound = fs.readFileSync(pack);
   const random = new Random('corrupt');
@@ -39,7 +42,7 @@ test('a corrupt cache is passed over, and mended', onlyGyre, (t) => {
   }
 });
 
-test('a cache that others could have written is neither read nor written', onlyGyre, (t) => {
+test('a cache that others could have written is neither read nor written', needsCache, (t) => {
   const changes = [(path) => fs.chmodSync(path, 0o777)];
   // Only root can give a file away.
   if (process.getuid() === 0) changes.push((path) => fs.chownSync(path, 12345, 12345));
@@ -59,7 +62,7 @@ test('a cache that others could have written is neither read nor written', onlyG
   }
 });
 
-test('processes that write the cache at once leave it whole', onlyGyre, async (t) => {
+test('processes that write the cache at once leave it whole', needsCache, async (t) => {
   const { at, run, write, folder, pack } = cachedProgram(t);
   const env = { XDG_CACHE_HOME: at('cache') };
   for (const word of ['again', 'later']) {
@@ -89,7 +92,7 @@ function useCrampedCaches(text) {
   console.log(fs.globSync('*/gyre/bytecode/*'));
 }
 
-test('a cache that is read-only or full changes nothing', needsSandbox(), async () => {
+test('a cache that is read-only or full changes nothing', needsCache, async () => {
   const child = spawnInSandbox(['-e', sourceOf(useCrampedCaches, programThatPrints('ran'))]);
   const stdout = `${'ran\n'.repeat(3)}[ 'full/gyre/bytecode/ledger' ]\n`;
   assert.deepEqual(await outcome(child), { code: 0, stdout, stderr: '' });

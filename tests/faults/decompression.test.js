@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const zlib = require('node:zlib');
-const { onlyGyre, outcome, sourceOf, start } = require('./support');
+const { outcome, sourceOf, start } = require('./support');
 
 const FORMATS = {
   gunzip: zlib.gzipSync,
@@ -30,7 +30,7 @@ async function defuse(name) {
 }
 
 for (const [name, pack] of Object.entries(FORMATS)) {
-  test(`${name} stops at its limit, and a stream at its reader's pace`, onlyGyre, async (t) => {
+  test(`${name} stops at its limit, and a stream at its reader's pace`, async (t) => {
     const child = start(t, sourceOf(defuse, name));
     child.stdin.end(pack(ZEROS));
     const stdout = `${'ERR_BUFFER_TOO_LARGE\n'.repeat(2)}true true\n`;
@@ -38,7 +38,7 @@ for (const [name, pack] of Object.entries(FORMATS)) {
   });
 }
 
-test('fetch unpacks no more of a body than is read', onlyGyre, async (t) => {
+test('fetch unpacks no more of a body than is read', async (t) => {
   const program = async () => {
     const { fs, http, zlib } = globalThis;
     const bomb = zlib.gzipSync(Buffer.concat(Array(16).fill(fs.readFileSync(0))));

@@ -5,7 +5,8 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { MessageChannel, receiveMessageOnPort } = require('node:worker_threads');
-const { onlyGyre, sourceOf } = require('./support');
+const { sourceOf } = require('./support');
+const { differsFromNode } = require('../support/node');
 
 /** Tries everything that needs a descriptor while there is none, and again once there are. */
 async function starve(spare) {
@@ -71,14 +72,14 @@ function runLimited(source) {
 }
 
 for (const spare of [0, 1, 2, 3]) {
-  test(`with ${spare} descriptors left calls fail with errors, and work later`, onlyGyre, () => {
+  test(`with ${spare} descriptors left calls fail with errors, and work later`, () => {
     const { starved, recovered } = JSON.parse(runLimited(sourceOf(starve, spare)));
     assert.ok(starved.includes('spawn'));
     assert.deepEqual(recovered, []);
   });
 }
 
-test('the loop runs though no descriptor was left when it first needed one', onlyGyre, () => {
+test('the loop runs though no descriptor was left when it first needed one', () => {
   const program = () => {
     const { fs, zlib } = globalThis;
     const [gzip, { port1, port2 }] = [zlib.gzip, new MessageChannel()];
@@ -95,25 +96,36 @@ test('the loop runs though no descriptor was left when it first needed one', onl
 
 const isOpen = (fd) => fs.existsSync(`/proc/self/fd/${fd}`);
 
-test('a FileHandle in a message that nobody reads is closed with it', onlyGyre, async () => {
-  for (const receiverClosesFirst of [false, true]) {
-    const file = await fs.promises.open(__filename);
-    const { fd } = file;
-    const { port1, port2 } = new MessageChannel();
-    if (receiverClosesFirst) port2.close();
-    port1.postMessage(file, [file]);
-    assert.equal(isOpen(fd), !receiverClosesFirst);
-    port2.close();
-    assert.equal(isOpen(fd), false);
-  }
-});
+test(
+  'a FileHandle in a message that nobody reads is closed with it',
+  differsFromNode('Node leaks it'),
+  async () => {
+    for (const receiverClosesFirst of [false, true]) {
+      const file = await fs.promises.open(__filename);
+      const { fd } = file;
+      const { port1, port2 } = new MessageChannel();
+      if (receiverClosesFirst) port2.close();
+      port1.postMessage(file, [file]);
+      assert.equal(isOpen(fd), !receiverClosesFirst);
+      port2.close();
+      assert.equal(isOpen(fd), false);
+    }
+  },
+);
 
-test('a FileHandle that is transferred but not in the message is closed', onlyGyre, async () => {
-  const [kept, dropped] = [await fs.promises.open(__filename), await fs.promises.open(__filename)];
-  const descriptors = [kept.fd, dropped.fd];
-  const { port1, port2 } = new MessageChannel();
-  port1.postMessage(kept, [kept, dropped]);
-  const { message } = receiveMessageOnPort(port2);
-  assert.deepEqual(descriptors.map(isOpen), [true, false]);
-  await message.close();
-});
+test(
+  'a FileHandle that is transferred but not in the message is closed',
+  differsFromNode('Node leaks it'),
+  async () => {
+    const [kept, dropped] = [
+      await fs.promises.open(__filename),
+      await fs.promises.open(__filename),
+    ];
+    const descriptors = [kept.fd, dropped.fd];
+    const { port1, port2 } = new MessageChannel();
+    port1.postMessage(kept, [kept, dropped]);
+    const { message } = receiveMessageOnPort(port2);
+    assert.deepEqual(descriptors.map(isOpen), [true, false]);
+    await message.close();
+  },
+);

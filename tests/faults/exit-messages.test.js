@@ -3,7 +3,10 @@
 const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const { test } = require('node:test');
-const { onlyGyre, outcome, sourceOf, start } = require('./support');
+const { outcome, sourceOf, start } = require('./support');
+const { differsFromNode } = require('../support/node');
+
+const needsFlush = differsFromNode('Node drops messages at exit');
 
 const COUNT = 50_000;
 
@@ -41,7 +44,7 @@ for (const [ending, serialization] of [
   ['disconnect, then exit', 'json'],
 ]) {
   for (const sender of ['child', 'parent']) {
-    test(`${serialization} messages of a ${sender} outlive ${ending}`, onlyGyre, async (t) => {
+    test(`${serialization} messages of a ${sender} outlive ${ending}`, needsFlush, async (t) => {
       const roles = sender === 'child' ? [TALLY, flooding(ending)] : [flooding(ending), TALLY];
       const { stdout } = await outcome(start(t, family(...roles, serialization)));
       assert.equal(stdout, `${COUNT}\n`);
@@ -49,7 +52,7 @@ for (const [ending, serialization] of [
   }
 }
 
-test('messages behind a handle outlive exit', onlyGyre, async (t) => {
+test('messages behind a handle outlive exit', needsFlush, async (t) => {
   const sender = `const server = net.createServer().listen(0, '127.0.0.1', () => {
     peer.send('server', server); ${flooding('exit')} })`;
   const receiver = `peer.on('message', (_, server) => server?.close()); ${TALLY}`;
@@ -58,14 +61,14 @@ test('messages behind a handle outlive exit', onlyGyre, async (t) => {
 
 test(
   'two that exit with messages for each other do not wait on each other',
-  onlyGyre,
+  needsFlush,
   async (t) => {
     const child = start(t, family(flooding('exit'), flooding('exit')));
     assert.deepEqual(await outcome(child), { code: 0, stdout: '', stderr: '' });
   },
 );
 
-test('exit gives up on a peer that reads nothing', onlyGyre, async (t) => {
+test('exit gives up on a peer that reads nothing', needsFlush, async (t) => {
   const program = (count) => {
     const stdio = ['ignore', 'ignore', 'ignore', 'ipc'];
     const peer = require('child_process').spawn('sleep', ['60'], { stdio });

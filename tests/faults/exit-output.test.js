@@ -5,7 +5,10 @@ const { spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const { test } = require('node:test');
 const { setTimeout: pause } = require('node:timers/promises');
-const { onlyGyre, outcome, sourceOf, start } = require('./support');
+const { outcome, sourceOf, start } = require('./support');
+const { differsFromNode } = require('../support/node');
+
+const needsFlush = differsFromNode('Node drops output at exit');
 
 const MEGABYTES = 50;
 
@@ -41,7 +44,7 @@ const ENDINGS = {
 };
 
 for (const [name, [source, expected]] of Object.entries(ENDINGS)) {
-  test(`${MEGABYTES} MB reach a slow reader after ${name}`, onlyGyre, async (t) => {
+  test(`${MEGABYTES} MB reach a slow reader after ${name}`, needsFlush, async (t) => {
     const child = start(t, source);
     await once(child.stdout, 'readable');
     await pause(30);
@@ -50,21 +53,25 @@ for (const [name, [source, expected]] of Object.entries(ENDINGS)) {
   });
 }
 
-test("a worker's output survives an exit that comes before the loop turns", onlyGyre, async (t) => {
-  const program = () => {
-    const flag = new Int32Array(new SharedArrayBuffer(4));
-    const code = `const flag = require('worker_threads').workerData;
+test(
+  "a worker's output survives an exit that comes before the loop turns",
+  needsFlush,
+  async (t) => {
+    const program = () => {
+      const flag = new Int32Array(new SharedArrayBuffer(4));
+      const code = `const flag = require('worker_threads').workerData;
       console.log('said'); Atomics.store(flag, 0, 1); Atomics.notify(flag, 0)`;
-    void new (require('worker_threads').Worker)(code, { eval: true, workerData: flag });
-    Atomics.wait(flag, 0, 0);
-    process.exit();
-  };
-  assert.equal((await outcome(start(t, program))).stdout, 'said\n');
-});
+      void new (require('worker_threads').Worker)(code, { eval: true, workerData: flag });
+      Atomics.wait(flag, 0, 0);
+      process.exit();
+    };
+    assert.equal((await outcome(start(t, program))).stdout, 'said\n');
+  },
+);
 
 const IMPATIENT = { flags: ['--flush-timeout=100'] };
 
-test('exit gives up on a reader that takes nothing, and says so', onlyGyre, async (t) => {
+test('exit gives up on a reader that takes nothing, and says so', needsFlush, async (t) => {
   const child = start(t, `${sourceOf(print, 5)}; process.exit(3)`, IMPATIENT);
   const ended = Promise.all([once(child.stderr, 'data'), once(child, 'exit')]);
   const [[warning], [code]] = await ended;
@@ -72,13 +79,13 @@ test('exit gives up on a reader that takes nothing, and says so', onlyGyre, asyn
   assert.equal(code, 3);
 });
 
-test('an uncaught error ends the process though its report is not read', onlyGyre, async (t) => {
+test('an uncaught error ends the process though its report is not read', needsFlush, async (t) => {
   for (const source of [`console.error('x'.repeat(5e6)); throw 1`, `throw 'x'.repeat(5e6)`]) {
     assert.deepEqual(await once(start(t, source, IMPATIENT), 'exit'), [1, null]);
   }
 });
 
-test('a reader that takes one byte at a time is making progress', onlyGyre, () => {
+test('a reader that takes one byte at a time is making progress', needsFlush, () => {
   // For longer than the timeout it frees no page of the pipe, so no write succeeds.
   const reader = 'for n in $(seq 25); do dd bs=1 count=1 status=none; sleep 0.1; done; cat';
   const command = `"$0" --flush-timeout=2000 -e "$1" | (${reader}) | wc -c`;
@@ -86,7 +93,7 @@ test('a reader that takes one byte at a time is making progress', onlyGyre, () =
   assert.equal(Number(spawnSync('sh', ['-c', command, process.execPath, source]).stdout), 1e6);
 });
 
-test('one output is not held up behind the other', onlyGyre, async (t) => {
+test('one output is not held up behind the other', needsFlush, async (t) => {
   const source = `${sourceOf(print, 5)}; console.error('x'.repeat(5e6) + '!'); process.exit()`;
   const child = start(t, source);
   await new Promise((resolve) => child.stderr.on('data', (it) => it.includes('!') && resolve()));

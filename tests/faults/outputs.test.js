@@ -6,7 +6,7 @@ const assert = require('node:assert/strict');
 const { spawn, spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const { test } = require('node:test');
-const { needsSandbox, spawnInSandbox } = require('./sandbox');
+const { spawnInSandbox } = require('./sandbox');
 const { outcome, sourceOf, start } = require('./support');
 
 test('printing goes on quietly after `head` has left', () => {
@@ -71,7 +71,7 @@ async function fillDisk() {
   console.log(fs.readFileSync('a', 'utf8'), descriptors.at(-1) - descriptors[0] <= 2);
 }
 
-test('on a full disk each way to write fails with ENOSPC', needsSandbox(), async () => {
+test('on a full disk each way to write fails with ENOSPC', async () => {
   assert.deepEqual(await outcome(spawnInSandbox(['-e', sourceOf(fillDisk)])), {
     code: 0,
     stdout: `${'ENOSPC\n'.repeat(9)}room again true\n`,

@@ -3,18 +3,12 @@
 // A place where a random kill, unlink, chmod or connect reaches nothing real.
 
 const assert = require('node:assert/strict');
-const { spawn, spawnSync } = require('node:child_process');
+const { spawn } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 
 const NAMESPACES = '--map-root-user --net --mount --pid --ipc --uts --kill-child'.split(' ');
-
-/** Options for a test that needs the sandbox. Some systems forbid user namespaces. */
-function needsSandbox() {
-  const isAllowed = spawnSync('unshare', [...NAMESPACES, 'ip', 'link']).status === 0;
-  return { skip: !process.versions.gyre || (!isAllowed && 'needs `unshare` and `ip` to work') };
-}
 
 /** Runs this runtime inside. All of its descriptors are pipes, since a file could be changed. */
 function spawnInSandbox(words, pipes = 3) {
@@ -46,4 +40,4 @@ function assertInSandbox() {
   assert.match(status, /^CapEff:\s0+$/m);
 }
 
-module.exports = { assertInSandbox, needsSandbox, spawnInSandbox };
+module.exports = { assertInSandbox, spawnInSandbox };

@@ -1,6 +1,6 @@
 'use strict';
 
-// A buffer is shrunk or detached while a call has it. Node does not survive all of these.
+// A buffer is shrunk or detached while a call has it.
 
 const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
@@ -10,7 +10,7 @@ const { promisify } = require('node:util');
 const v8 = require('node:v8');
 const vm = require('node:vm');
 const zlib = require('node:zlib');
-const { onlyGyre } = require('./support');
+const { differsFromNode } = require('../support/node');
 
 v8.setFlagsFromString('--expose-gc');
 const collect = vm.runInNewContext('gc');
@@ -32,32 +32,38 @@ async function withFile(path, flags, use) {
 const ONES = Buffer.alloc(SIZE, 1);
 const digestOf = (bytes) => crypto.hash('sha256', bytes, 'buffer');
 
-/** Each starts a call, and checks its result unless it fails. */
+/** Each starts a call and checks its result. */
 const CALLS = {
   'Buffer.fill': (buffer, spoil) => {
-    assert.equal(buffer.fill({ valueOf: () => (spoil(), 2) }, 0, SIZE).length, 0);
+    const fill = () => buffer.fill({ valueOf: () => (spoil(), 2) }, 0, SIZE);
+    if (buffer.buffer.resizable) assert.equal(fill().length, 0);
+    else assert.throws(fill, { name: 'TypeError', message: /fill on a detached ArrayBuffer$/ });
   },
   'fs.read': (buffer) =>
     withFile('/dev/urandom', 'r', async (fd) => {
       const { bytesRead } = await promisify(fs.read)(fd, buffer, 0, SIZE, null);
-      assert.ok(bytesRead <= SIZE);
+      assert.equal(bytesRead, SIZE);
     }),
   'fs.readv': (buffer) =>
     withFile('/dev/urandom', 'r', async (fd) => {
-      assert.ok((await promisify(fs.readv)(fd, [buffer])).bytesRead <= SIZE);
+      assert.equal((await promisify(fs.readv)(fd, [buffer])).bytesRead, SIZE);
     }),
   'fs.write': (buffer) =>
     withFile('/dev/null', 'w', async (fd) => {
       assert.equal((await promisify(fs.write)(fd, buffer)).bytesWritten, SIZE);
     }),
   async 'zlib.gzip'(buffer) {
-    const back = zlib.gunzipSync(await promisify(zlib.gzip)(buffer));
-    assert.ok(back.length === 0 || back.equals(ONES));
+    assert.ok(zlib.gunzipSync(await promisify(zlib.gzip)(buffer)).equals(ONES));
   },
   async 'a zlib stream'(buffer) {
-    const packed = await zlib.createGzip({ level: 0 }).end(buffer).toArray();
-    const back = zlib.gunzipSync(Buffer.concat(packed));
-    assert.ok(back.equals(ONES.subarray(0, back.length)));
+    // A stream takes its input in parts, and so comes back to the buffer.
+    const packing = zlib.createGzip({ level: 0 }).end(buffer).toArray();
+    if (buffer.buffer.resizable) {
+      const back = zlib.gunzipSync(Buffer.concat(await packing));
+      assert.ok(back.length > 0 && back.equals(ONES.subarray(0, back.length)));
+    } else {
+      await assert.rejects(packing, { name: 'TypeError', message: /on a detached ArrayBuffer$/ });
+    }
   },
   async 'crypto.randomFill'(buffer) {
     assert.equal(await promisify(crypto.randomFill)(buffer), buffer);
@@ -67,16 +73,16 @@ const CALLS = {
   },
 };
 
+const crashesNode = differsFromNode('Node uses the freed memory');
+
 for (const [name, call] of Object.entries(CALLS)) {
   for (const [how, [options, spoiler]] of Object.entries(SPOILERS)) {
-    test(`a buffer that is ${how} during ${name} does no harm`, onlyGyre, async () => {
+    test(`a buffer that is ${how} during ${name} does no harm`, crashesNode, async () => {
       const memory = new ArrayBuffer(SIZE, options);
       const spoil = () => memory.detached || spoiler(memory);
       const result = Promise.try(call, Buffer.from(memory).fill(1), spoil);
       spoil();
-      await result.catch((error) => {
-        if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
-      });
+      await result;
     });
   }
 }

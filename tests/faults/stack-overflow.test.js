@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { identity } = require('../tls/support');
-const { onlyGyre, outcome, sourceOf, start } = require('./support');
+const { outcome, sourceOf, start } = require('./support');
 
 /** Overflows in one callback of each kind, and prints the kinds whose error went astray. */
 async function overflowEverywhere(identity, withHooks) {
@@ -71,7 +71,7 @@ async function overflowEverywhere(identity, withHooks) {
 
 for (const withHooks of [false, true]) {
   const name = `an overflow in any callback can be handled${withHooks ? ', under hooks' : ''}`;
-  test(name, onlyGyre, async (t) => {
+  test(name, async (t) => {
     const child = start(t, sourceOf(overflowEverywhere, identity, withHooks));
     assert.deepEqual(await outcome(child), { code: 3, stdout: '', stderr: '' });
   });
@@ -110,7 +110,7 @@ test('the library can be entered with almost no stack left', async (t) => {
   assert.deepEqual(await outcome(child), { code: 0, stdout: 'survived\n', stderr: '' });
 });
 
-test('values nested too deeply for native code are errors', onlyGyre, async (t) => {
+test('values nested too deeply for native code are errors', async (t) => {
   const program = () => {
     let nested = [];
     for (let n = 0; n < 1e5; n++) nested = [nested];

@@ -5,9 +5,6 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const { readAll } = require('../net/helpers');
 
-/** For what Node does not survive, or does not have. */
-const onlyGyre = { skip: !process.versions.gyre };
-
 /** A function as the text of a program. Its arguments travel as JSON. */
 const sourceOf = (program, ...values) => `(${program})(...${JSON.stringify(values)})`;
 
@@ -38,4 +35,4 @@ async function until(holds) {
   while (!(await holds())) await new Promise((resolve) => setTimeout(resolve, 5));
 }
 
-module.exports = { countDescriptors, onlyGyre, outcome, sourceOf, start, until };
+module.exports = { countDescriptors, outcome, sourceOf, start, until };

@@ -10,7 +10,8 @@ const { Worker } = require('node:worker_threads');
 const { fetchFrom, listen } = require('../http/support');
 const { project } = require('../module/project');
 const { identity } = require('../tls/support');
-const { countDescriptors, onlyGyre, outcome, sourceOf, start, until } = require('./support');
+const { countDescriptors, outcome, sourceOf, start, until } = require('./support');
+const { differsFromNode } = require('../support/node');
 
 /** Keeps `width` calls of `request` going until the returned function is called. */
 function applyLoad(width, request) {
@@ -88,24 +89,30 @@ function busyWorker({ kind, port, file, identity }) {
   for (const step of [steps[kind % 8], steps[kind % 8], steps[kind % 3]]) void forever(step);
 }
 
-test('200 workers terminated in the middle of I/O leave nothing open', onlyGyre, async (t) => {
-  const server = http.createServer((request, response) => request.pipe(response));
-  const port = await listen(t, server);
-  const file = project(t, { file: 'text' }).at('file');
-  async function terminateBusy(kind) {
-    const worker = new Worker(sourceOf(busyWorker, { kind, port, file, identity }), { eval: true });
-    // A few go while they are still starting.
-    if (kind % 10 !== 9) await once(worker, 'message');
-    await worker.terminate();
-  }
-  for (let kind = 0; kind < 8; kind++) await terminateBusy(kind);
-  const before = countDescriptors();
-  for (let first = 0; first < 200; first += 8) {
-    await Promise.all(Array.from({ length: 8 }, (_, n) => terminateBusy(first + n)));
-  }
-  await until(() => countDescriptors() <= before);
-  assert.equal((await fetchFrom(port, { method: 'POST' }, 'ok')).text, 'ok');
-});
+test(
+  '200 workers terminated in the middle of I/O leave nothing open',
+  differsFromNode('Node does not end them all in time'),
+  async (t) => {
+    const server = http.createServer((request, response) => request.pipe(response));
+    const port = await listen(t, server);
+    const file = project(t, { file: 'text' }).at('file');
+    async function terminateBusy(kind) {
+      const worker = new Worker(sourceOf(busyWorker, { kind, port, file, identity }), {
+        eval: true,
+      });
+      // A few go while they are still starting.
+      if (kind % 10 !== 9) await once(worker, 'message');
+      await worker.terminate();
+    }
+    for (let kind = 0; kind < 8; kind++) await terminateBusy(kind);
+    const before = countDescriptors();
+    for (let first = 0; first < 200; first += 8) {
+      await Promise.all(Array.from({ length: 8 }, (_, n) => terminateBusy(first + n)));
+    }
+    await until(() => countDescriptors() <= before);
+    assert.equal((await fetchFrom(port, { method: 'POST' }, 'ok')).text, 'ok');
+  },
+);
 
 function clusteredServer() {
   const cluster = require('cluster');
@@ -120,32 +127,36 @@ function clusteredServer() {
   }
 }
 
-test('a cluster worker killed under load costs only its own requests', onlyGyre, async (t) => {
-  const main = project(t, { 'main.js': sourceOf(clusteredServer) }).at('main.js');
-  const primary = start(
-    t,
-    `cluster.setupPrimary({ exec: ${JSON.stringify(main)}, execArgv: [] });
+test(
+  'a cluster worker killed under load costs only its own requests',
+  differsFromNode('Node loses the connections on their way to it'),
+  async (t) => {
+    const main = project(t, { 'main.js': sourceOf(clusteredServer) }).at('main.js');
+    const primary = start(
+      t,
+      `cluster.setupPrimary({ exec: ${JSON.stringify(main)}, execArgv: [] });
     ${sourceOf(clusteredServer)}`,
-  );
-  const workers = [];
-  primary.on('message', (worker) => workers.push(worker));
-  await until(() => workers.length === 2);
-  const [WIDTH, KILLS] = [8, 3];
-  const [servedBy, failures] = [new Set(), []];
-  const stop = applyLoad(WIDTH, () =>
-    fetchFrom(workers[0].port).then(
-      ({ text }) => servedBy.add(Number(text)),
-      ({ code }) => failures.push(code),
-    ),
-  );
-  for (let n = 0; n < KILLS; n++) {
-    await until(() => servedBy.has(workers[n].pid));
-    process.kill(workers[n].pid, 'SIGKILL');
-    await until(() => servedBy.has(workers[n + 2]?.pid));
-  }
-  await stop();
-  assert.ok(failures.length <= WIDTH * KILLS, `${failures}`);
-  assert.ok(!failures.includes('ECONNREFUSED'));
-  primary.disconnect();
-  assert.deepEqual(await outcome(primary), { code: 0, stdout: '', stderr: '' });
-});
+    );
+    const workers = [];
+    primary.on('message', (worker) => workers.push(worker));
+    await until(() => workers.length === 2);
+    const [WIDTH, KILLS] = [8, 3];
+    const [servedBy, failures] = [new Set(), []];
+    const stop = applyLoad(WIDTH, () =>
+      fetchFrom(workers[0].port).then(
+        ({ text }) => servedBy.add(Number(text)),
+        ({ code }) => failures.push(code),
+      ),
+    );
+    for (let n = 0; n < KILLS; n++) {
+      await until(() => servedBy.has(workers[n].pid));
+      process.kill(workers[n].pid, 'SIGKILL');
+      await until(() => servedBy.has(workers[n + 2]?.pid));
+    }
+    await stop();
+    assert.ok(failures.length <= WIDTH * KILLS, `${failures}`);
+    assert.ok(!failures.includes('ECONNREFUSED'));
+    primary.disconnect();
+    assert.deepEqual(await outcome(primary), { code: 0, stdout: '', stderr: '' });
+  },
+);

@@ -9,6 +9,7 @@ const { openAsBlob, readFileSync } = require('node:fs');
 const { test } = require('node:test');
 const { setImmediate } = require('node:timers/promises');
 const { causedBy, echo, fetchJson, serve, serveRaw } = require('./support');
+const { differsFromNode } = require('../support/node');
 
 /** Redirects `/STATUS?LOCATION`, and echoes the rest. */
 function redirecting(request, response) {
@@ -56,21 +57,17 @@ test('connections are used again, unless a side says no', async (t) => {
   assert.notEqual(await portOf(), first);
 });
 
-test(
-  'a connection that closed while the loop was held is not used',
-  { skip: !process.versions.gyre },
-  async (t) => {
-    let served;
-    const origin = await serve(t, (request, response) => {
-      served = request.socket;
-      response.end('ok');
-    });
-    await (await fetch(origin)).text();
-    served.destroy();
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
-    assert.equal(await (await fetch(origin, { method: 'POST' })).text(), 'ok');
-  },
-);
+test('a connection that closed while the loop was held is not used', async (t) => {
+  let served;
+  const origin = await serve(t, (request, response) => {
+    served = request.socket;
+    response.end('ok');
+  });
+  await (await fetch(origin)).text();
+  served.destroy();
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  assert.equal(await (await fetch(origin, { method: 'POST' })).text(), 'ok');
+});
 
 test('bytes after a response are never taken for the next one', async (t) => {
   const answer = (body) => `HTTP/1.1 200 OK\r\ncontent-length: 4\r\n\r\n${body}`;
@@ -194,7 +191,7 @@ test('an abort gives its reason at each stage, and closes the connection', async
 
 test(
   'a signal shared by many requests keeps no listeners',
-  { skip: !process.versions.gyre },
+  differsFromNode('Node keeps one until a collection'),
   async (t) => {
     const origin = await serve(t, echo);
     const { signal } = new AbortController();

@@ -10,6 +10,7 @@ const { setTimeout } = require('node:timers/promises');
 const { promisify } = require('node:util');
 const zlib = require('node:zlib');
 const { causedBy, echo, fetchJson, serve, serveRaw } = require('./support');
+const { differsFromNode } = require('../support/node');
 
 const PIECE = randomBytes(64 * 1024);
 /** Far more than the kernel's buffers hold. */
@@ -73,23 +74,19 @@ for (const coding of ['identity', 'gzip']) {
   });
 }
 
-test(
-  'a server that does not read holds the upload back, and an abort ends it',
-  { skip: !process.versions.gyre },
-  async (t) => {
-    const { promise: arrived, resolve } = Promise.withResolvers();
-    const origin = await serve(t, resolve);
-    const { source, stalled } = flood();
-    const controller = new AbortController();
-    const pending = fetch(origin, { ...upload(source), signal: controller.signal });
-    await arrived;
-    assert.ok((await stalled()) < PIECES);
-    const closed = new Promise((done) => source.on('close', done).on('error', () => {}));
-    controller.abort();
-    await assert.rejects(pending, { name: 'AbortError' });
-    await closed;
-  },
-);
+test('a server that does not read holds the upload back, and an abort ends it', async (t) => {
+  const { promise: arrived, resolve } = Promise.withResolvers();
+  const origin = await serve(t, resolve);
+  const { source, stalled } = flood();
+  const controller = new AbortController();
+  const pending = fetch(origin, { ...upload(source), signal: controller.signal });
+  await arrived;
+  assert.ok((await stalled()) < PIECES);
+  const closed = new Promise((done) => source.on('close', done).on('error', () => {}));
+  controller.abort();
+  await assert.rejects(pending, { name: 'AbortError' });
+  await closed;
+});
 
 test('a streamed body must keep to a stated length, and its error is the cause', async (t) => {
   const origin = await serve(t, echo);
@@ -146,14 +143,18 @@ for (const look of ['status', 'body']) {
   });
 }
 
-test('a stream outlives its response', { skip: !process.versions.gyre }, async (t) => {
-  const origin = await serve(t, (_, response) => response.end(Buffer.alloc(8_000_000)));
-  const script = `const { body } = await fetch('${origin}');
+test(
+  'a stream outlives its response',
+  differsFromNode('Node cancels it with the response'),
+  async (t) => {
+    const origin = await serve(t, (_, response) => response.end(Buffer.alloc(8_000_000)));
+    const script = `const { body } = await fetch('${origin}');
     for (let i = 0; i < 5; i++) gc(await timers.promises.setTimeout(10));
     console.log((await new Response(body).bytes()).length);`;
-  const { stdout } = await run('--expose-gc', '-e', `(async () => { ${script} })()`);
-  assert.equal(stdout, '8000000\n');
-});
+    const { stdout } = await run('--expose-gc', '-e', `(async () => { ${script} })()`);
+    assert.equal(stdout, '8000000\n');
+  },
+);
 
 test('an idle connection does not keep the process alive', async (t) => {
   const origin = await serveRaw(t, (socket) => {

@@ -7,6 +7,7 @@ const { once } = require('node:events');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { bodyOf, dial, exchange, head, testBothPaths } = require('./support');
+const { differsFromNode } = require('../support/node');
 
 const UPGRADE = ['Connection: upgrade', 'Upgrade: echo'];
 const isGyre = Boolean(process.versions.gyre);
@@ -90,14 +91,17 @@ testBothPaths('a slow head or body gets 408', async (serve) => {
   }
 });
 
-testBothPaths('an idle connection is closed, and a busy one is not', async (serve) => {
-  if (!isGyre) return; // Node leaves this to the socket, so a Duplex is never closed.
-  const options = { keepAliveTimeout: 20, keepAliveTimeoutBuffer: 0 };
-  const { port } = await serve(options, (req, res) => {
-    setTimeout(() => res.end(req.url), req.url === '/slow' ? 80 : 0);
-  });
-  assert.match(await exchange(port, head('GET /quick') + head('GET /slow')), /\/slow$/);
-});
+testBothPaths(
+  'an idle connection is closed, and a busy one is not',
+  differsFromNode('Node never closes an idle Duplex'),
+  async (serve) => {
+    const options = { keepAliveTimeout: 20, keepAliveTimeoutBuffer: 0 };
+    const { port } = await serve(options, (req, res) => {
+      setTimeout(() => res.end(req.url), req.url === '/slow' ? 80 : 0);
+    });
+    assert.match(await exchange(port, head('GET /quick') + head('GET /slow')), /\/slow$/);
+  },
+);
 
 testBothPaths('maxRequestsPerSocket is announced and enforced', async (serve) => {
   const { server, port } = await serve((_req, res) => res.end());
@@ -123,16 +127,19 @@ testBothPaths('close ends idle connections and lets the others finish', async (s
   await busy.closed;
 });
 
-testBothPaths('closing does not cut a response that is on its way', async (serve) => {
-  if (!isGyre) return; // Node cuts it.
-  const size = 16 << 20;
-  const { server, port } = await serve((_req, res) => {
-    res.end(Buffer.alloc(size));
-    setImmediate(() => server.close());
-  });
-  const reply = await exchange(port, head('GET /'));
-  assert.equal(reply.length - reply.indexOf('\0'), size);
-});
+testBothPaths(
+  'closing does not cut a response that is on its way',
+  differsFromNode('Node cuts it'),
+  async (serve) => {
+    const size = 16 << 20;
+    const { server, port } = await serve((_req, res) => {
+      res.end(Buffer.alloc(size));
+      setImmediate(() => server.close());
+    });
+    const reply = await exchange(port, head('GET /'));
+    assert.equal(reply.length - reply.indexOf('\0'), size);
+  },
+);
 
 testBothPaths("one request's async context does not reach the next", async (serve) => {
   const storage = new AsyncLocalStorage();
@@ -148,8 +155,11 @@ testBothPaths("one request's async context does not reach the next", async (serv
   assert.equal(reply.match(/=undefined;/g).length, 3);
 });
 
-test('a handler that throws does not lose the requests behind it', { skip: !isGyre }, () => {
-  const program = `
+test(
+  'a handler that throws does not lose the requests behind it',
+  differsFromNode('Node loses them'),
+  () => {
+    const program = `
     process.on('uncaughtException', (error) => console.log(error.message));
     const server = require('http').createServer((req, res) => {
       res.end();
@@ -160,8 +170,9 @@ test('a handler that throws does not lose the requests behind it', { skip: !isGy
       socket.resume().on('close', () => server.close());
       socket.write(${JSON.stringify(head('GET /1') + head('GET /2', 'Connection: close'))});
     });`;
-  assert.equal(`${execFileSync(process.execPath, ['-e', program])}`, '/1\n/2\n');
-});
+    assert.equal(`${execFileSync(process.execPath, ['-e', program])}`, '/1\n/2\n');
+  },
+);
 
 testBothPaths('a long idle connection lets go of its parser, and carries on', async (serve) => {
   const { server, port } = await serve(async (request, response) => {

@@ -6,6 +6,7 @@ const { EventEmitter, once } = require('node:events');
 const http = require('node:http');
 const { test } = require('node:test');
 const { dial, exchange, fetchFrom, head, listen, testBothPaths } = require('./support');
+const { differsFromNode } = require('../support/node');
 
 const LAST = head('GET /', 'Connection: close');
 const OK = 'HTTP/1.1 200 OK\r\n';
@@ -165,12 +166,16 @@ test('no name, value, reason or trailer can start a line of its own', () => {
   assert.throws(() => lone().writeEarlyHints({ link: '</a>', b: split }), { code });
 });
 
-test('a value is checked again if it can have changed', { skip: !process.versions.gyre }, () => {
-  const values = ['a'];
-  const res = lone().setHeader('a', values);
-  values.push('b\r\nc: d');
-  assert.throws(() => res.writeHead(200), { code: 'ERR_INVALID_CHAR' });
-});
+test(
+  'a value is checked again if it can have changed',
+  differsFromNode('Node sends the changed value unchecked'),
+  () => {
+    const values = ['a'];
+    const res = lone().setHeader('a', values);
+    values.push('b\r\nc: d');
+    assert.throws(() => res.writeHead(200), { code: 'ERR_INVALID_CHAR' });
+  },
+);
 
 test('many headers can be set, found and removed', () => {
   const res = lone();

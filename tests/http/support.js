@@ -37,9 +37,11 @@ async function listen(t, listener) {
 }
 
 /** Runs `body(serve)` with a server on its own sockets, then with one that is handed Duplexes. */
-function testBothPaths(name, body) {
+function testBothPaths(name, ...rest) {
+  const body = rest.pop();
+  const [options = {}] = rest;
   for (const path of ['socket', 'duplex']) {
-    test(`${name} (${path})`, (t) =>
+    test(`${name} (${path})`, options, (t) =>
       body(async (...args) => {
         const server = http.createServer(...args);
         if (path === 'socket') return { server, port: await listen(t, server) };
@@ -49,7 +51,8 @@ function testBothPaths(name, body) {
         server.emit('listening');
         t.after(() => server.close());
         return { server, port: await listen(t, front) };
-      }));
+      }),
+    );
   }
 }
 

@@ -120,32 +120,24 @@ test('a client that speaks HTTP/1 is a session error', async (t) => {
   socket.destroy();
 });
 
-test(
-  'a whole upload that was answered can be read after its connection has gone',
-  { skip: !process.versions.gyre },
-  async (t) => {
-    const { server, client } = await pair(t);
-    const request = client.request({ ':method': 'POST' }).resume().end('kept');
-    request.on('close', () => client.close());
-    const stream = await new Promise((resolve) => {
-      server.on('stream', (it) => resolve(it.pause().end('stored')));
-    });
-    await closed(stream.session);
-    assert.equal((await collect(stream.resume())).text, 'kept');
-  },
-);
+test('a whole upload that was answered can be read after its connection has gone', async (t) => {
+  const { server, client } = await pair(t);
+  const request = client.request({ ':method': 'POST' }).resume().end('kept');
+  request.on('close', () => client.close());
+  const stream = await new Promise((resolve) => {
+    server.on('stream', (it) => resolve(it.pause().end('stored')));
+  });
+  await closed(stream.session);
+  assert.equal((await collect(stream.resume())).text, 'kept');
+});
 
-test(
-  'a whole response can be read after its connection has gone',
-  { skip: !process.versions.gyre },
-  async (t) => {
-    const { server, client } = await pair(t);
-    server.on('stream', (stream) => {
-      const { session } = stream;
-      stream.on('close', () => session.destroy()).end('kept');
-    });
-    const request = client.request();
-    await closed(client);
-    assert.equal((await collect(request)).text, 'kept');
-  },
-);
+test('a whole response can be read after its connection has gone', async (t) => {
+  const { server, client } = await pair(t);
+  server.on('stream', (stream) => {
+    const { session } = stream;
+    stream.on('close', () => session.destroy()).end('kept');
+  });
+  const request = client.request();
+  await closed(client);
+  assert.equal((await collect(request)).text, 'kept');
+});

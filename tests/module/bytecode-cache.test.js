@@ -6,8 +6,9 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { printed, project } = require('./project');
+const { differsFromNode } = require('../support/node');
 
-const skip = process.versions.gyre === undefined;
+const needsCache = differsFromNode('Node has no cache by default');
 const PADDING = `// ${'-'.repeat(20_000)}\n`;
 
 function cachedProgram(t) {
@@ -22,7 +23,7 @@ function cachedProgram(t) {
 
 test(
   'a second run uses what the first saved, and an edit of the same length is seen',
-  { skip },
+  needsCache,
   (t) => {
     const { run, write, packs } = cachedProgram(t);
     const inodes = () => packs().map((pack) => fs.statSync(pack).ino);
@@ -38,7 +39,7 @@ test(
   },
 );
 
-test('the names that a large CommonJS file exports follow its text', { skip }, (t) => {
+test('the names that a large CommonJS file exports follow its text', needsCache, (t) => {
   const { run, write } = project(t, {
     'main.mjs': 'import * as all from "./large.cjs"; console.log(Object.keys(all)[0])',
   });
@@ -48,7 +49,7 @@ test('the names that a large CommonJS file exports follow its text', { skip }, (
   }
 });
 
-test('a run that does much more saves its bytecode anew', { skip }, (t) => {
+test('a run that does much more saves its bytecode anew', needsCache, (t) => {
   const { run, write, packs } = cachedProgram(t);
   write(
     'main.js',
@@ -60,7 +61,7 @@ test('a run that does much more saves its bytecode anew', { skip }, (t) => {
   assert.ok(sizeAfter('work') > brief);
 });
 
-test('bytecode that V8 has flushed by the end is still good', { skip }, (t) => {
+test('bytecode that V8 has flushed by the end is still good', needsCache, (t) => {
   const { run, write } = cachedProgram(t);
   write(
     'main.mjs',
@@ -70,7 +71,7 @@ test('bytecode that V8 has flushed by the end is still good', { skip }, (t) => {
   assert.deepStrictEqual([run(args), run(args)], [printed('één\n'), printed('één\n')]);
 });
 
-test('bytecode is saved however the program ends', { skip }, (t) => {
+test('bytecode is saved however the program ends', needsCache, (t) => {
   for (const ending of ['process.exit(3)', 'throw new Error()']) {
     const { run, write, packs } = cachedProgram(t);
     write('main.js', PADDING + ending);
@@ -79,7 +80,7 @@ test('bytecode is saved however the program ends', { skip }, (t) => {
   }
 });
 
-test('a damaged or unusable cache changes nothing', { skip }, (t) => {
+test('a damaged or unusable cache changes nothing', needsCache, (t) => {
   const { run, at, packs } = cachedProgram(t);
   run(['main.js']);
   const [pack] = packs();
@@ -92,7 +93,7 @@ test('a damaged or unusable cache changes nothing', { skip }, (t) => {
   assert.deepStrictEqual(run(['--no-opt', '--no-lazy', 'main.js']), printed('één\n'));
 });
 
-test('a write that finds no room is dropped quietly', { skip }, (t) => {
+test('a write that finds no room is dropped quietly', needsCache, (t) => {
   const { at, folder } = cachedProgram(t);
   const command = ['-c', 'ulimit -f 0; exec "$@"', '-', process.execPath, at('main.js')];
   const env = { XDG_CACHE_HOME: at('cache') };
@@ -100,7 +101,7 @@ test('a write that finds no room is dropped quietly', { skip }, (t) => {
   assert.deepStrictEqual(fs.readdirSync(folder), ['ledger']);
 });
 
-test('a small script, or one told not to, leaves no cache', { skip }, (t) => {
+test('a small script, or one told not to, leaves no cache', needsCache, (t) => {
   const { run, at } = cachedProgram(t);
   assert.deepStrictEqual(run(['lazy.mjs']), printed(''));
   assert.deepStrictEqual(

@@ -5,8 +5,7 @@ const fs = require('node:fs');
 const { stripTypeScriptTypes } = require('node:module');
 const { test } = require('node:test');
 const { printed, project } = require('./project');
-
-const onlyGyre = { skip: !process.versions.gyre };
+const { differsFromNode } = require('../support/node');
 
 test('each extension runs by require, by import and as the entry', async (t) => {
   const app = project(t, {
@@ -116,13 +115,17 @@ test('stripTypeScriptTypes', () => {
   });
 });
 
-test('deep nesting does not overflow the stack', onlyGyre, () => {
-  for (const opening of ['(', '!', 'a=>']) {
-    assert.throws(() => stripTypeScriptTypes(opening.repeat(1e6)), { code: 'ERR_OUT_OF_RANGE' });
-  }
-  for (const opening of ['(', '[', '{', '!', 'a=>', '`${', 'a?1:', 'if(a)', '({a:']) {
-    assert.throws(() => stripTypeScriptTypes(`${opening.repeat(2000)}@`), SyntaxError, opening);
-  }
-  const sum = `1${'+1'.repeat(20000)}`;
-  assert.strictEqual(stripTypeScriptTypes(sum), sum);
-});
+test(
+  'deep nesting does not overflow the stack',
+  differsFromNode("Node's stripper overflows"),
+  () => {
+    for (const opening of ['(', '!', 'a=>']) {
+      assert.throws(() => stripTypeScriptTypes(opening.repeat(1e6)), { code: 'ERR_OUT_OF_RANGE' });
+    }
+    for (const opening of ['(', '[', '{', '!', 'a=>', '`${', 'a?1:', 'if(a)', '({a:']) {
+      assert.throws(() => stripTypeScriptTypes(`${opening.repeat(2000)}@`), SyntaxError, opening);
+    }
+    const sum = `1${'+1'.repeat(20000)}`;
+    assert.strictEqual(stripTypeScriptTypes(sum), sum);
+  },
+);

@@ -97,6 +97,7 @@ test('without install scripts, the launcher finds the executable or names its pa
 
 // `cargo xtask dist --check-cargo-install` sets it, after a build from nothing.
 const { GYRE_CARGO_PREFIX: prefix } = process.env;
-test('cargo installs a working executable', { skip: !prefix }, (t) =>
-  assertWorks(path.join(prefix, 'bin/gyre'), workbench(t)),
-);
+if (prefix) {
+  test('cargo installs a working executable', (t) =>
+    assertWorks(path.join(prefix, 'bin/gyre'), workbench(t)));
+}

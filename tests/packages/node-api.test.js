@@ -13,6 +13,7 @@ const { after, test } = require('node:test');
 const { Worker } = require('node:worker_threads');
 const headers = require('node-api-headers');
 const { compileAddon } = require('./addon/compile');
+const { differsFromNode } = require('../support/node');
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre addon é-'));
 after(() => fs.rmSync(folder, { recursive: true }));
@@ -21,23 +22,26 @@ const compile = (name, source) => compileAddon(path.join(folder, `${name}.node`)
 const file = compile('addon');
 const addon = require(file);
 const prelude = `const addon = require(${JSON.stringify(file)});`;
-const onGyre = { skip: !process.versions.gyre };
 
 function run(code, ...flags) {
   const options = { encoding: 'utf8', timeout: 30_000 };
   return spawnSync(process.execPath, [...flags, '-e', prelude + code], options);
 }
 
-test('every function of version 10 is exported, and nothing of V8', onGyre, () => {
-  assert.equal(process.versions.napi, '10');
-  const listing = execFileSync('nm', ['-D', '--defined-only', process.execPath]).toString();
-  const exported = new Set(listing.match(/\S+$/gm));
-  const missing = Object.values(headers.symbols.v10)
-    .flat()
-    .filter((name) => !exported.has(name));
-  assert.deepEqual(missing, []);
-  assert.doesNotMatch(listing, /_ZN2v8/);
-});
+test(
+  'every function of version 10 is exported, and nothing of V8',
+  differsFromNode('Node exports V8 too'),
+  () => {
+    assert.equal(process.versions.napi, '10');
+    const listing = execFileSync('nm', ['-D', '--defined-only', process.execPath]).toString();
+    const exported = new Set(listing.match(/\S+$/gm));
+    const missing = Object.values(headers.symbols.v10)
+      .flat()
+      .filter((name) => !exported.has(name));
+    assert.deepEqual(missing, []);
+    assert.doesNotMatch(listing, /_ZN2v8/);
+  },
+);
 
 test('text is cut at a whole character, and a wrong type is named', () => {
   assert.equal(addon.clip('aé€', 6), 'aé');
@@ -88,15 +92,18 @@ test('native memory is freed once its value is collected', () => {
   assert.equal(stdout, '4\n1\n');
 });
 
-// Node gives no store here.
-test('work calls back in the async context that queued it', onGyre, async () => {
-  const storage = new AsyncLocalStorage();
-  const square = (value) =>
-    new Promise((resolve) => {
-      storage.run(value, addon.square, value, (result) => resolve([storage.getStore(), result]));
-    });
-  assert.deepEqual((await Promise.all([3, 4].map(square))).flat(), [3, 9, 4, 16]);
-});
+test(
+  'work calls back in the async context that queued it',
+  differsFromNode('Node gives no store here'),
+  async () => {
+    const storage = new AsyncLocalStorage();
+    const square = (value) =>
+      new Promise((resolve) => {
+        storage.run(value, addon.square, value, (result) => resolve([storage.getStore(), result]));
+      });
+    assert.deepEqual((await Promise.all([3, 4].map(square))).flat(), [3, 9, 4, 16]);
+  },
+);
 
 test('an exception in a callback from the loop is uncaught', () => {
   const { status, stderr } = run(`addon.square(2, () => { throw new Error('from the pool'); });`);
@@ -123,22 +130,26 @@ test('cleanup hooks run newest first, but not after process.exit()', () => {
   assert.equal(run('addon.sayGoodbye(); process.exit()').stdout, '');
 });
 
-test('a worker that is stopped while busy frees all that its addon holds', onGyre, async () => {
-  // A copy has a count of its own.
-  const copy = path.join(folder, 'copy.node');
-  fs.copyFileSync(file, copy);
-  const worker = new Worker(
-    `const { parentPort, workerData } = require('node:worker_threads');
+test(
+  'a worker that is stopped while busy frees all that its addon holds',
+  differsFromNode("Node leaves the addon's memory behind"),
+  async () => {
+    // A copy has a count of its own.
+    const copy = path.join(folder, 'copy.node');
+    fs.copyFileSync(file, copy);
+    const worker = new Worker(
+      `const { parentPort, workerData } = require('node:worker_threads');
     const addon = require(workerData);
     globalThis.kept = [new addon.Counter(), addon.external(), addon.lentBuffer()];
     (function again() { addon.square(2, again); })();
     addon.countTo(1e9, (value) => value === 10 && parentPort.postMessage(addon.blocksHeld()));`,
-    { eval: true, workerData: copy },
-  );
-  assert.deepEqual(await once(worker, 'message'), [5]);
-  await worker.terminate();
-  assert.equal(require(copy).blocksHeld(), 0);
-});
+      { eval: true, workerData: copy },
+    );
+    assert.deepEqual(await once(worker, 'message'), [5]);
+    await worker.terminate();
+    assert.equal(require(copy).blocksHeld(), 0);
+  },
+);
 
 test('the finalisers of an experimental addon have run by the end of a collection', () => {
   const source = `#include <node_api.h>
@@ -161,15 +172,22 @@ test('the finalisers of an experimental addon have run by the end of a collectio
   assert.equal(run(code, '--expose-gc').stdout, '2\n');
 });
 
-test('what cannot be loaded gets an error that says why', onGyre, () => {
-  const calling = (name) => `void ${name}(void); void start(void) { ${name}(); }`;
-  for (const [name, source, message] of [
-    ['cpp', calling('_ZN2v87Isolate10GetCurrentEv'), /needs the C\+\+ API of V8/],
-    ['uv', calling('uv_tcp_init'), /uv_tcp_init.*part of libuv/],
-    ['plain', 'int unused;', /did not self-register/],
-  ]) {
-    assert.throws(() => require(compile(name, source)), { code: 'ERR_DLOPEN_FAILED', message });
-  }
-  assert.throws(() => process.dlopen({ exports: {} }, path.join(folder, 'absent')), /No such file/);
-  assert.match(run('', '--no-addons').stderr, /ERR_DLOPEN_DISABLED/);
-});
+test(
+  'what cannot be loaded gets an error that says why',
+  differsFromNode('the reasons are particular to gyre'),
+  () => {
+    const calling = (name) => `void ${name}(void); void start(void) { ${name}(); }`;
+    for (const [name, source, message] of [
+      ['cpp', calling('_ZN2v87Isolate10GetCurrentEv'), /needs the C\+\+ API of V8/],
+      ['uv', calling('uv_tcp_init'), /uv_tcp_init.*part of libuv/],
+      ['plain', 'int unused;', /did not self-register/],
+    ]) {
+      assert.throws(() => require(compile(name, source)), { code: 'ERR_DLOPEN_FAILED', message });
+    }
+    assert.throws(
+      () => process.dlopen({ exports: {} }, path.join(folder, 'absent')),
+      /No such file/,
+    );
+    assert.match(run('', '--no-addons').stderr, /ERR_DLOPEN_DISABLED/);
+  },
+);

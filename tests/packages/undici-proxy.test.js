@@ -12,6 +12,7 @@ const { test } = require('node:test');
 const { promisify } = require('node:util');
 const { WebSocketServer } = require('ws');
 const { echo, fetchJson, serve } = require('../fetch/support');
+const { differsFromNode } = require('../support/node');
 
 /** An origin that refuses all, and a proxy that answers in its place, with or without a tunnel. */
 async function serveBoth(t, answer = echo) {
@@ -59,15 +60,18 @@ test('the package sends fields, a query and every kind of body', async (t) => {
   assert.deepEqual([seen.body, seen.headers['content-length']], ['a', '1']);
 });
 
-// Node's dispatcher refuses a form of the package's.
-test('the package sends its own forms', { skip: !process.versions.gyre }, async (t) => {
-  const { origin, undici } = await behindProxy(t);
-  const form = new undici.FormData();
-  form.append('name', 'value');
-  const sent = await (await undici.request(origin, { method: 'POST', body: form })).body.json();
-  assert.match(sent.headers['content-type'], /^multipart\/form-data; boundary=/);
-  assert.match(sent.body, /name="name"\r\n\r\nvalue/);
-});
+test(
+  'the package sends its own forms',
+  differsFromNode("Node's dispatcher refuses them"),
+  async (t) => {
+    const { origin, undici } = await behindProxy(t);
+    const form = new undici.FormData();
+    form.append('name', 'value');
+    const sent = await (await undici.request(origin, { method: 'POST', body: form })).body.json();
+    assert.match(sent.headers['content-type'], /^multipart\/form-data; boundary=/);
+    assert.match(sent.body, /name="name"\r\n\r\nvalue/);
+  },
+);
 
 test('bad requests are refused, and a response can be aborted', async (t) => {
   const { origin, undici } = await behindProxy(t, (_, response) => {

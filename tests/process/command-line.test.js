@@ -6,6 +6,7 @@ const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 const { after, test } = require('node:test');
 const { run } = require('./run');
+const { differsFromNode } = require('../support/node');
 
 const folder = fs.mkdtempSync(join(tmpdir(), 'línea de órdenes '));
 after(() => fs.rmSync(folder, { recursive: true }));
@@ -15,9 +16,12 @@ function file(name, text) {
   return join(folder, name);
 }
 
-test('reports the version of Node, and its own in the help', () => {
+test('reports the version of Node', () => {
   assert.match(run(['--version']).stdout, /^v26\.\d+\.\d+\n$/);
   assert.equal(run(['-v']).stdout, `${process.version}\n`);
+});
+
+test('reports its own version in the help', differsFromNode('the help is its own'), () => {
   assert.ok(run(['--help']).stdout.startsWith(`gyre ${process.versions.gyre},`));
 });
 

@@ -126,7 +126,7 @@ for (const [name, occasion] of Object.entries(OCCASIONS)) {
     db.close();
   });
 
-  test(`${name}: the callback may try anything`, { skip: !process.versions.gyre }, () => {
+  test(`${name}: the callback may try anything`, () => {
     for (const act of ACTS) {
       const db = open();
       const session = db.createSession();
@@ -143,7 +143,7 @@ for (const [name, occasion] of Object.entries(OCCASIONS)) {
   });
 }
 
-test('endless recursion through SQL is a RangeError', { skip: !process.versions.gyre }, () => {
+test('endless recursion through SQL is a RangeError', () => {
   const db = open();
   db.function('f', () => db.exec('SELECT f()'));
   assert.throws(() => db.exec('SELECT f()'), RangeError);

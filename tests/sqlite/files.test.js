@@ -6,6 +6,7 @@ const fs = require('node:fs');
 const { Database, backup, constants } = require('node:sqlite');
 const { test } = require('node:test');
 const { printed, project } = require('../module/project');
+const { differsFromNode } = require('../support/node');
 
 const count = (db) => db.prepare('SELECT count(*) n FROM t').get().n;
 
@@ -25,7 +26,7 @@ test('a backup includes what is written while it runs', async (t) => {
   assert.strictEqual(count(copy), 55);
 });
 
-test('closing the source fails its backup', { skip: !process.versions.gyre }, async (t) => {
+test('closing the source fails its backup', async (t) => {
   const db = filled(50);
   await assert.rejects(
     backup(db, project(t).at('copy.db'), { rate: 1, progress: () => db.close() }),
@@ -83,9 +84,12 @@ test('an extension loads only if it was allowed', (t) => {
   assert.throws(() => db.loadExtension(path, 'other'), { code: 'ERR_LOAD_SQLITE_EXTENSION' });
 });
 
-test('--permission covers every file that SQLite opens', { skip: !process.versions.gyre }, (t) => {
-  const app = project(t, { 'open/keep': '' });
-  const code = `const { Database, backup } = require('node:sqlite');
+test(
+  '--permission covers every file that SQLite opens',
+  differsFromNode('Node has other rules for SQLite under --permission'),
+  (t) => {
+    const app = project(t, { 'open/keep': '' });
+    const code = `const { Database, backup } = require('node:sqlite');
     const db = new Database('open/a.db');
     db.exec("VACUUM; ATTACH ':memory:' AS m; ATTACH 'file:open/b.db' AS b");
     for (const act of [
@@ -96,10 +100,11 @@ test('--permission covers every file that SQLite opens', { skip: !process.versio
       () => (db.setAuthorizer(null), db.exec("VACUUM INTO 'c.db'")),
     ]) assert.throws(act, /restricted|authoriz/);
     backup(db, 'c.db').catch((error) => console.log(error.code));`;
-  const grants = ['read', 'write'].map((access) => `--allow-fs-${access}=${app.at('open')}`);
-  assert.deepStrictEqual(
-    app.run(['--permission', ...grants, '-e', code]),
-    printed('ERR_ACCESS_DENIED\n'),
-  );
-  assert.ok(!fs.existsSync(app.at('c.db')));
-});
+    const grants = ['read', 'write'].map((access) => `--allow-fs-${access}=${app.at('open')}`);
+    assert.deepStrictEqual(
+      app.run(['--permission', ...grants, '-e', code]),
+      printed('ERR_ACCESS_DENIED\n'),
+    );
+    assert.ok(!fs.existsSync(app.at('c.db')));
+  },
+);

@@ -7,12 +7,12 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { readAll, temporaryFolder } = require('../net/helpers');
+const { differsFromNode } = require('../support/node');
 
 const LINES = 40_000;
 const PRINT = `for (let n = 0; n < ${LINES}; n++) console.log('line é', n);`;
 const PRINTED = Array.from({ length: LINES }, (_, n) => `line é ${n}\n`).join('');
 // Node drops what a pipe has not taken by the time it exits.
-const onlyGyre = { skip: !process.versions.gyre };
 
 /** Runs `script` as "$0" -e "$1" within a shell command. */
 function shell(command, script, options) {
@@ -40,15 +40,19 @@ for (const [ending, code] of [
   ['throw new Error("stop")', 1],
   ['process.kill(process.pid, "SIGCONT"); process.kill(process.pid, "SIGCONT")', 0],
 ]) {
-  test(`output is neither lost nor repeated after ${ending}`, onlyGyre, async () => {
-    assert.deepStrictEqual(await readLate(`${PRINT} console.error('done'); ${ending}`), {
-      code,
-      complete: true,
-    });
-  });
+  test(
+    `output is neither lost nor repeated after ${ending}`,
+    differsFromNode('Node drops output at exit'),
+    async () => {
+      assert.deepStrictEqual(await readLate(`${PRINT} console.error('done'); ${ending}`), {
+        code,
+        complete: true,
+      });
+    },
+  );
 }
 
-test('a real pipe gets everything at exit', onlyGyre, () => {
+test('a real pipe gets everything at exit', differsFromNode('Node drops output at exit'), () => {
   assert.ok(shell('"$0" -e "$1" | (sleep 0.1; cat)', `${PRINT} process.exit()`).stdout === PRINTED);
 });
 

@@ -8,6 +8,7 @@ const net = require('node:net');
 const { test } = require('node:test');
 const tls = require('node:tls');
 const support = require('./support');
+const { differsFromNode } = require('../support/node');
 
 const { ca, connect, exchange, issue, openssl, read, serve } = support;
 
@@ -74,11 +75,9 @@ test('a server may keep sessions itself', async (t) => {
   assert.equal((await connect(t, { ...target, session })).isSessionReused(), true);
 });
 
-const particular = { skip: !process.versions.gyre };
-
 test(
   "a client that one name's context trusts cannot resume under another",
-  particular,
+  differsFromNode('Node answers neither client'),
   async (t) => {
     const options = { ca: issue('unrelated').cert, requestCert: true, rejectUnauthorized: false };
     const { server, target } = await serve(t, options, (socket) =>

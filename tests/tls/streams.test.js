@@ -9,6 +9,7 @@ const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const tls = require('node:tls');
 const { connect, echo, exchange, identity, listen, serve } = require('./support');
+const { differsFromNode } = require('../support/node');
 
 const large = randomBytes(8 * 1024 * 1024);
 
@@ -92,13 +93,17 @@ test('a record that was changed on the way is an error', async (t) => {
   assert.match((await once(socket, 'error'))[0].code, /BAD_RECORD_MAC/);
 });
 
-test('a socket that connects again still encrypts', { skip: !process.versions.gyre }, async (t) => {
-  const { target } = await serve(t);
-  const socket = await connect(t, target);
-  await once(socket.destroy(), 'close');
-  await once(socket.connect(target), 'secureConnect');
-  assert.equal(await exchange(socket, 'again'), 'again');
-});
+test(
+  'a socket that connects again still encrypts',
+  differsFromNode('Node never finishes the handshake'),
+  async (t) => {
+    const { target } = await serve(t);
+    const socket = await connect(t, target);
+    await once(socket.destroy(), 'close');
+    await once(socket.connect(target), 'secureConnect');
+    assert.equal(await exchange(socket, 'again'), 'again');
+  },
+);
 
 test('a writer that heeds back-pressure lets the loop run between long writes', async (t) => {
   const { target } = await serve(t, {}, (socket) => socket.on('error', () => {}).resume());

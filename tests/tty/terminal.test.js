@@ -5,6 +5,7 @@ const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { test } = require('node:test');
 const tty = require('node:tty');
+const { differsFromNode } = require('../support/node');
 
 /**
  * Runs a shell command on a new terminal, where `run` starts `program`. Once the program has
@@ -58,9 +59,10 @@ for (const ending of [
   'process.kill(process.pid, "SIGTERM"); for (;;);',
   'const f = () => {}; process.on("SIGTERM", f).off("SIGTERM", f).kill(process.pid); for (;;);',
 ]) {
-  // Node forgets the terminal once a signal has had a listener.
-  const skip = ending.includes('.off(') && !process.versions.gyre;
-  test(`the terminal is restored after: ${ending || 'the last line'}`, { skip }, async () => {
+  const options = ending.includes('.off(')
+    ? differsFromNode('Node forgets it once a signal has had a listener')
+    : {};
+  test(`the terminal is restored after: ${ending || 'the last line'}`, options, async () => {
     const state = 'echo $(stty -g; grep flags /proc/self/fdinfo/0)';
     const program = `process.stdin.setRawMode(true).resume().unref(); ${ending}`;
     const screen = await onTerminal(`${state}; run; ${state}`, program);

@@ -3,6 +3,7 @@
 const assert = require('node:assert');
 const { test } = require('node:test');
 const util = require('node:util');
+const { differsFromNode } = require('../support/node');
 
 test('format specifiers', () => {
   assert.strictEqual(
@@ -67,7 +68,7 @@ test('parseEnv', () => {
 
 test(
   'parseEnv skips a BOM, and ends an empty value at its line',
-  { skip: !process.versions.gyre },
+  differsFromNode('Node keeps the BOM, and reads on into the next line'),
   () => {
     assert.deepStrictEqual({ ...util.parseEnv('\ufeffA= \nB=1') }, { A: '', B: '1' });
   },

@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const v8 = require('node:v8');
+const { differsFromNode } = require('../support/node');
 
 const MEGABYTE = 1 << 20;
 
@@ -14,7 +15,7 @@ function youngGeneration() {
 
 test(
   'the memory that a burst took is given back when the loop is quiet',
-  { skip: !process.versions.gyre },
+  differsFromNode('Node leaves that to V8'),
   async () => {
     // What survives makes the young generation grow. V8 learns to allocate a literal elsewhere.
     const recent = Array.from({ length: 100 });

@@ -3,6 +3,7 @@
 const assert = require('node:assert');
 const { test } = require('node:test');
 const vm = require('node:vm');
+const { differsFromNode } = require('../support/node');
 
 test('a script runs in this context or in others', () => {
   const script = new vm.Script('typeof process + (globalThis.count ?? "")');
@@ -62,7 +63,7 @@ test('compileFunction takes parameters, a context and extensions', () => {
   assert.throws(() => vm.compileFunction('}); (function () {'), SyntaxError);
 });
 
-test('a parameter must be an identifier', { skip: !process.versions.gyre }, () => {
+test('a parameter must be an identifier', differsFromNode('Node aborts'), () => {
   assert.throws(() => vm.compileFunction('', ['a b']), { code: 'ERR_INVALID_ARG_VALUE' });
 });
 

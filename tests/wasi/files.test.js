@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const { test } = require('node:test');
 const { project } = require('../module/project');
 const { ERRNO, RIGHTS, guest } = require('./guest');
+const { differsFromNode } = require('../support/node');
 
 const [ROOT, FOLLOW, CREATE, DIRECTORY] = [3, 1, 1, 2];
 
@@ -75,39 +76,43 @@ test('names are made, linked, moved, listed and removed', (t) => {
   assert.strictEqual(g.open('new', 0, 0n), ERRNO.NOENT);
 });
 
-test('no path leads out of a preopened folder', { skip: !process.versions.gyre }, (t) => {
-  const g = sandbox(t);
-  fs.symlinkSync('../out', g.app.at('box/up'));
-  fs.symlinkSync(g.app.at('out'), g.app.at('box/far'));
-  fs.symlinkSync('../out/b', g.app.at('box/dangling'));
-  const inside = [ROOT, ...g.put('sub/a')];
-  for (const name of [
-    '..',
-    '/',
-    '../out/a',
-    'sub/../../out/a',
-    'up/a',
-    'far/a',
-    'up/b',
-    g.app.at('out/a'),
-  ]) {
-    const path = g.put(name);
-    const outcomes = [
-      g.open(name, CREATE, RIGHTS.WRITE),
-      g.path_filestat_get(ROOT, 0, ...path, 0),
-      g.path_filestat_set_times(ROOT, 0, ...path, 0n, 0n, 5),
-      g.path_readlink(ROOT, ...path, 100, 50, 0),
-      g.path_create_directory(ROOT, ...path),
-      g.path_remove_directory(ROOT, ...path),
-      g.path_unlink_file(ROOT, ...path),
-      g.path_symlink(...g.put('x'), ROOT, ...path),
-      g.path_rename(...inside, ROOT, ...path),
-      g.path_rename(ROOT, ...path, ...inside),
-      g.path_link(ROOT, 0, ...path, ROOT, ...g.put('copy')),
-    ];
-    assert.deepStrictEqual(new Set(outcomes), new Set([ERRNO.NOTCAPABLE]), name);
-  }
-  assert.strictEqual(g.open('dangling', CREATE, RIGHTS.WRITE), ERRNO.NOTCAPABLE);
-  assert.strictEqual(g.path_filestat_get(ROOT, 0, ...g.put('up/'), 0), ERRNO.NOTCAPABLE);
-  assert.deepStrictEqual(fs.readdirSync(g.app.at('out')), ['a']);
-});
+test(
+  'no path leads out of a preopened folder',
+  differsFromNode('Node follows links out of it'),
+  (t) => {
+    const g = sandbox(t);
+    fs.symlinkSync('../out', g.app.at('box/up'));
+    fs.symlinkSync(g.app.at('out'), g.app.at('box/far'));
+    fs.symlinkSync('../out/b', g.app.at('box/dangling'));
+    const inside = [ROOT, ...g.put('sub/a')];
+    for (const name of [
+      '..',
+      '/',
+      '../out/a',
+      'sub/../../out/a',
+      'up/a',
+      'far/a',
+      'up/b',
+      g.app.at('out/a'),
+    ]) {
+      const path = g.put(name);
+      const outcomes = [
+        g.open(name, CREATE, RIGHTS.WRITE),
+        g.path_filestat_get(ROOT, 0, ...path, 0),
+        g.path_filestat_set_times(ROOT, 0, ...path, 0n, 0n, 5),
+        g.path_readlink(ROOT, ...path, 100, 50, 0),
+        g.path_create_directory(ROOT, ...path),
+        g.path_remove_directory(ROOT, ...path),
+        g.path_unlink_file(ROOT, ...path),
+        g.path_symlink(...g.put('x'), ROOT, ...path),
+        g.path_rename(...inside, ROOT, ...path),
+        g.path_rename(ROOT, ...path, ...inside),
+        g.path_link(ROOT, 0, ...path, ROOT, ...g.put('copy')),
+      ];
+      assert.deepStrictEqual(new Set(outcomes), new Set([ERRNO.NOTCAPABLE]), name);
+    }
+    assert.strictEqual(g.open('dangling', CREATE, RIGHTS.WRITE), ERRNO.NOTCAPABLE);
+    assert.strictEqual(g.path_filestat_get(ROOT, 0, ...g.put('up/'), 0), ERRNO.NOTCAPABLE);
+    assert.deepStrictEqual(fs.readdirSync(g.app.at('out')), ['a']);
+  },
+);

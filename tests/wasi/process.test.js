@@ -4,6 +4,7 @@ const assert = require('node:assert');
 const { test } = require('node:test');
 const { project } = require('../module/project');
 const { ERRNO, command, guest } = require('./guest');
+const { differsFromNode } = require('../support/node');
 
 test('a command writes and exits, with or without the process', (t) => {
   const app = project(t, {
@@ -48,7 +49,7 @@ test('random bytes stay within their buffer', () => {
   assert.ok(g.bytes.subarray(8, 72).some(Boolean) && !g.bytes.subarray(72).some(Boolean));
 });
 
-test('bad arguments are errors', { skip: !process.versions.gyre }, () => {
+test('bad arguments are errors', differsFromNode('Node aborts'), () => {
   const g = guest();
   assert.strictEqual(g.fd_close(), ERRNO.INVAL);
   assert.strictEqual(g.fd_close(99), ERRNO.BADF);

@@ -7,6 +7,7 @@ const http = require('node:http');
 const { createHash } = require('node:crypto');
 const zlib = require('node:zlib');
 const { serve } = require('../fetch/support');
+const { differsFromNode } = require('../support/node');
 
 const [TEXT, BINARY, CLOSE, PING, PONG] = [0x81, 0x82, 0x88, 0x89, 0x8a];
 
@@ -64,7 +65,7 @@ async function connect(t, { fields = {}, greeting = [], protocols } = {}) {
 
 test(
   'messages leave in order, a Blob among them, and the close comes last',
-  { skip: !process.versions.gyre },
+  differsFromNode('Node never finishes this close'),
   async (t) => {
     const { client, opened, closed, sent } = await connect(t);
     assert.throws(() => client.send('early'), { name: 'InvalidStateError' });
@@ -120,7 +121,7 @@ test('a compressed message may refer to the one before', async (t) => {
 
 test(
   'a server that breaks the protocol is told so and dropped',
-  { skip: !process.versions.gyre },
+  differsFromNode('Node adds a reason to the close frame'),
   async (t) => {
     const faults = [
       [frame(TEXT, [0xff]), 1007],

@@ -8,6 +8,7 @@ mod fuzz;
 mod job;
 mod lint;
 mod npm;
+mod peers;
 mod project;
 mod shell;
 mod soak;

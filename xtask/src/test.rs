@@ -2,7 +2,7 @@
 
 use crate::project::{self, Executable};
 use crate::shell::{self, command};
-use crate::{debian, dist, job, lint, matches, npm, operands};
+use crate::{debian, dist, job, lint, matches, npm, operands, peers};
 use anyhow::{Result, ensure};
 use pico_args::Arguments;
 use std::fs;
@@ -12,6 +12,10 @@ use std::time::Duration;
 const LIMIT: Duration = Duration::from_secs(120);
 const PACKAGE_TESTS: &str = "tests/packages";
 const EXAMPLES: &str = "tests/examples";
+/// How the default reporter starts the line of a skipped test.
+const SKIP_MARK: &str = "\u{fe63} ";
+/// What `differsFromNode` in tests/support/node.js puts before its reason.
+const DIFFERENCE: &str = " # gyre differs: ";
 /// The programs that tests start, and their Debian packages.
 const PROGRAMS: &[(&str, &str)] = &[
     ("curl", "curl"),
@@ -42,6 +46,7 @@ impl Score {
 
 pub fn run(mut args: Arguments) -> Result<bool> {
     let quick = args.contains("--quick");
+    let on_node = args.contains("--on-node");
     let usual = if quick { Executable::Development } else { Executable::Release };
     let executable = Executable::from_args(&mut args, usual)?;
     let jobs = args.opt_value_from_str("--jobs")?.unwrap_or_else(shell::cores);
@@ -50,6 +55,7 @@ pub fn run(mut args: Arguments) -> Result<bool> {
     let mut files = Vec::new();
     collect("tests", &mut files)?;
     files.retain(|file| matches(file, &filters) && !(quick && file.starts_with(PACKAGE_TESTS)));
+    files.retain(|file| !(on_node && file == dist::TEST));
     files.sort();
     ensure!(!files.is_empty(), "no test matches");
 
@@ -58,15 +64,15 @@ pub fn run(mut args: Arguments) -> Result<bool> {
         debian::provide_packages(&["postgresql"])?;
         npm::provide(&project::root().join(PACKAGE_TESTS))?;
     }
-    let gyre = executable.provide()?;
+    let runtime = if on_node { peers::node()? } else { executable.provide()? };
     if files.iter().any(|file| file == dist::TEST) {
-        dist::build(&gyre)?;
+        dist::build(&runtime)?;
     }
 
     let mut score = Score::default();
-    if filters.is_empty() {
+    if filters.is_empty() && !on_node {
         for (tool, passed) in
-            lint::javascript(&gyre, &[], false)?.into_iter().chain(lint::rust(false)?)
+            lint::javascript(&runtime, &[], false)?.into_iter().chain(lint::rust(false)?)
         {
             score.record(tool, passed, "");
         }
@@ -75,7 +81,7 @@ pub fn run(mut args: Arguments) -> Result<bool> {
     job::for_each(
         &files,
         jobs,
-        |_, file| run_file(&gyre, file, None),
+        |_, file| run_file(&runtime, file, None),
         |file, (outcome, fault)| {
             let time = outcome.time.as_secs_f64();
             let note = fault.as_ref().map(|why| format!(": {why}\n{}", outcome.output));
@@ -84,6 +90,9 @@ pub fn run(mut args: Arguments) -> Result<bool> {
                 fault.is_none(),
                 &format!(" ({time:.1} s){}", note.unwrap_or_default()),
             );
+            for skip in skips(&outcome.output) {
+                println!("     skipped: {skip}");
+            }
             Ok(())
         },
     )?;
@@ -132,18 +141,41 @@ fn collect(folder: &str, files: &mut Vec<String>) -> Result<()> {
 
 /// Returns the outcome, and why the file failed if it did.
 fn run_file(
-    gyre: &Path,
+    runtime: &Path,
     file: &str,
     variable: Option<(&str, &Path)>,
 ) -> Result<(job::Outcome, Option<String>)> {
     let path = project::root().join(file);
-    let mut command = command!(gyre, path);
-    command.current_dir(project::root()).envs(variable);
+    let mut command = command!(runtime, path);
+    // Colour would hide the mark of a skip.
+    command.current_dir(project::root()).env_remove("FORCE_COLOR").envs(variable);
     let outcome = job::run(command, LIMIT)?;
-    let mut fault = outcome.fault();
+    let mut fault = outcome.fault().or_else(|| unexplained_skip(&outcome.output));
     if fault.is_none() && file.starts_with(EXAMPLES) {
         let expected = fs::read_to_string(path.with_extension("out"))?;
         fault = (outcome.output != expected).then(|| format!("expected\n{expected}but got"));
     }
     Ok((outcome, fault))
+}
+
+fn skips(output: &str) -> impl Iterator<Item = &str> {
+    output.lines().filter_map(|line| line.trim_start().strip_prefix(SKIP_MARK))
+}
+
+/// A skip would hide a missing program or namespace. Only Node may skip, and only with a reason.
+fn unexplained_skip(output: &str) -> Option<String> {
+    skips(output).find(|skip| !skip.contains(DIFFERENCE)).map(|skip| format!("skipped {skip}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_stated_difference_excuses_a_skip() {
+        let excused = "✔ a (1ms)\n﹣ b (0ms) # gyre differs: Node aborts\n";
+        assert_eq!(unexplained_skip(excused), None);
+        let nested = format!("{excused}  ﹣ c (0ms) # SKIP\n");
+        assert_eq!(unexplained_skip(&nested).as_deref(), Some("skipped c (0ms) # SKIP"));
+    }
 }
