@@ -3,7 +3,7 @@
 // The IPC channel between a parent and its child, and the members that it gives to `process` and
 // to a ChildProcess.
 
-const { addToBatch, expectReply, releaseBatch } = require('native:stream');
+const { expectReply } = require('native:stream');
 const { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } = require('../errors');
 const { checkObject } = require('../errors/check');
 const { socketError } = require('../errors/system');
@@ -29,8 +29,6 @@ const SENDABLE = ['string', 'object', 'number', 'boolean'];
 const BACKLOG_BYTES = 128 * 1024;
 /** How often a descriptor is sent again to a peer that had no room for it. */
 const RETRIES = 3;
-/** Fewer messages than this take too little time to be worth a second write. */
-const SHORTEST_SPLIT = 12;
 /** An option of `send`: what to call, instead of trying again, if the peer had no such room. */
 const kOnRefused = Symbol('onRefused');
 
@@ -107,11 +105,6 @@ class Channel {
   #inTransit = null;
   /** The messages behind it. */
   #outbox = new Queue();
-  /** Whether several messages of one read are being emitted, so that replies can leave together. */
-  #inBurst = false;
-  #messagesLeft = 0;
-  /** The replies to a long burst leave in two halves, so that both processes have work. */
-  #halfway = 0;
   #hungUp = false;
   #closing = false;
 
@@ -172,7 +165,7 @@ class Channel {
   #transmit(message, handle, options, callback) {
     const parcel = handle && require('./handles').wrap(this.#target, message, handle, options);
     if (parcel) parcel.onRefused = options?.[kOnRefused];
-    const outcome = parcel ? this.#writeParcel(parcel) : this.#write(message, !callback);
+    const outcome = parcel ? this.#writeParcel(parcel) : this.#write(message);
     if (outcome < 0) return this.#fail(socketError(outcome, 'write'), callback);
     if (outcome === 0) {
       if (callback) nextTick(callback, null);
@@ -184,16 +177,10 @@ class Channel {
     return this.#pipe.writeQueueSize < BACKLOG_BYTES;
   }
 
-  /**
-   * @param {any} message
-   * @param {boolean} [mayWait] Not if a callback is to say that it has left.
-   */
-  #write(message, mayWait = false) {
+  /** @param {any} message */
+  #write(message) {
     const frame = this.#framing.encode(message);
     expectReply();
-    const joins = mayWait && this.#inBurst && typeof frame === 'string';
-    if (joins && addToBatch(this.#pipe.key, frame)) return 0;
-    releaseBatch();
     return this.#pipe.write(frame, 'utf8');
   }
 
@@ -201,7 +188,6 @@ class Channel {
   #writeParcel(parcel) {
     const frame = this.#framing.encode(parcel.envelope);
     parcel.detach?.();
-    releaseBatch();
     const outcome = this.#pipe.writeWithDescriptor(frame, 'utf8', parcel.handle.fd);
     if (outcome < 0) {
       parcel.release?.();
@@ -253,26 +239,14 @@ class Channel {
   /** The process is ending, so the receipt that the outbox waits for will never be read. */
   #queueAll = () => {
     while (this.#outbox.size > 0) this.#sendNext();
-    releaseBatch();
     return this.#pipe.key;
   };
 
   /** @param {any} chunk */
   onBytes(chunk) {
-    this.#messagesLeft = 0;
     this.#framing.decode(chunk, this.#receive);
-    this.#halfway = this.#messagesLeft < SHORTEST_SPLIT ? 0 : this.#messagesLeft >> 1;
-    if (this.#messagesLeft > 1) {
-      this.#inBurst = true;
-      nextTick(this.#endBurst);
-    }
     if (!this.#target.connected) this.#closeWhenIdle();
   }
-
-  #endBurst = () => {
-    this.#inBurst = false;
-    releaseBatch();
-  };
 
   /** @param {any} message */
   #receive = (message) => {
@@ -285,8 +259,7 @@ class Channel {
       if (fd !== undefined) nextTick(() => this.#open(message, fd));
     } else {
       // A tick each, so that a listener that throws loses no other message.
-      nextTick(this.#emitInTurn, message);
-      this.#messagesLeft++;
+      nextTick(this.#emit, message, undefined);
     }
   };
 
@@ -310,12 +283,6 @@ class Channel {
     } else if (this.#unheard.size > 0 || !target.emit('message', message, handle)) {
       this.#unheard.push([message, handle]);
     }
-  };
-
-  /** @param {any} message One of those of the last read. */
-  #emitInTurn = (message) => {
-    if (this.#messagesLeft-- === this.#halfway) releaseBatch();
-    this.#emit(message, undefined);
   };
 
   #emitUnheard = () => {
@@ -348,7 +315,6 @@ class Channel {
     const busy = this.#inTransit !== null || this.#framing.isMidMessage;
     if (this.#closing || (busy && !this.#hungUp)) return;
     this.#closing = true;
-    this.#endBurst();
     this.#target.channel = null;
     const close = () => {
       channelSources.delete(this.#queueAll);

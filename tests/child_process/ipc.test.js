@@ -110,6 +110,7 @@ test('replies to a burst all arrive, in order, whatever the child does next', as
     'process.disconnect()',
     'process.kill(process.pid, "SIGKILL")',
     'for (;;);',
+    'require("child_process").execSync("kill -9 $PPID")',
   ];
   for (const ending of endings) {
     const child = evaluate(`process.on('message', (n) => {

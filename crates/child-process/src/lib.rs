@@ -113,7 +113,6 @@ fn find(key: Key) -> Option<Process> {
 /// Returns 0 or a negative errno.
 #[binding]
 fn kill(key: Key, signal: i32) -> i32 {
-    bindings::stream::release_batch();
     let sent = find(key).ok_or(Errno::ESRCH).and_then(|process| process.kill(signal));
     sent.err().map_or(0, Errno::code)
 }

@@ -54,6 +54,5 @@ fn unwatch_signal(number: i32) {
 /// Returns 0 or an errno.
 #[binding]
 fn kill(pid: i32, signal: i32) -> i32 {
-    crate::stream::release_batch();
     evloop::sys::identity::kill(pid, signal).map_or_else(|errno| errno.code(), |()| 0)
 }

@@ -10,7 +10,7 @@ use engine::{FromJs, HeldBytes, Result, Scope, Value, binding};
 use evloop::{ByteStream, Done, Errno, Flow};
 use smallvec::SmallVec;
 
-use super::{find, get, release_batch, report, status, with_descriptor};
+use super::{find, get, report, status, with_descriptor};
 use crate::buffer::{Encoding, Text};
 use crate::{Callback, Key, event_loop};
 
@@ -175,13 +175,18 @@ fn flush(outputs: Vec<Key>, channels: Vec<Key>, milliseconds: f64) -> usize {
     let open = |keys: Vec<Key>| -> Vec<_> {
         keys.into_iter().filter_map(|key| get(key)?.as_stream().cloned()).collect()
     };
-    release_batch();
     let (outputs, channels) = (open(outputs), open(channels));
     let all: Vec<_> = outputs.iter().chain(&channels).collect();
     let hopeful: Vec<_> = all.iter().filter(|stream| !stream.is_stalled()).collect();
     let patience = Duration::try_from_secs_f64(milliseconds / 1e3).unwrap_or(Duration::MAX);
     evloop::flush_streams(&all, &all[outputs.len()..], patience);
     hopeful.iter().filter(|stream| stream.is_stalled()).map(|stream| stream.queued_bytes()).sum()
+}
+
+/// Says that a message is going to another process, which may answer at once.
+#[binding]
+fn expect_reply() {
+    event_loop().expect_reply();
 }
 
 #[binding]
