@@ -94,11 +94,6 @@ class Endpoint {
     this.#later(() => this.phase === 'bound' && this.#socket.emit('listening'));
   }
 
-  /** Another process now reads from the socket too. */
-  share() {
-    if (this.phase === 'bound') native.startReceiving(this.handle.key, true);
-  }
-
   /** @type {(port: number, address: string, done: (error?: Error) => void) => void} */
   connect(port, address, done) {
     this.peer = 'connecting';
@@ -238,13 +233,13 @@ class Endpoint {
   /** @type {(ip: string, port: number) => Error | undefined} */
   #bindHere(ip, port) {
     const { handle } = this;
-    const errno = handle.bind(ip, port, this.#options) || native.startReceiving(handle.key, false);
+    const errno = handle.bind(ip, port, this.#options) || native.startReceiving(handle.key);
     return errno ? socketError(errno, 'bind', ip, port) : undefined;
   }
 
   /** @param {number} fd */
   #adopt(fd) {
-    return this.handle.adopt(fd) || native.startReceiving(this.handle.key, true);
+    return this.handle.adopt(fd) || native.startReceiving(this.handle.key);
   }
 
   /** @param {{ address?: string, port?: number, fd?: number }} place */

@@ -37,9 +37,7 @@ function bindDescriptor(wish) {
  * @returns {number}
  */
 function descriptorOf(socket) {
-  const endpoint = socket[kEndpoint];
-  endpoint.share();
-  return endpoint.handle.fd;
+  return socket[kEndpoint].handle.fd;
 }
 
 module.exports = { bindDescriptor, descriptorOf, kEndpoint, shareSocketsThrough, sharing };

@@ -1,9 +1,9 @@
 'use strict';
 
-// Datagrams that are waiting together are delivered as a batch, and the answers to them leave as one.
+// Datagrams that are waiting together, and the answers to them.
 
 const assert = require('node:assert/strict');
-const { execFile } = require('node:child_process');
+const { execFile, spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
@@ -60,7 +60,13 @@ test('an answer that cannot be sent fails alone', async (t) => {
   assert.deepEqual(await Promise.all(outcomes), [1, 1, 'EMSGSIZE', 1, 1]);
 });
 
-for (const ending of ['socket.close()', 'process.exit()', 'throw new Error()']) {
+const ENDINGS = [
+  'socket.close()',
+  'process.exit()',
+  'throw new Error()',
+  'process.kill(process.pid, "SIGKILL")',
+];
+for (const ending of ENDINGS) {
   test(`answers that were given before \`${ending}\` arrive`, async (t) => {
     const peer = await bound(t);
     const program = `
@@ -75,3 +81,31 @@ for (const ending of ['socket.close()', 'process.exit()', 'throw new Error()']) 
     assert.deepEqual(await receive(peer, 3), ['a', 'b', 'c']);
   });
 }
+
+test('one turn delivers what has arrived, even during that turn', async (t) => {
+  const socket = await bound(t);
+  const events = [];
+  socket.once('message', () => setImmediate(() => events.push('immediate')));
+  socket.on('message', (message) => events.push(+message));
+  await promisify(socket.connect).call(socket, socket.address().port, LOOPBACK);
+  socket.on('message', (message) => +message < 3 && socket.send(`${+message + 1}`));
+  socket.send('0');
+  await receive(socket, 4);
+  await new Promise(setImmediate);
+  assert.deepEqual(events, [0, 1, 2, 3, 'immediate']);
+});
+
+test('a socket that a listener hands on and closes leaves the rest to its heir', async (t) => {
+  const [socket, client] = [await bound(t), await bound(t)];
+  const program = `process.once('message', (_, socket) => {
+    socket.on('message', (message) => process.send(String(message)));
+  })`;
+  const heir = spawn(process.execPath, ['-e', program], { stdio: [0, 1, 2, 'ipc'] });
+  t.after(() => heir.kill());
+  socket.once('message', () => {
+    heir.send('yours', socket);
+    socket.close();
+  });
+  ask(client, socket, 5);
+  assert.deepEqual(await receive(heir, 4), ['1', '2', '3', '4']);
+});

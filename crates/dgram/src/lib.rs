@@ -1,12 +1,12 @@
 //! `require('native:dgram')`. A failure is returned as a negative errno.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::net::SocketAddr;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 
 use bindings::permission::{Access, check, check_quietly};
 use bindings::stream::{self, OrErrno};
-use bindings::{Callback, Key, Table, at_exit, event_loop, with_scope};
+use bindings::{Callback, Key, Table, event_loop, with_scope};
 use engine::{Result, Scope, ToJs, Value, array_buffer_from, binding, key, object};
 use evloop::sys::descriptor::{self, Class};
 use evloop::sys::net::{self, format_ip, parse_ip};
@@ -15,7 +15,6 @@ use evloop::{Datagram, Done, Errno, Udp};
 
 thread_local! {
     static SOCKETS: RefCell<Table<Socket>> = const { RefCell::new(Table::new()) };
-    static SENDS_AT_EXIT: OnceCell<()> = const { OnceCell::new() };
 }
 
 /// In the order of `Setting` in `lib/dgram/handle.js`.
@@ -46,20 +45,8 @@ impl Socket {
     }
 }
 
-fn find<T>(key: Key, act: impl FnOnce(&Socket) -> evloop::Result<T>) -> evloop::Result<T> {
-    SOCKETS.with_borrow(|sockets| act(sockets.get(key).ok_or(Errno::EBADF)?))
-}
-
-/// `act` comes after every datagram that the program has sent.
 fn with_socket<T>(key: Key, act: impl FnOnce(&Socket) -> evloop::Result<T>) -> evloop::Result<T> {
-    find(key, |socket| {
-        socket.udp.send_gathered();
-        act(socket)
-    })
-}
-
-fn send_all_gathered() {
-    SOCKETS.with_borrow(|sockets| sockets.values().for_each(|socket| socket.udp.send_gathered()));
+    SOCKETS.with_borrow(|sockets| act(sockets.get(key).ok_or(Errno::EBADF)?))
 }
 
 fn status(key: Key, act: impl FnOnce(&Socket, RawFd) -> evloop::Result<()>) -> i32 {
@@ -98,7 +85,6 @@ fn type_of(fd: i32) -> &'static str {
 fn register(socket: OwnedFd, owner: Callback) -> evloop::Result<Key> {
     let ipv6 = udp::is_ipv6(socket.as_raw_fd())?;
     let udp = Udp::new(&event_loop(), socket, receiver(owner));
-    SENDS_AT_EXIT.with(|once| _ = once.get_or_init(|| at_exit(send_all_gathered)));
     Ok(SOCKETS.with_borrow_mut(|sockets| sockets.insert(Socket { udp, ipv6 })))
 }
 
@@ -140,8 +126,8 @@ fn bind(
 }
 
 #[binding]
-fn start_receiving(key: Key, shared: bool) -> i32 {
-    reach(key, "", |socket, _| socket.udp.start_receiving(shared))
+fn start_receiving(key: Key) -> i32 {
+    reach(key, "", |socket, _| socket.udp.start_receiving())
 }
 
 /// Port 0 disconnects.
@@ -167,7 +153,7 @@ fn start_send(key: Key, bytes: &[u8], ip: &str, port: u32, done: Option<Done>) -
     if let Err(errno) = check_quietly(Access::Net) {
         return errno.code();
     }
-    stream::status(find(key, |socket| {
+    stream::status(with_socket(key, |socket| {
         socket.udp.send(bytes, socket.destination(ip, port)?, done);
         Ok(())
     }))

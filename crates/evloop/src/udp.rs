@@ -4,22 +4,20 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
-use std::time::Duration;
 
 use crate::errno::{Errno, Result};
 use crate::event_loop::Loop;
 use crate::handle::{Callback, Handle, Kind};
 use crate::poller::{Ready, Watch};
 use crate::stream::Done;
-use crate::sys::datagrams::{self, BATCH, Inbox};
-use crate::sys::monotonic_time;
+use crate::sys::datagrams;
 
-/// Replies wait for the rest of their batch only while it is handled this quickly.
-const PATIENCE: Duration = Duration::from_micros(200);
+/// The most datagrams that a socket sends or receives in a turn, so that a flood starves nothing.
+const MOST_PER_TURN: usize = 32;
 
 thread_local! {
     /// Shared by all sockets of the thread, and taken out while its datagrams are delivered.
-    static INBOX: Cell<Option<Inbox>> = const { Cell::new(None) };
+    static INBOX: Cell<Option<Box<[u8]>>> = const { Cell::new(None) };
 }
 
 /// Its bytes live in a buffer that the next datagram overwrites.
@@ -32,7 +30,8 @@ pub struct Datagram<'a> {
 ///
 /// Only a connected socket hears of ICMP errors, and it goes on receiving after them.
 ///
-/// What the receiver sends while it goes through a batch of datagrams leaves in one system call.
+/// A datagram leaves the kernel only when the receiver is ready for it, so a socket that is closed
+/// or handed on meanwhile takes nothing from the processes that share it.
 pub type Udp = Handle<UdpKind>;
 
 type Receiver = dyn FnMut(Result<Datagram<'_>>);
@@ -40,14 +39,9 @@ type Receiver = dyn FnMut(Result<Datagram<'_>>);
 pub struct UdpKind {
     socket: RefCell<Option<OwnedFd>>,
     watch: Watch,
-    /// How many datagrams a turn takes: none until receiving starts.
-    batch: Cell<usize>,
+    is_receiving: Cell<bool>,
     receiver: Callback<Receiver>,
     queue: RefCell<VecDeque<Queued>>,
-    /// A batch of several datagrams is being delivered.
-    is_gathering: Cell<bool>,
-    /// Unknown until there is a batch to send.
-    can_segment: Cell<Option<bool>>,
 }
 
 struct Queued {
@@ -66,11 +60,9 @@ impl Udp {
         let kind = UdpKind {
             socket: RefCell::new(Some(socket)),
             watch: Watch::default(),
-            batch: Cell::new(0),
+            is_receiving: Cell::new(false),
             receiver: Callback::<Receiver>::new(Box::new(receiver)),
             queue: RefCell::default(),
-            is_gathering: Cell::new(false),
-            can_segment: Cell::new(None),
         };
         Self::register(event_loop, kind)
     }
@@ -80,39 +72,23 @@ impl Udp {
         self.kind().socket.borrow().as_ref().map(AsRawFd::as_raw_fd).ok_or(Errno::EBADF)
     }
 
-    /// Takes a batch a turn, or one datagram if `singly`. That suits a socket which other
-    /// processes share: closing it then drops nothing that they could have had.
-    pub fn start_receiving(&self, singly: bool) -> Result<()> {
-        self.kind().batch.set(if singly { 1 } else { BATCH });
+    pub fn start_receiving(&self) -> Result<()> {
+        self.kind().is_receiving.set(true);
         self.watch()
     }
 
     /// Sends at once, or queues a copy. `done` runs in the pending phase, in the order of sending.
     pub fn send(&self, bytes: &[u8], to: Option<SocketAddr>, done: Option<Done>) {
         let mut queue = self.kind().queue.borrow_mut();
-        let is_gathering = self.kind().is_gathering.get();
-        // A connected socket's send may fail with an ICMP error, which `sendmmsg` would swallow.
-        if queue.is_empty() && (!is_gathering || to.is_none()) {
+        if queue.is_empty() {
             match self.try_send(bytes, to) {
                 Err(Errno::EAGAIN) => {}
                 result => return self.report(done, result),
             }
         }
         queue.push_back(Queued { bytes: bytes.into(), to, done });
-        let is_full = queue.len() == BATCH;
         drop(queue);
-        if !is_gathering {
-            self.watch_queue();
-        } else if is_full {
-            self.flush();
-        }
-    }
-
-    /// Sends what has been gathered. Call it before the socket's settings change.
-    pub fn send_gathered(&self) {
-        if self.kind().is_gathering.get() && !self.kind().queue.borrow().is_empty() {
-            self.flush();
-        }
+        self.watch_queue();
     }
 
     /// The number of datagrams that wait to be sent, and their bytes.
@@ -133,7 +109,7 @@ impl Udp {
 
     fn watch(&self) -> Result<()> {
         let kind = self.kind();
-        let (receives, sends) = (kind.batch.get() > 0, !kind.queue.borrow().is_empty());
+        let (receives, sends) = (kind.is_receiving.get(), !kind.queue.borrow().is_empty());
         let wanted = Ready::new(receives, sends);
         kind.watch.want(&self.event_loop().0.poller, self.fd()?, self.slot(), wanted)?;
         self.set_active(receives);
@@ -154,68 +130,34 @@ impl Udp {
         self.set_busy(false);
     }
 
-    /// Sends a batch from the front of the queue.
     fn flush(&self) {
         let mut queue = self.kind().queue.borrow_mut();
-        let mut due = queue.len().min(BATCH);
-        while due > 0 {
-            let (count, result) = self.send_front(&queue);
-            if result == Err(Errno::EAGAIN) {
-                break;
-            }
-            queue.drain(..count).for_each(|sent| self.report(sent.done, result));
-            due = due.saturating_sub(count);
+        for _ in 0..MOST_PER_TURN {
+            let result = match queue.front().map(|next| self.try_send(&next.bytes, next.to)) {
+                None | Some(Err(Errno::EAGAIN)) => break,
+                Some(result) => result,
+            };
+            self.report(queue.pop_front().and_then(|sent| sent.done), result);
         }
         drop(queue);
         self.watch_queue();
     }
 
-    /// Returns how many datagrams the outcome stands for.
-    fn send_front(&self, queue: &VecDeque<Queued>) -> (usize, Result<()>) {
-        let addressed = queue.iter().take(BATCH).map_while(|it| Some((&*it.bytes, it.to?)));
-        let batch: Vec<_> = addressed.collect();
-        let alone = || self.try_send(&queue[0].bytes, queue[0].to);
-        let (Ok(fd), 2..) = (self.fd(), batch.len()) else { return (1, alone()) };
-        let can_segment = &self.kind().can_segment;
-        can_segment.update(|known| known.or_else(|| Some(datagrams::can_segment(fd))));
-        match datagrams::send_many(fd, &batch, can_segment.get() == Some(true)) {
-            Ok(count) => (count, Ok(())),
-            Err(Errno::EAGAIN) => (1, Err(Errno::EAGAIN)),
-            // If the first can leave alone, it was the run that failed.
-            Err(_) => (1, alone().inspect(|()| can_segment.set(Some(false)))),
-        }
-    }
-
-    fn receive(&self, fd: RawFd) {
-        let mut inbox = INBOX.take().unwrap_or_else(Inbox::new);
-        match inbox.receive(fd, self.kind().batch.get()) {
-            Ok(1) => self.deliver(&inbox, 0),
-            Ok(count) => self.deliver_batch(&inbox, count),
-            Err(Errno::EAGAIN) => {}
-            Err(errno) => self.kind().receiver.with(|receiver| receiver(Err(errno))),
-        }
-        INBOX.set(Some(inbox));
-    }
-
-    fn deliver(&self, inbox: &Inbox, index: usize) {
-        if let Some((bytes, sender)) = inbox.get(index) {
-            self.kind().receiver.with(|receiver| receiver(Ok(Datagram { bytes, sender })));
-        }
-    }
-
-    fn deliver_batch(&self, inbox: &Inbox, count: usize) {
-        let mut sent_at = monotonic_time();
-        self.kind().is_gathering.set(true);
-        for index in (0..count).take_while(|_| !self.is_closing()) {
-            self.deliver(inbox, index);
-            let now = monotonic_time();
-            if now - sent_at > PATIENCE {
-                self.send_gathered();
-                sent_at = now;
+    fn receive(&self) {
+        let mut inbox = INBOX.take().unwrap_or_else(|| vec![0; datagrams::LARGEST].into());
+        for _ in 0..MOST_PER_TURN {
+            let Ok(fd) = self.fd() else { break };
+            let event = match datagrams::receive(fd, &mut inbox) {
+                Err(Errno::EAGAIN) => break,
+                received => received.map(|(bytes, sender)| Datagram { bytes, sender }),
+            };
+            let has_failed = event.is_err();
+            self.kind().receiver.with(|receiver| receiver(event));
+            if has_failed || self.event_loop().is_stopping() {
+                break;
             }
         }
-        self.send_gathered();
-        self.kind().is_gathering.set(false);
+        INBOX.set(Some(inbox));
     }
 }
 
@@ -227,12 +169,11 @@ impl Kind for UdpKind {
             udp.flush();
         }
         if ready.is_readable() {
-            udp.receive(fd);
+            udp.receive();
         }
     }
 
     fn halt(udp: &Udp) {
-        udp.send_gathered();
         if let Some(socket) = udp.kind().socket.take() {
             udp.kind().watch.remove(&udp.event_loop().0.poller, socket.as_raw_fd());
         }

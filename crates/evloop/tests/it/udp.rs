@@ -68,7 +68,7 @@ fn a_turn_takes_a_bounded_batch() {
     let count = Rc::new(Cell::new(0));
     let counter = count.clone();
     let udp = Udp::new(&event_loop, socket.into(), move |_| counter.update(|count| count + 1));
-    udp.start_receiving(false).unwrap();
+    udp.start_receiving().unwrap();
     event_loop.run(RunMode::Once);
     assert!((1..100).contains(&count.get()));
     udp.close();
