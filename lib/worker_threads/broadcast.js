@@ -53,7 +53,10 @@ class BroadcastChannel extends EventTarget {
   }
 
   close() {
-    BroadcastChannel.#check(this).#handle.close();
+    const handle = BroadcastChannel.#check(this).#handle;
+    // Unlike a port, it hears nothing more, even of what has arrived.
+    handle.start(false);
+    handle.close();
   }
 
   ref() {

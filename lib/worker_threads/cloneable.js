@@ -2,6 +2,8 @@
 
 // How a class of the library takes part in structured cloning.
 
+const { defineProperty, hasOwn } = Object;
+
 /**
  * The method `[kClone](isTransfer)`, which returns a `Plan`, or undefined to refuse. Null in its
  * place marks an object that cannot be cloned.
@@ -18,4 +20,21 @@ const kClone = Symbol('kClone');
  * @property {() => void} [commit] Gives up the original, once the whole message has been cloned.
  */
 
-module.exports = { kClone };
+/**
+ * Prototypes are plain objects, and only instances refuse.
+ * @this {object}
+ * @returns {null | undefined}
+ */
+function refusal() {
+  return hasOwn(this, 'constructor') ? undefined : null;
+}
+
+/**
+ * For a class whose instances would be cloned as empty objects.
+ * @param {Function} Class
+ */
+function refuseCloning(Class) {
+  defineProperty(Class.prototype, kClone, { get: refusal });
+}
+
+module.exports = { kClone, refuseCloning };

@@ -4,6 +4,7 @@ const { ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../errors');
 const { Event } = require('../events/event');
 const { exposeClass } = require('../events/web-class');
 const { kPort } = require('./clone');
+const { refuseCloning } = require('./cloneable');
 
 /** @param {unknown} value */
 const show = (value) => require('../util/inspect').inspect(value);
@@ -92,6 +93,7 @@ class MessageEvent extends Event {
   }
 }
 exposeClass(MessageEvent);
+refuseCloning(MessageEvent);
 
 /**
  * The event for a message that has arrived. Unlike the constructor, it keeps undefined data.

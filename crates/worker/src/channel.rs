@@ -130,6 +130,10 @@ impl Endpoint {
         fetched.pop_front()
     }
 
+    pub fn unread_count(&self) -> usize {
+        self.fetched.borrow().len() + lock(&self.inbox.0).messages.len()
+    }
+
     /// How many messages wait at least, and whether no more will come. If there is no news yet, `listener`
     /// is told of the next.
     pub fn status(&self, listener: impl FnOnce() -> (Arc<Switchboard>, Key)) -> (usize, bool) {

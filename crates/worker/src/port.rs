@@ -22,6 +22,15 @@ struct Port {
     handle: Option<Rc<Callback>>,
     is_started: bool,
     is_referenced: bool,
+    phase: Phase,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Idle,
+    Delivering,
+    /// A listener has closed the port. It sends no more, but the turn's messages still arrive.
+    Closing,
 }
 
 /// What the ports of a thread share.
@@ -56,7 +65,14 @@ pub fn with_endpoint<R>(key: Key, action: impl FnOnce(&Endpoint) -> R) -> Option
 pub fn insert(endpoint: Endpoint) -> Key {
     static COUNT: AtomicU64 = AtomicU64::new(0);
     let serial = COUNT.fetch_add(1, Relaxed);
-    let port = Port { endpoint, serial, handle: None, is_started: false, is_referenced: false };
+    let port = Port {
+        endpoint,
+        serial,
+        handle: None,
+        is_started: false,
+        is_referenced: false,
+        phase: Phase::Idle,
+    };
     PORTS.with_borrow_mut(|ports| ports.insert(port))
 }
 
@@ -75,10 +91,18 @@ fn deliver_all() {
 
 fn deliver(key: Key) {
     let Some(Some(handle)) = with_port(key, |port| port.handle.clone()) else { return };
+    let enter = |phase| with_port(key, |port| std::mem::replace(&mut port.phase, phase));
+    enter(Phase::Delivering);
+    deliver_turn(key, &handle);
+    if enter(Phase::Idle) == Some(Phase::Closing) {
+        drop(take(key));
+    }
+}
+
+fn deliver_turn(key: Key, handle: &Callback) {
     let status =
         || with_port(key, |port| (port.endpoint.status(|| (switchboard(), key)), port.is_started));
-    let Some(((waiting, _), _)) = status() else { return };
-    for _ in 0..waiting.max(SMALLEST_BATCH) {
+    for _ in 0..unread_count(key).max(SMALLEST_BATCH) {
         match status() {
             Some(((1.., _), true)) => {
                 with_scope(|scope| _ = handle.call(scope, key!(scope, "onMessage"), &[]))
@@ -90,6 +114,10 @@ fn deliver(key: Key) {
         }
     }
     switchboard().ring(key);
+}
+
+fn unread_count(key: Key) -> usize {
+    with_endpoint(key, Endpoint::unread_count).unwrap_or(0)
 }
 
 #[binding]
@@ -140,7 +168,11 @@ fn ref_port(key: Key, referenced: bool) {
 /// Closes the channel, unless the port has moved away. `onClosed` is called in the close phase.
 #[binding]
 fn close_port(key: Key, handle: Callback) {
-    drop(take(key));
+    if with_port(key, |port| std::mem::replace(&mut port.phase, Phase::Closing))
+        == Some(Phase::Idle)
+    {
+        drop(take(key));
+    }
     let done = move || with_scope(|scope| _ = handle.call(scope, key!(scope, "onClosed"), &[]));
     event_loop().defer_to_close(done);
 }
@@ -157,12 +189,13 @@ fn post<'s>(
 ) -> Result<bool> {
     let message = Message::of(scope, value, buffers, ports, files)?;
     event_loop().expect_reply();
-    Ok(with_endpoint(key, |endpoint| endpoint.send(message)).unwrap_or(true))
+    let send = |port: &mut Port| port.phase == Phase::Closing || port.endpoint.send(message);
+    Ok(with_port(key, send).unwrap_or(true))
 }
 
 #[binding]
 fn count_waiting(key: Key) -> usize {
-    with_endpoint(key, |endpoint| endpoint.status(|| (switchboard(), key)).0).unwrap_or(0)
+    unread_count(key)
 }
 
 /// The next message's value, or `nothing`.
