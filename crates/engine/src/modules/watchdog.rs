@@ -4,28 +4,24 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use crate::{Error, Result, Scope};
+use crate::{Error, Result};
 
-/// Runs `body`, and stops the JavaScript inside it once `limit` has passed, which gives `None`.
-/// Limits nest: an outer one that expires passes through the inner ones as [`Error::Thrown`].
-pub fn with_time_limit<'s, T>(
-    scope: &mut Scope<'s, '_>,
+/// Runs `body`. If `limit` passes first, another thread calls `on_expiry` before this returns.
+pub fn with_time_limit<T>(
     limit: Duration,
-    body: impl FnOnce(&mut Scope<'s, '_>) -> Result<T>,
-) -> Result<Option<T>> {
-    let isolate = scope.thread_safe_handle();
+    on_expiry: impl FnOnce() + Send + 'static,
+    body: impl FnOnce() -> Result<T>,
+) -> Result<T> {
     let (running, finished) = mpsc::channel::<()>();
     let watch = move || {
-        finished.recv_timeout(limit) == Err(RecvTimeoutError::Timeout)
-            && isolate.terminate_execution()
+        if finished.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
+            on_expiry();
+        }
     };
     let watchdog = thread::Builder::new().name("watchdog".into()).spawn(watch);
     let watchdog = watchdog.map_err(|error| Error::plain("", error.to_string()))?;
-    let outcome = body(scope);
+    let outcome = body();
     drop(running);
-    if watchdog.join().unwrap_or(false) {
-        scope.cancel_terminate_execution();
-        return Ok(None);
-    }
-    outcome.map(Some)
+    _ = watchdog.join();
+    outcome
 }
