@@ -8,6 +8,7 @@ const { checkArray, checkInt32, checkPort, checkString, checkUint32 } = require(
 const { ERRNO } = require('../errors/system');
 const { ERR_INVALID_IP_ADDRESS } = require('../net/errors');
 const { isIP, isIPv4, isIPv6 } = require('../net/ip');
+const { refuseCloning } = require('../worker_threads/cloneable');
 const { ERR_DNS_SET_SERVERS_FAILED, dnsError } = require('./errors');
 const { operation, toAscii } = require('./operation');
 const { TYPES, shapeRecords } = require('./records');
@@ -36,6 +37,7 @@ class Channel {
     return native.getServers(this.native);
   }
 }
+refuseCloning(Channel);
 
 class ResolverBase {
   /** @param {any} [options] */

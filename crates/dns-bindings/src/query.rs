@@ -1,22 +1,31 @@
-//! One query on the loop. Each try has a random id, and a socket to itself.
+//! One query on the loop. It has a random id for each server that it asks.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io::IoSlice;
-use std::net::SocketAddr;
 use std::rc::Rc;
 
 use dns::{Error, Question, Reply, Schedule, Try};
 use evloop::sys::net;
 use evloop::sys::stream::Channel;
-use evloop::{ByteStream, Consumer, Datagram, Errno, Stream, Timer};
+use evloop::{ByteStream, Consumer, Errno, Stream, Timer};
 
 use crate::resolver::{Answer, Done, Resolver};
-use crate::socket::Socket;
+use crate::socket::Seat;
 
-enum Transport {
-    Udp(Socket),
-    Tcp(Stream),
+/// A try moves down this list for as long as the answer does not fit.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// Every server understands it, and most answers fit.
+    Plain,
+    /// The offer of a larger datagram. A server may refuse it in any way, or ignore it.
+    Edns,
+    Tcp,
 }
+
+/// A server that has just replied gets this part of a try's time to reply to EDNS.
+const EDNS_TIME_DIVISOR: u64 = 4;
 
 pub struct Query {
     resolver: Rc<Resolver>,
@@ -24,11 +33,13 @@ pub struct Query {
     question: Question,
     schedule: RefCell<Schedule>,
     timer: Timer,
-    transport: Cell<Option<Transport>>,
-    /// The present try's server, its time and its message's id.
+    /// By server. They outlast their tries, since a late answer is as good as any.
+    seats: RefCell<BTreeMap<usize, Seat>>,
+    connection: Cell<Option<Stream>>,
+    /// The present try's server, its time and its stage.
     server: Cell<usize>,
     timeout: Cell<u64>,
-    id: Cell<u16>,
+    stage: Cell<Stage>,
     /// What the timer's firing means.
     on_expiry: Cell<Error>,
     done: Cell<Option<Done>>,
@@ -48,7 +59,7 @@ impl Query {
         let owner = owned.clone();
         let timer = Timer::new(&resolver.event_loop, move || {
             if let Some(query) = owner.get() {
-                query.retry(query.on_expiry.get());
+                query.move_on(query.on_expiry.get());
             }
         });
         let query = Rc::new(Self {
@@ -57,10 +68,11 @@ impl Query {
             question,
             schedule: RefCell::new(schedule),
             timer,
-            transport: Cell::new(None),
+            seats: RefCell::default(),
+            connection: Cell::new(None),
             server: Cell::new(0),
             timeout: Cell::new(0),
-            id: Cell::new(0),
+            stage: Cell::new(Stage::Plain),
             on_expiry: Cell::new(Error::Timeout),
             done: Cell::new(Some(done)),
         });
@@ -74,6 +86,7 @@ impl Query {
     /// Stops all activity, and hands back the callback.
     pub fn stop(&self) -> Option<Done> {
         self.hang_up();
+        self.seats.take();
         self.timer.close();
         self.done.take()
     }
@@ -85,7 +98,13 @@ impl Query {
         }
     }
 
-    fn retry(self: &Rc<Self>, error: Error) {
+    fn move_on(self: &Rc<Self>, error: Error) {
+        match self.stage.get() {
+            Stage::Plain => {}
+            Stage::Edns => return self.send(Stage::Tcp),
+            // A late refusal of EDNS must not pass for the next try's verdict.
+            Stage::Tcp => drop(self.seats.borrow_mut().remove(&self.server.get())),
+        }
         if !self.try_next() {
             self.finish(Err(error));
         }
@@ -95,19 +114,21 @@ impl Query {
         let Some(Try { server, timeout }) = self.schedule.borrow_mut().next() else { return false };
         self.server.set(server);
         self.timeout.set(timeout);
-        self.send(Self::over_udp);
+        self.send(Stage::Plain);
         true
     }
 
-    fn send(self: &Rc<Self>, transport: fn(&Rc<Self>, SocketAddr, &[u8]) -> evloop::Result<()>) {
+    fn send(self: &Rc<Self>, stage: Stage) {
         self.hang_up();
-        let server = self.resolver.servers()[self.server.get()];
-        let sent = getrandom::u32().map_err(|_| Errno::EIO).and_then(|random| {
-            self.id.set(random as u16);
-            transport(self, server, &self.question.encode(self.id.get()))
-        });
+        self.stage.set(stage);
+        let timeout = self.timeout.get();
+        let (sent, timeout) = match stage {
+            Stage::Plain => (self.over_udp(Question::encode), timeout),
+            Stage::Edns => (self.over_udp(Question::encode_with_edns), timeout / EDNS_TIME_DIVISOR),
+            Stage::Tcp => (self.over_tcp(), timeout),
+        };
         match sent {
-            Ok(()) => self.expire_in(self.timeout.get(), Error::Timeout),
+            Ok(()) => self.expire_in(timeout, Error::Timeout),
             Err(_) => self.expire_in(0, Error::Unreachable),
         }
     }
@@ -118,35 +139,54 @@ impl Query {
         self.timer.start_at(self.resolver.event_loop.update_time() + delay);
     }
 
-    fn over_udp(self: &Rc<Self>, server: SocketAddr, message: &[u8]) -> evloop::Result<()> {
-        let socket = self.resolver.socket_to(server)?;
-        socket.send(self, message);
-        self.transport.set(Some(Transport::Udp(socket)));
+    fn over_udp(self: &Rc<Self>, encode: fn(&Question, u16) -> Vec<u8>) -> evloop::Result<()> {
+        let mut seats = self.seats.borrow_mut();
+        let seat = match seats.entry(self.server.get()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(self.resolver.seat(self, self.server.get())?),
+        };
+        seat.send(&encode(&self.question, seat.id));
         Ok(())
     }
 
-    pub fn on_datagram(self: &Rc<Self>, event: evloop::Result<Datagram<'_>>) {
-        match event {
-            Ok(datagram) => self.judge(datagram.bytes, false),
-            Err(_) => self.retry(Error::Unreachable),
+    pub fn on_datagram(self: &Rc<Self>, server: usize, id: u16, message: &[u8]) {
+        let stage = (server == self.server.get()).then(|| self.stage.get());
+        match (self.question.read(id, message), stage) {
+            (Reply::Final(answer @ Ok(_)), _) | (Reply::Final(answer), Some(Stage::Plain)) => {
+                self.accept(server, answer);
+            }
+            (Reply::Unrelated, _) | (_, None | Some(Stage::Tcp)) => {}
+            (Reply::Truncated, Some(Stage::Plain)) => self.send(Stage::Edns),
+            _ => self.move_on(Error::BadResponse),
         }
     }
 
-    fn over_tcp(self: &Rc<Self>, server: SocketAddr, message: &[u8]) -> evloop::Result<()> {
+    pub fn on_unreachable(self: &Rc<Self>, server: usize) {
+        let is_waiting = self.seats.borrow().contains_key(&server);
+        if is_waiting && server == self.server.get() && self.stage.get() != Stage::Tcp {
+            self.move_on(Error::Unreachable);
+        }
+    }
+
+    fn over_tcp(self: &Rc<Self>) -> evloop::Result<()> {
+        let server = self.resolver.servers()[self.server.get()];
+        let id = getrandom::u32().map_err(|_| Errno::EIO)? as u16;
+        let message = &self.question.encode(id);
         let socket = match self.resolver.local_address_for(server) {
             Some(local) => net::bind(&local.into(), net::BindOptions::default())?,
             None => net::socket_for(&server.into())?,
         };
         let stream = Stream::new(&self.resolver.event_loop, Channel::socket(socket));
-        self.transport.set(Some(Transport::Tcp(stream.clone())));
+        self.connection.set(Some(stream.clone()));
         let (query, this_stream) = (self.clone(), stream.clone());
         stream.connect(&server.into(), move |result| {
             if result.is_err() && !this_stream.is_closing() {
-                query.retry(Error::Unreachable);
+                query.move_on(Error::Unreachable);
             }
         })?;
         stream.replace_consumer(Some(Rc::new(Framing {
             query: self.clone(),
+            id,
             bytes: RefCell::default(),
         })));
         stream
@@ -154,28 +194,13 @@ impl Query {
         stream.start_reading()
     }
 
-    fn judge(self: &Rc<Self>, message: &[u8], over_tcp: bool) {
-        match self.question.read(self.id.get(), message) {
-            Reply::Final(answer) => {
-                self.resolver.prefer(self.server.get());
-                match self.transport.take() {
-                    Some(Transport::Udp(socket)) => {
-                        self.resolver.lend(socket, || self.finish(answer))
-                    }
-                    other => {
-                        self.transport.set(other);
-                        self.finish(answer);
-                    }
-                }
-            }
-            Reply::Unrelated if !over_tcp => {}
-            Reply::Truncated if !over_tcp => self.send(Self::over_tcp),
-            _ => self.retry(Error::BadResponse),
-        }
+    fn accept(&self, server: usize, answer: Answer) {
+        self.resolver.prefer(server);
+        self.finish(answer);
     }
 
     fn hang_up(&self) {
-        if let Some(Transport::Tcp(stream)) = self.transport.take() {
+        if let Some(stream) = self.connection.take() {
             stream.close();
         }
     }
@@ -184,6 +209,7 @@ impl Query {
 /// On TCP, a message comes after its length.
 struct Framing {
     query: Rc<Query>,
+    id: u16,
     bytes: RefCell<Vec<u8>>,
 }
 
@@ -194,11 +220,14 @@ impl Consumer for Framing {
         if let Some((&length, rest)) = bytes.split_first_chunk()
             && let Some(message) = rest.get(..u16::from_be_bytes(length).into())
         {
-            self.query.judge(message, true);
+            match self.query.question.read(self.id, message) {
+                Reply::Final(answer) => self.query.accept(self.query.server.get(), answer),
+                _ => self.query.move_on(Error::BadResponse),
+            }
         }
     }
 
     fn on_end(&self, _: Errno) {
-        self.query.retry(Error::Unreachable);
+        self.query.move_on(Error::Unreachable);
     }
 }

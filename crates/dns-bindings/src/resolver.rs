@@ -1,7 +1,7 @@
 //! A set of servers, and the queries that are out to them.
 
 use std::cell::{Cell, Ref, RefCell};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::rc::{Rc, Weak};
 
@@ -10,15 +10,13 @@ use evloop::Loop;
 use evloop::sys::net::parse_ip;
 
 use crate::query::Query;
-use crate::socket::Socket;
+use crate::socket::{Seat, Sockets};
 
 const PORT: u16 = 53;
 const PTR: dns::RecordType = 12;
 const USUAL_TIMEOUT: u64 = 2000;
 const SHORTEST_TIMEOUT: u64 = 250;
 const USUAL_LONGEST_TIMEOUT: u64 = 5000;
-/// Each query holds a socket, so further ones wait their turn.
-const MOST_IN_FLIGHT: usize = 128;
 
 pub type Answer = Result<Vec<Record>, Error>;
 /// Never called from inside the method that it was passed to.
@@ -31,10 +29,9 @@ pub struct Resolver {
     /// The server that last answered is asked first, so that a dead one delays few queries.
     preferred: Cell<usize>,
     local_addresses: RefCell<Vec<SocketAddr>>,
-    spare: Cell<Option<Socket>>,
+    sockets: Sockets,
     last_serial: Cell<u64>,
     in_flight: RefCell<BTreeMap<u64, Weak<Query>>>,
-    waiting: RefCell<VecDeque<(Question, Done)>>,
 }
 
 fn read_system_file(path: &str) -> String {
@@ -59,10 +56,9 @@ impl Resolver {
             servers: RefCell::new(servers),
             preferred: Cell::new(0),
             local_addresses: RefCell::default(),
-            spare: Cell::new(None),
+            sockets: Sockets::default(),
             last_serial: Cell::new(0),
             in_flight: RefCell::default(),
-            waiting: RefCell::default(),
         }
     }
 
@@ -88,17 +84,10 @@ impl Resolver {
         self.local_addresses.borrow().iter().copied().find(|it| it.is_ipv6() == server.is_ipv6())
     }
 
-    pub fn socket_to(&self, server: SocketAddr) -> evloop::Result<Socket> {
-        let local = self.local_address_for(server);
-        let spare = self.spare.take().filter(|socket| socket.can_serve(server, local));
-        spare.map_or_else(|| Socket::open(&self.event_loop, server, local), Ok)
-    }
-
-    /// Offers a socket to the first query that starts during `body`.
-    pub fn lend(&self, socket: Socket, body: impl FnOnce()) {
-        self.spare.set(Some(socket));
-        body();
-        self.spare.set(None);
+    pub fn seat(&self, query: &Rc<Query>, server: usize) -> evloop::Result<Seat> {
+        let address = self.servers()[server];
+        let route = (address, self.local_address_for(address));
+        self.sockets.seat(&self.event_loop, route, query, server)
     }
 
     pub fn prefer(&self, server: usize) {
@@ -106,9 +95,6 @@ impl Resolver {
     }
 
     pub fn ask(self: &Rc<Self>, question: Question, done: Done) {
-        if self.in_flight.borrow().len() >= MOST_IN_FLIGHT {
-            return self.waiting.borrow_mut().push_back((question, done));
-        }
         let serial = self.last_serial.get() + 1;
         self.last_serial.set(serial);
         let schedule = Schedule::new(self.policy, self.servers().len(), self.preferred.get());
@@ -130,19 +116,14 @@ impl Resolver {
         }
     }
 
-    /// Forgets a query that has ended, and starts the next in line.
-    pub fn release(self: &Rc<Self>, serial: u64) {
+    /// Forgets a query that has ended.
+    pub fn release(&self, serial: u64) {
         self.in_flight.borrow_mut().remove(&serial);
-        let next = self.waiting.borrow_mut().pop_front();
-        if let Some((question, done)) = next {
-            self.ask(question, done);
-        }
     }
 
     pub fn cancel(&self) {
-        let started =
-            self.in_flight.take().into_values().filter_map(|query| query.upgrade()?.stop());
-        for done in started.chain(self.waiting.take().into_iter().map(|(_, done)| done)) {
+        for done in self.in_flight.take().into_values().filter_map(|query| query.upgrade()?.stop())
+        {
             self.event_loop.defer(|| done(Err(Error::Cancelled)));
         }
     }

@@ -42,6 +42,13 @@ fn encodes_a_query() {
 }
 
 #[test]
+fn offers_a_larger_reply() {
+    let expected = b"\x12\x34\x01\0\0\x01\0\0\0\0\0\x01\x01a\x04test\0\0\x0f\0\x01\
+        \0\0\x29\x04\xd0\0\0\0\0\0\0";
+    assert_eq!(question(MX).encode_with_edns(ID), expected);
+}
+
+#[test]
 fn refuses_what_is_no_name() {
     let longest = format!("{0}.{0}.{0}.{1}", "x".repeat(63), "x".repeat(61));
     assert!(Question::new(&longest, A).is_ok());
