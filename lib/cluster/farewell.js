@@ -4,9 +4,13 @@
 // idle would race with the client's next request, so it is the client that is asked to.
 
 const { channel } = require('../diagnostics_channel/channel');
+const { NEVER } = require('../http/server/connection');
 const { kConnections, kOutput } = require('../http/symbols');
 const { kLink, kSessions } = require('../http2/symbols');
-const { setInterval } = require('../timers');
+const { setInterval, setTimeout } = require('../timers');
+
+/** Milliseconds that a client which has only just connected gets to send its request. */
+const NEWCOMER_GRACE = 1000;
 
 /** @param {any} response It will say `Connection: close`, unless its head has left. */
 function makeFinal(response) {
@@ -68,4 +72,31 @@ function seeClientsOff(servers, grace) {
   }
 }
 
-module.exports = { seeClientsOff };
+/** @param {any} connection */
+const awaitsFirstRequest = (connection) =>
+  connection.requestSince !== NEVER && !connection.midRequest && connection.receiving === null;
+
+/**
+ * `server.close()` takes a connection for idle until its first request has been read. That one is
+ * on its way, and its client would not try again, so it is served, and is the last.
+ * @param {any} server
+ * @param {() => void} callback
+ */
+function closeAfterNewcomers(server, callback) {
+  const newcomers = http1Connections(server).filter(awaitsFirstRequest);
+  for (const connection of newcomers) server[kConnections].delete(connection);
+  try {
+    server.close(callback);
+  } finally {
+    for (const connection of newcomers) server[kConnections].add(connection);
+  }
+  if (newcomers.length === 0) return;
+  const sockets = new WeakSet(newcomers.map((connection) => connection.socket));
+  channel('http.server.request.start').subscribe((/** @type {any} */ { socket, response }) => {
+    if (sockets.has(socket)) makeFinal(response);
+  });
+  const closeSilent = () => newcomers.filter(awaitsFirstRequest).forEach((it) => it.closeIfIdle());
+  setTimeout(closeSilent, NEWCOMER_GRACE).unref();
+}
+
+module.exports = { closeAfterNewcomers, seeClientsOff };

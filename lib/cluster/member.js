@@ -2,6 +2,7 @@
 
 // A worker's side: its servers get their sockets, or their connections, from the primary.
 
+const { kConnections } = require('../http/symbols');
 const { isIP } = require('../net/ip');
 const process = require('../process');
 const { Line, Worker, cluster } = require('./base');
@@ -171,7 +172,8 @@ function closeAll(callback) {
   for (const user of [...users.values()]) {
     open++;
     try {
-      user.close(countDown);
+      if (user[kConnections]?.size > 0) require('./farewell').closeAfterNewcomers(user, countDown);
+      else user.close(countDown);
     } catch {
       // A UDP socket that the program has closed in this same tick.
       open--;
