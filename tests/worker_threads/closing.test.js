@@ -43,7 +43,22 @@ test('a port that is closed from elsewhere delivers nothing', async () => {
   port2.on('message', assert.fail);
   port1.postMessage('unread');
   port2.close();
+  port1.ref();
   await once(port1, 'close');
+});
+
+test('the port that was closed says so before its peer does', async () => {
+  for (const [first, second] of [
+    ['port1', 'port2'],
+    ['port2', 'port1'],
+  ]) {
+    const channel = new MessageChannel();
+    const order = [];
+    for (const name of [second, first]) channel[name].on('close', () => order.push(name)).ref();
+    channel[first].close();
+    await once(channel[second], 'close');
+    assert.deepEqual(order, [first, second]);
+  }
 });
 
 test('parentPort delivers what has arrived when a listener closes it', async () => {

@@ -22,15 +22,8 @@ struct Port {
     handle: Option<Rc<Callback>>,
     is_started: bool,
     is_referenced: bool,
-    phase: Phase,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Phase {
-    Idle,
-    Delivering,
-    /// A listener has closed the port. It sends no more, but the turn's messages still arrive.
-    Closing,
+    /// It sends no more, and gets no other turn. Its peer hears of that in the close phase.
+    is_closing: bool,
 }
 
 /// What the ports of a thread share.
@@ -71,15 +64,18 @@ pub fn insert(endpoint: Endpoint) -> Key {
         handle: None,
         is_started: false,
         is_referenced: false,
-        phase: Phase::Idle,
+        is_closing: false,
     };
     PORTS.with_borrow_mut(|ports| ports.insert(port))
 }
 
-/// Removes a port from this thread, with its channel still open.
+/// Removes a port from this thread, with its channel still open. One that is closing is dropped.
 pub fn take(key: Key) -> Option<Endpoint> {
     ref_port(key, false);
-    PORTS.with_borrow_mut(|ports| ports.remove(key)).map(|port| port.endpoint)
+    PORTS
+        .with_borrow_mut(|ports| ports.remove(key))
+        .filter(|port| !port.is_closing)
+        .map(|port| port.endpoint)
 }
 
 /// Older ports go first.
@@ -89,17 +85,10 @@ fn deliver_all() {
     ready.into_iter().for_each(deliver);
 }
 
+/// A listener that closes the port does not end the turn.
 fn deliver(key: Key) {
-    let Some(Some(handle)) = with_port(key, |port| port.handle.clone()) else { return };
-    let enter = |phase| with_port(key, |port| std::mem::replace(&mut port.phase, phase));
-    enter(Phase::Delivering);
-    deliver_turn(key, &handle);
-    if enter(Phase::Idle) == Some(Phase::Closing) {
-        drop(take(key));
-    }
-}
-
-fn deliver_turn(key: Key, handle: &Callback) {
+    let handle = with_port(key, |port| port.handle.clone().filter(|_| !port.is_closing));
+    let Some(handle) = handle.flatten() else { return };
     let status =
         || with_port(key, |port| (port.endpoint.status(|| (switchboard(), key)), port.is_started));
     for _ in 0..unread_count(key).max(SMALLEST_BATCH) {
@@ -168,13 +157,12 @@ fn ref_port(key: Key, referenced: bool) {
 /// Closes the channel, unless the port has moved away. `onClosed` is called in the close phase.
 #[binding]
 fn close_port(key: Key, handle: Callback) {
-    if with_port(key, |port| std::mem::replace(&mut port.phase, Phase::Closing))
-        == Some(Phase::Idle)
-    {
+    with_port(key, |port| port.is_closing = true);
+    ref_port(key, false);
+    event_loop().defer_to_close(move || {
         drop(take(key));
-    }
-    let done = move || with_scope(|scope| _ = handle.call(scope, key!(scope, "onClosed"), &[]));
-    event_loop().defer_to_close(done);
+        with_scope(|scope| _ = handle.call(scope, key!(scope, "onClosed"), &[]));
+    });
 }
 
 /// Returns false if the channel was lost, because the message holds its own receiver.
@@ -189,7 +177,7 @@ fn post<'s>(
 ) -> Result<bool> {
     let message = Message::of(scope, value, buffers, ports, files)?;
     event_loop().expect_reply();
-    let send = |port: &mut Port| port.phase == Phase::Closing || port.endpoint.send(message);
+    let send = |port: &mut Port| port.is_closing || port.endpoint.send(message);
     Ok(with_port(key, send).unwrap_or(true))
 }
 
