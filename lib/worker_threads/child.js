@@ -43,6 +43,14 @@ function streamOf(fd) {
   return streams[fd];
 }
 
+/**
+ * May be called in the middle of any other code.
+ * @param {{ id: number, topic: string, details: unknown[] }} question
+ */
+function answer({ id, topic, details }) {
+  control.post({ kind: 'answer', id, value: Reflect.apply(ANSWERS[topic], undefined, details) });
+}
+
 /** @param {any} message */
 function onControl(message) {
   switch (message.kind) {
@@ -51,7 +59,7 @@ function onControl(message) {
     case 'receipt':
       return streams[message.fd].confirm();
     case 'question':
-      return control.post({ kind: 'answer', value: ANSWERS[message.topic](...message.details) });
+      return native.answerQuestions();
     case 'direct':
       return require('./direct').receiveDirect(message);
   }
@@ -132,6 +140,7 @@ function runWorker() {
   startInspector();
   require('../tracing/start').startTracing();
   startDiagnostics();
+  native.startAnswering(answer);
   startLoader();
   run(entry);
 }

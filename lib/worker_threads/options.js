@@ -2,6 +2,7 @@
 
 // The arguments of `new Worker`.
 
+const { defaultHeapLimits } = require('native:worker');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkArray, checkString } = require('../errors/check');
 const { isAbsolute, resolve } = require('../path');
@@ -68,7 +69,10 @@ function variablesOf(env) {
   return Object.entries(env).flatMap(([name, value]) => [name, `${value}`]);
 }
 
-/** @param {any} wanted */
+/**
+ * The limits to ask for, and those that hold as a result.
+ * @param {any} wanted
+ */
 function limitsOf(wanted) {
   /** @type {Record<string, number>} */
   const limits = { ...DEFAULT_LIMITS };
@@ -77,7 +81,11 @@ function limitsOf(wanted) {
     if (typeof size !== 'number' || !(size > 0)) continue;
     limits[name] = Math.min(Math.max(size, smallest), Reflect.get(LARGEST_LIMITS, name) ?? 2 ** 20);
   }
-  return limits;
+  const megabytes = new Float64Array(Object.values(limits));
+  const [young, old] = defaultHeapLimits();
+  limits.maxYoungGenerationSizeMb ||= young;
+  limits.maxOldGenerationSizeMb ||= old;
+  return { megabytes, resourceLimits: limits };
 }
 
 /**
@@ -97,7 +105,7 @@ function readOptions(source, options) {
     variables: variablesOf(env),
     sharesEnvironment: env === SHARE_ENV,
     name: name.trim(),
-    resourceLimits: limitsOf(options.resourceLimits),
+    ...limitsOf(options.resourceLimits),
   };
 }
 

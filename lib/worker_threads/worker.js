@@ -66,8 +66,9 @@ class Worker extends EventEmitter {
   #holds = 0;
   /** @type {number | undefined} */
   #onlineTime;
-  /** @type {PromiseWithResolvers<any>[]} The questions that the worker has yet to answer. */
-  #questions = [];
+  /** @type {Map<number, PromiseWithResolvers<any>>} Those that the worker has yet to answer. */
+  #questions = new Map();
+  #lastQuestion = 0;
 
   /**
    * @param {unknown} source
@@ -75,7 +76,10 @@ class Worker extends EventEmitter {
    */
   constructor(source, options = {}) {
     super();
-    const { execArgv, variables, sharesEnvironment, ...shared } = readOptions(source, options);
+    const { execArgv, variables, sharesEnvironment, megabytes, ...shared } = readOptions(
+      source,
+      options,
+    );
     this.#name = shared.name;
     this.#resourceLimits = shared.resourceLimits;
     this.#keeps = [false, !!options.stdout, !!options.stderr];
@@ -100,7 +104,6 @@ class Worker extends EventEmitter {
     };
     try {
       this.#control.post(setup, [parentPort, ...transferListOf(options.transferList)]);
-      const megabytes = new Float64Array(Object.values(shared.resourceLimits));
       this.#handle.id = native.spawn(
         farControlKey,
         execArgv,
@@ -156,8 +159,8 @@ class Worker extends EventEmitter {
       case 'receipt':
         return this.#streams[0].confirm();
       case 'answer':
-        this.#hold(-1);
-        return this.#questions.shift().resolve(message.value);
+        this.#questions.get(message.id)?.resolve(message.value);
+        if (this.#questions.delete(message.id)) this.#hold(-1);
     }
   }
 
@@ -218,8 +221,9 @@ class Worker extends EventEmitter {
     this.#control.close();
     this.#port.close();
     for (const stream of this.#streams.slice(1)) stream?.accept({ chunk: null });
-    for (const question of this.#questions.splice(0))
+    for (const question of this.#questions.values())
       question.reject(errors.ERR_WORKER_NOT_RUNNING());
+    this.#questions.clear();
     untrack(this.#handle);
     this.#handle.emitDestroy();
     soon(() => (this.#handle.isReferenced = undefined));
@@ -293,16 +297,18 @@ class Worker extends EventEmitter {
   }
 
   /**
-   * The worker answers when its loop next turns.
    * @param {string} topic
    * @param {...unknown} details
    */
   async #ask(topic, ...details) {
     if (!this.#isRunning) throw errors.ERR_WORKER_NOT_RUNNING();
-    this.#control.post({ kind: 'question', topic, details });
+    const id = ++this.#lastQuestion;
+    native.ask(this.#handle.id, { id, topic, details });
+    this.#control.post({ kind: 'question' });
     this.#hold(1);
-    this.#questions.push(Promise.withResolvers());
-    return this.#questions.at(-1).promise;
+    const answer = Promise.withResolvers();
+    this.#questions.set(id, answer);
+    return answer.promise;
   }
 
   /** @param {any} [previous] */

@@ -4,6 +4,7 @@ mod channel;
 mod locks;
 mod message;
 mod port;
+mod questions;
 mod thread;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

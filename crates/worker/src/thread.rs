@@ -15,6 +15,7 @@ use evloop::{RemoteWaker, Waker};
 
 use crate::channel::{Endpoint, Inbox};
 use crate::message::{Buffers, Files, Message, Ports};
+use crate::questions::Questions;
 use crate::{lock, port};
 
 const MEGABYTE: f64 = (1 << 20) as f64;
@@ -29,6 +30,7 @@ static ADDRESSES: Mutex<BTreeMap<u32, Weak<Inbox>>> = Mutex::new(BTreeMap::new()
 struct Child {
     thread: JoinHandle<()>,
     control: Arc<Control>,
+    questions: Arc<Questions>,
     /// Woken when the thread ends.
     waker: Waker,
 }
@@ -79,6 +81,18 @@ fn limits_from(megabytes: &[f64]) -> Limits {
     }
 }
 
+/// The megabytes of the young generation and the old one, for a worker that is given no limits.
+#[binding]
+fn default_heap_limits() -> (f64, f64) {
+    let heap =
+        v8::CreateParams::default().heap_limits_from_system_memory(runtime::usable_memory(), 0);
+    let megabytes = |bytes| bytes as f64 / MEGABYTE;
+    (
+        megabytes(heap.max_young_generation_size_in_bytes()),
+        megabytes(heap.max_old_generation_size_in_bytes()),
+    )
+}
+
 /// Starts a worker, which takes over the port `to_parent`. Returns its id.
 ///
 /// `variables` holds names and values in turn. `handle.onExit(code, ranOutOfMemory)` tells the end.
@@ -94,9 +108,10 @@ fn spawn(
     static LAST_ID: AtomicU32 = AtomicU32::new(0);
     let endpoint = port::take(to_parent).ok_or_else(|| Error::expected("an open port"))?;
     check(Access::Worker, "")?;
+    let has_own_variables = variables.is_some();
     let environment = environment_from(variables, shares_environment);
-    let node_options = environment.get("NODE_OPTIONS").unwrap_or_default();
-    let options = runtime::options().for_worker(exec_argv, &node_options).map_err(|problem| {
+    let options = runtime::options().of_worker(exec_argv, &environment, has_own_variables);
+    let options = options.map_err(|problem| {
         let message = format!("Initiated Worker with invalid execArgv flags: {problem}");
         Error::plain("ERR_WORKER_INVALID_EXEC_ARGV", message)
     })?;
@@ -107,9 +122,12 @@ fn spawn(
     let waker = Waker::new(&event_loop(), move || report_exit(id, &handle));
     lock(&ADDRESSES).insert(id, endpoint.address());
     let (farewell, its_control) = (Farewell(id, waker.remote()), control.clone());
+    let questions = Arc::<Questions>::default();
+    let its_questions = questions.clone();
     let run = move || {
         let _farewell = farewell;
         environment.make_current();
+        its_questions.make_current();
         IDENTITY.set(Some((id, port::insert(endpoint))));
         runtime::run_worker(options, limits, &its_control);
     };
@@ -122,22 +140,27 @@ fn spawn(
                 format!("Worker initialization failure: {error}"),
             )
         })?;
-    CHILDREN.with_borrow_mut(|children| children.insert(id, Child { thread, control, waker }));
-    if runtime::is_worker() && !HAS_SPAWNED.replace(true) {
+    let child = Child { thread, control, questions, waker };
+    CHILDREN.with_borrow_mut(|children| children.insert(id, child));
+    if !HAS_SPAWNED.replace(true) {
         at_exit(stop_children);
     }
     Ok(id)
 }
 
-/// A worker's own workers end with it. Those of the main thread end with the process.
+/// A worker's own workers end with it. Those of the main thread end with the process, unless
+/// addons' exit handlers are to run, which free what a worker may be using.
 fn stop_children() {
+    if !runtime::is_worker() && !evloop::sys::identity::runs_exit_handlers() {
+        return;
+    }
     let children = CHILDREN.take();
     children.values().for_each(|child| child.control.stop(TERMINATED));
     children.into_values().for_each(|child| _ = child.thread.join());
 }
 
 fn report_exit(id: u32, handle: &Callback) {
-    let Some(Child { thread, control, waker }) = CHILDREN.with_borrow_mut(|it| it.remove(&id))
+    let Some(Child { thread, control, waker, .. }) = CHILDREN.with_borrow_mut(|it| it.remove(&id))
     else {
         return;
     };
@@ -158,6 +181,13 @@ fn with_child<R>(id: u32, action: impl FnOnce(&Child) -> R) -> Option<R> {
 #[binding]
 fn terminate(id: u32) {
     with_child(id, |child| child.control.stop(TERMINATED));
+}
+
+#[binding]
+fn ask<'s>(scope: &mut Scope<'s, '_>, id: u32, question: Value<'s>) -> Result<()> {
+    let question = Message::of(scope, question, None, None, None)?;
+    with_child(id, |child| child.questions.ask(question));
+    Ok(())
 }
 
 #[binding]

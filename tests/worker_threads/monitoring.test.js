@@ -1,0 +1,52 @@
+'use strict';
+
+// What a parent can learn about its worker.
+
+const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const { json } = require('node:stream/consumers');
+const { test } = require('node:test');
+const { Worker } = require('node:worker_threads');
+
+const STATES = {
+  idle: 'setInterval(() => {}, 1000)',
+  spinning: '(function spin() { for (;;) /(a+)+b/.test("aaaaaaaaaa"); })()',
+  blocked: 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)',
+  'running scripts that time out': `for (;;) {
+    try { require('node:vm').runInThisContext('for (;;);', { timeout: 50 }); } catch {}
+  }`,
+};
+
+for (const [state, code] of Object.entries(STATES)) {
+  test(`a worker that is ${state} answers, and can still be stopped`, async (t) => {
+    const program = `require('node:worker_threads').parentPort.postMessage(0); ${code}`;
+    const worker = new Worker(program, { eval: true });
+    t.after(() => worker.terminate());
+    await once(worker, 'message');
+    const [usage, heap] = await Promise.all([worker.cpuUsage(), worker.getHeapStatistics()]);
+    assert.ok(usage.user + usage.system > 0 && heap.used_heap_size > 0);
+    const profile = await worker.startCpuProfile();
+    assert.ok(JSON.parse(await profile.stop()).nodes.length > 0);
+    assert.equal(await worker.terminate(), 1);
+  });
+}
+
+test('a busy worker gives a heap snapshot', async (t) => {
+  const worker = new Worker('for (;;);', { eval: true });
+  t.after(() => worker.terminate());
+  await once(worker, 'online');
+  assert.ok((await json(await worker.getHeapSnapshot())).nodes.length > 0);
+});
+
+test('`resourceLimits` gives the limits that hold where none was asked for', async () => {
+  const program = `const { parentPort, resourceLimits } = require('node:worker_threads');
+    parentPort.on('message', () => {});
+    parentPort.postMessage([resourceLimits, require('node:v8').getHeapStatistics().heap_size_limit]);`;
+  const worker = new Worker(program, { eval: true });
+  const [[limits, heapLimit]] = await once(worker, 'message');
+  const seenByParent = worker.resourceLimits;
+  await worker.terminate();
+  assert.deepEqual(seenByParent, limits);
+  const { maxYoungGenerationSizeMb: young, maxOldGenerationSizeMb: old } = limits;
+  assert.ok(young > 0 && old > young && old < heapLimit / 2 ** 20, JSON.stringify(limits));
+});
