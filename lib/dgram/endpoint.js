@@ -3,6 +3,7 @@
 // The life of a UDP socket: binding, connecting, sending and closing. Arguments come checked.
 
 const native = require('native:dgram');
+const { kContext } = require('../async_hooks/keys');
 const { Request, withTrigger } = require('../async_hooks/scope');
 const { ERR_INVALID_FD_TYPE } = require('../errors');
 const { errnoMessage, errnoName, socketError, systemError } = require('../errors/system');
@@ -250,6 +251,8 @@ class Endpoint {
         if (given >= 0) native.close(native.adopt(given, this.handle));
         return;
       }
+      // As with a server's connections, what comes through the primary has no caller's context.
+      Reflect.set(this.handle, kContext, undefined);
       const errno = given < 0 ? given : this.#adopt(given);
       this.#onBound(errno ? socketError(errno, 'bind', address, port) : undefined);
     });

@@ -1,9 +1,10 @@
 'use strict';
 
 const native = require('native:worker');
+const { kContext } = require('../async_hooks/keys');
 const { Resource } = require('../async_hooks/scope');
 const { track, untrack } = require('../process/resources');
-const { takeIncomingPorts, transferring } = require('./clone');
+const { kPort, takeIncomingPorts, transferring } = require('./clone');
 
 /** What `receive` gives when no message waits. */
 const NOTHING = Symbol('nothing');
@@ -90,7 +91,10 @@ class PortHandle extends Resource {
       return true;
     }
     if (value === NOTHING) return false;
-    this.#receiver.message(value, takeIncomingPorts());
+    const ports = takeIncomingPorts();
+    // Their messages have nothing to do with whoever made the port that carried them.
+    ports?.forEach((/** @type {any} */ port) => (port[kPort][kContext] = undefined));
+    this.#receiver.message(value, ports);
     return true;
   }
 
