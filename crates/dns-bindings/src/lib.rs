@@ -10,9 +10,10 @@ use std::rc::Rc;
 
 use bindings::permission::{Access, check};
 use bindings::stream::OrErrno;
-use bindings::{Callback, event_loop};
+use bindings::{Callback, event_loop, unless_panicked};
 use dns::{Error, Field, Question, Record};
 use engine::{Bytes, Native, Result, Scope, ToJs, Value, binding};
+use evloop::JobKind;
 use evloop::sys::names;
 use evloop::sys::net::{format_ip, parse_ip};
 
@@ -49,8 +50,8 @@ fn on_pool<T: for<'s> ToJs<'s> + Send + 'static>(
     request: Callback,
     work: impl FnOnce() -> evloop::Result<T> + Send + 'static,
 ) {
-    event_loop().spawn_slow(work, |result| {
-        request.complete_with(|scope| OrErrno(result).to_js(scope));
+    event_loop().spawn(JobKind::Slow, work, |outcome| {
+        request.complete_with(|scope| OrErrno(unless_panicked(outcome)?).to_js(scope));
     });
 }
 
