@@ -198,8 +198,18 @@ function deliverToOnRead(socket, count) {
 function finishWrite(socket, outcome, callback) {
   socket[kIdleTimer]?.restart();
   if (outcome === 0) callback();
-  else if (outcome < 0) callback(socketError(outcome, 'write'));
+  else if (outcome < 0) callback(writeError(outcome, socket._handle?.failure));
   else awaitFlush(socket, callback);
+}
+
+/**
+ * @param {number} errno
+ * @param {string | undefined} detail It follows the code in the message.
+ */
+function writeError(errno, detail) {
+  const error = /** @type {any} */ (socketError(errno, 'write', detail));
+  if (detail !== undefined) delete error.address;
+  return error;
 }
 
 /**

@@ -18,6 +18,7 @@ const { kOnData, kOnEnd } = require('./symbols');
 const TCP = OWN_FLAGS;
 const READING = OWN_FLAGS << 1;
 const NO_DELAY = OWN_FLAGS << 2;
+const CLOSES_ON_INPUT = OWN_FLAGS << 3;
 
 const NAMES = {
   TCP: ['TCPWRAP', 'TCPSocketWrap'],
@@ -110,6 +111,16 @@ class StreamHandle extends Handle {
     return 0;
   }
 
+  /** Whether bytes, the end or an error wait to be read. */
+  hasInput() {
+    return this.isOpen && streams.hasInput(this.key);
+  }
+
+  /** @param {boolean} enabled */
+  closeOnInput(enabled) {
+    this.flags = enabled ? this.flags | CLOSES_ON_INPUT : this.flags & ~CLOSES_ON_INPUT;
+  }
+
   /**
    * Sends further reads into `buffer`: `onRead` then gets a count in place of a chunk.
    * @param {Uint8Array} buffer
@@ -130,7 +141,8 @@ class StreamHandle extends Handle {
 
   /** @param {any} chunk */
   onRead(chunk) {
-    this.owner[kOnData](chunk);
+    if (this.flags & CLOSES_ON_INPUT) this.owner.destroy();
+    else this.owner[kOnData](chunk);
   }
 
   /** @param {number} errno `EOF` or an error. Reading has stopped. */

@@ -2,7 +2,9 @@
 
 // `tlsSocket._handle`: a stream handle for the plain text, in front of the one for the records.
 
+const streams = require('native:stream');
 const native = require('native:tls');
+const { run } = require('../async_hooks/scope');
 const { Buffer } = require('../buffer');
 const { NO_KEY, causedBy } = require('../net/handle');
 const handshake = require('./handshake');
@@ -21,6 +23,10 @@ class TlsHandle extends LayerHandle {
   /** Those that the peer has started within the present window. */
   handshakes = 0;
   #writtenInTurn = 0;
+  #hasPendingWrite = false;
+  #isCloseDue = false;
+  /** @type {string | undefined} OpenSSL's words for why the handshake has failed. */
+  failure;
 
   /**
    * @param {Credentials} context
@@ -53,6 +59,11 @@ class TlsHandle extends LayerHandle {
     return causedBy(parent, () => parent.connect({ oncomplete }, address, port));
   }
 
+  /** A Duplex at the bottom may hold input that Rust cannot see. */
+  hasInput() {
+    return streams.hasInput(this.key) || this._parent?.hasInputBelow?.() === true;
+  }
+
   /** @type {LayerHandle['write']} */
   write(data, encoding) {
     const size = typeof data === 'string' ? data.length : data.byteLength;
@@ -71,10 +82,27 @@ class TlsHandle extends LayerHandle {
    * @param {number} size
    */
   #pace(outcome, size) {
+    this._parent?.sendOutput?.();
     this.#writtenInTurn += size;
     if (outcome === 0 && this.#writtenInTurn < WRITER_TURN) return 0;
     this.#writtenInTurn = 0;
     return outcome || 1;
+  }
+
+  /** @type {LayerHandle['whenFlushed']} */
+  whenFlushed(done) {
+    this.#hasPendingWrite = true;
+    super.whenFlushed((errno) => {
+      this.#hasPendingWrite = false;
+      done(errno);
+      if (this.#isCloseDue) run(this, this.onClose, this);
+    });
+  }
+
+  /** A write that the close has cancelled hears of it first. */
+  onClose() {
+    this.#isCloseDue = this.#hasPendingWrite;
+    if (!this.#isCloseDue) super.onClose();
   }
 
   /** @type {LayerHandle['shutdown']} */
@@ -176,6 +204,11 @@ class TlsHandle extends LayerHandle {
 
   /** @param {any} error */
   onFailure(error) {
+    // A write that waits for the handshake fails with EPROTO, and that is the socket's error.
+    if (this.#hasPendingWrite && !this.owner._secureEstablished) {
+      this.failure = error.message;
+      return;
+    }
     // OpenSSL 4 has renamed the alerts that SSL 3 had. Programs test for the codes of Node.
     error.code &&= error.code.replace('ERR_SSL_TLS_ALERT_', 'ERR_SSL_SSL/TLS_ALERT_');
     this.owner.destroy(error);

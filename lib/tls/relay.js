@@ -5,6 +5,7 @@
 
 const native = require('native:tls');
 const { defineErrors } = require('../errors/define');
+const { hasInput } = require('../net/idle-input');
 const { Socket } = require('../net/socket');
 const { StreamHandle } = require('../net/stream-handle');
 const { LayerHandle, isOverDuplex } = require('./layer-handle');
@@ -35,6 +36,16 @@ class RelayHandle extends LayerHandle {
   take(chunk) {
     if (!ArrayBuffer.isView(chunk)) this.owner.destroy(ERR_STREAM_WRAP());
     else if (!native.relayInput(this.link, chunk)) this.duplex.pause();
+  }
+
+  /** What the Duplex has passed on already is left to Rust, which can tell a ticket from text. */
+  hasInputBelow() {
+    return hasInput(this.duplex);
+  }
+
+  /** Passes on what a write has left, which would otherwise wait for the loop. */
+  sendOutput() {
+    if (native.relayClaimOutput(this.link)) this.onOutput();
   }
 
   /**

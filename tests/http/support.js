@@ -1,6 +1,7 @@
 'use strict';
 
 const { once } = require('node:events');
+const fs = require('node:fs');
 const http = require('node:http');
 const net = require('node:net');
 const { Duplex } = require('node:stream');
@@ -98,4 +99,25 @@ async function fetchFrom(port, options = {}, body = undefined) {
   return response;
 }
 
-module.exports = { bodyOf, dial, exchange, fetchFrom, head, listen, testBothPaths };
+/** What has reached a socket's descriptor, without giving the loop a turn. */
+function readNow(socket) {
+  const room = Buffer.alloc(65536);
+  try {
+    return room.subarray(0, fs.readSync(socket._handle.fd, room));
+  } catch (error) {
+    if (error.code !== 'EAGAIN') throw error;
+    return Buffer.alloc(0);
+  }
+}
+
+module.exports = {
+  bodyOf,
+  dial,
+  disguise,
+  readNow,
+  exchange,
+  fetchFrom,
+  head,
+  listen,
+  testBothPaths,
+};

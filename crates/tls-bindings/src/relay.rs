@@ -1,7 +1,7 @@
 //! A byte stream whose far end is a JavaScript Duplex. Its other half is `lib/tls/relay.js`.
 //!
-//! Each side only leaves bytes here. They are passed on from the loop, so that neither the Duplex
-//! nor the stream's consumer is ever entered from inside the other.
+//! Each side only leaves bytes here. They are passed on from the loop, or fetched once a write has
+//! returned, so that neither the Duplex nor the stream's consumer is entered from inside the other.
 
 use std::cell::{Cell, RefCell};
 use std::io::IoSlice;
@@ -129,6 +129,17 @@ impl ByteStream for Relay {
         self.input.is_wanted.set(false);
     }
 
+    fn has_input(&self) -> bool {
+        let input = &self.input;
+        !input.bytes.borrow().is_empty() || input.end_is_due.get() || input.is_last.get()
+    }
+
+    fn take_input(&self) -> Result<Vec<u8>> {
+        // The Duplex may wait to be told that there is room.
+        self.schedule();
+        Some(self.input.bytes.take()).filter(|bytes| !bytes.is_empty()).ok_or(Errno::EAGAIN)
+    }
+
     fn try_write(&self, _: &[IoSlice<'_>]) -> Result<usize> {
         self.output.failure.get().map_or(Ok(0), Err)
     }
@@ -215,6 +226,19 @@ fn relay_end(link: Link, has_closed: bool) {
         if has_closed { &relay.input.is_last } else { &relay.input.end_is_due }.set(true);
         relay.schedule();
     }
+}
+
+/// Whether there is output that can leave now. If so, the caller does what `onOutput` asks.
+#[binding]
+fn relay_claim_output(link: Link) -> bool {
+    let Some(relay) = link.upgrade() else { return false };
+    let output = &relay.output;
+    let length = output.bytes.borrow().len();
+    let is_due = length > 0 && output.in_flight.get().is_none() && output.failure.get().is_none();
+    if is_due {
+        output.in_flight.set(Some(length));
+    }
+    is_due
 }
 
 #[binding]

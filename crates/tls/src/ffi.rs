@@ -70,6 +70,8 @@ unsafe extern "C" {
     ) -> c_int;
     pub fn SSL_group_to_name(ssl: *mut SSL, group: c_int) -> *const c_char;
     pub fn SSL_renegotiate(ssl: *mut SSL) -> c_int;
+    pub fn SSL_has_pending(ssl: *const SSL) -> c_int;
+    pub fn SSL_rstate_string(ssl: *const SSL) -> *const c_char;
     pub fn SSL_renegotiate_pending(ssl: *const SSL) -> c_int;
     pub fn SSL_set_psk_client_callback(ssl: *mut SSL, callback: PskClient);
     pub fn SSL_set_psk_server_callback(ssl: *mut SSL, callback: PskServer);

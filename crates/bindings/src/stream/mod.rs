@@ -2,12 +2,10 @@
 //!
 //! A call that can fail returns a negative errno. The key of a closed stream gives `EBADF`.
 
-mod batch;
 mod read;
 mod unclaimed;
 mod write;
 
-pub use batch::release_batch;
 use std::cell::RefCell;
 use std::os::fd::RawFd;
 use std::rc::Rc;
@@ -109,7 +107,6 @@ fn open(fd: i32) -> OrErrno<Key> {
 
 #[binding]
 fn close(key: Key, handle: Option<Callback>) {
-    release_batch();
     if let Some(stream) = STREAMS.with_borrow_mut(|streams| streams.remove(key)) {
         stream.close();
     }

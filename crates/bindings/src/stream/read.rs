@@ -114,6 +114,11 @@ fn stop_reading(key: Key) {
 }
 
 #[binding]
+fn has_input(key: Key) -> bool {
+    get(key).is_none_or(|stream| stream.has_input())
+}
+
+#[binding]
 fn receive_descriptors(key: Key) -> i32 {
     status(with_descriptor(key, |stream| {
         stream.receive_descriptors();

@@ -51,6 +51,13 @@ pub trait ByteStream {
 
     fn stop_reading(&self);
 
+    /// Whether bytes, the end or an error wait for the consumer, who is not called. It tells
+    /// whether an idle connection is fit to use again, so in doubt the answer is yes.
+    fn has_input(&self) -> bool;
+
+    /// Takes bytes that wait, in place of the consumer. `EAGAIN` if none can be had now.
+    fn take_input(&self) -> Result<Vec<u8>>;
+
     /// Writes what can leave at once and says how much that was: nothing while earlier bytes are
     /// queued. The caller must [`enqueue`](Self::enqueue) the rest or give it up.
     fn try_write(&self, parts: &[IoSlice<'_>]) -> Result<usize>;

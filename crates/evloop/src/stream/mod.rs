@@ -1,6 +1,5 @@
 //! The byte stream of a descriptor: a TCP or Unix socket, a pipe or a terminal.
 
-mod batch;
 mod flush;
 mod interface;
 mod queue;
@@ -12,7 +11,6 @@ use std::io::IoSlice;
 use std::os::fd::RawFd;
 use std::rc::Rc;
 
-pub use batch::Batch;
 pub use flush::flush_streams;
 pub use interface::{ByteStream, Chunk, Consumer, Done, Flow};
 pub use read::READ_SIZE;
@@ -23,6 +21,7 @@ use crate::event_loop::Loop;
 use crate::handle::{Handle, Kind};
 use crate::poller::{Ready, Watch};
 use crate::sys::net::{self, Address};
+use crate::sys::readiness;
 use crate::sys::stream::Channel;
 
 /// A [`ByteStream`] on a descriptor. It is active while reading; a connect or a queued write keeps
@@ -195,6 +194,14 @@ impl ByteStream for Stream {
     fn stop_reading(&self) {
         let _ = self.want(false, self.has_queue());
         self.set_active(false);
+    }
+
+    fn has_input(&self) -> bool {
+        self.fd().map_or(true, readiness::has_input)
+    }
+
+    fn take_input(&self) -> Result<Vec<u8>> {
+        self.read_owned()
     }
 
     fn try_write(&self, parts: &[IoSlice<'_>]) -> Result<usize> {

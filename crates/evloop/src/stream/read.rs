@@ -59,6 +59,14 @@ impl Stream {
         result.map(drop)
     }
 
+    pub(super) fn read_owned(&self) -> Result<Vec<u8>> {
+        self.fd()?;
+        let mut bytes = vec![0; READ_SIZE];
+        let count = self.fill(&mut bytes, |buffer| self.kind().channel.read(buffer))?;
+        bytes.truncate(count);
+        Ok(bytes)
+    }
+
     /// Never returns zero: the end of the stream is `EOF`.
     fn fill(
         &self,

@@ -1,6 +1,7 @@
 //! TLS as a [`ByteStream`] of plain text over another stream, the transport. Whatever consumes a
 //! socket, such as the HTTP parser, consumes this the same way.
 
+mod look_ahead;
 mod read;
 mod write;
 
@@ -50,6 +51,8 @@ pub struct TlsStream {
     is_reading: Cell<bool>,
     /// The transport's bytes that came while the connection was held.
     backlog: RefCell<Vec<u8>>,
+    /// The observer or the consumer is being called with more of the same read still to come.
+    is_mid_read: Cell<bool>,
     /// Plain text that came while the consumer was not reading.
     inbox: RefCell<Vec<u8>>,
     /// Why the transport will bring no more.
@@ -83,6 +86,7 @@ impl TlsStream {
             consumer: RefCell::default(),
             is_reading: Cell::default(),
             backlog: RefCell::default(),
+            is_mid_read: Cell::default(),
             inbox: RefCell::default(),
             transport_end: Cell::default(),
             is_exhausted: Cell::default(),
@@ -174,6 +178,17 @@ impl ByteStream for TlsStream {
     fn stop_reading(&self) {
         self.is_reading.set(false);
         self.regulate();
+    }
+
+    fn has_input(&self) -> bool {
+        self.look_ahead()
+    }
+
+    fn take_input(&self) -> Result<Vec<u8>> {
+        self.look_ahead();
+        let text = self.inbox.take();
+        add(&self.bytes_read, text.len());
+        if text.is_empty() { Err(Errno::EAGAIN) } else { Ok(text) }
     }
 
     fn try_write(&self, parts: &[IoSlice<'_>]) -> Result<usize> {

@@ -35,6 +35,7 @@ impl Consumer for Feed {
 impl TlsStream {
     /// Does all that can be done, given these new bytes. It is only ever called from the loop.
     pub(super) fn advance(&self, fresh: &[u8]) {
+        self.is_mid_read.set(!fresh.is_empty());
         if !self.inbox.borrow().is_empty() {
             self.deliver(&self.inbox.take());
         }
@@ -45,6 +46,7 @@ impl TlsStream {
             input = &backlog;
         }
         self.decrypt(&mut input);
+        self.is_mid_read.set(false);
         if !input.is_empty() && !self.is_exhausted.get() {
             self.backlog.replace(input.to_vec());
         }
@@ -63,9 +65,12 @@ impl TlsStream {
         let mut text = TEXT.take().unwrap_or_else(|| vec![0; READ_SIZE].into());
         // The first turn needs no input: it may start a handshake, or go on with a held one.
         let mut has_work = self.is_started.get();
+        self.is_mid_read.set(!input.is_empty());
         while self.announce_events() && has_work && !self.is_exhausted.get() {
             let offered = input.len();
             let (length, outcome) = self.read_records(input, &mut text);
+            let goes_on = matches!(outcome, Ok(Read::Text(_) | Read::Blocked));
+            self.is_mid_read.set(!input.is_empty() || !goes_on);
             self.deliver(&text[..length]);
             match outcome {
                 Ok(Read::Closed) => self.exhaust(Errno::EOF),
@@ -120,7 +125,7 @@ impl TlsStream {
         }
     }
 
-    fn exhaust(&self, reason: Errno) {
+    pub(super) fn exhaust(&self, reason: Errno) {
         if !self.is_exhausted.replace(true) {
             self.end.set(Some(reason));
         }

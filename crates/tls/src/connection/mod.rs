@@ -8,7 +8,7 @@ mod wire;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
-use std::ffi::c_int;
+use std::ffi::{CStr, c_int};
 use std::rc::Rc;
 
 pub(crate) use callbacks::install_callbacks;
@@ -148,6 +148,24 @@ impl Connection {
         let left = self.state.input.replace(wire::NO_INPUT).len();
         *input = &input[input.len() - left..];
         outcome
+    }
+
+    /// Like [`read`](Self::read), but events that wait do not stop it. They keep their order.
+    pub fn read_ahead(&self, input: &mut &[u8], text: &mut [u8]) -> Result<Read> {
+        let mut events = self.state.events.take();
+        let outcome = self.read(input, text);
+        events.extend(self.state.events.take());
+        self.state.events.replace(events);
+        outcome
+    }
+
+    /// Whether the start of a record has been taken, and its end has not.
+    pub fn has_partial_record(&self) -> bool {
+        // SAFETY: the connection is valid, and the state's name is a static string.
+        unsafe {
+            let ssl = self.ssl.as_ptr();
+            ffi::SSL_has_pending(ssl) == 1 || CStr::from_ptr(ffi::SSL_rstate_string(ssl)) == c"RB"
+        }
     }
 
     /// Encrypts all of `text`, or nothing while a handshake is under way.
