@@ -2,6 +2,7 @@
 
 // `socket.setTimeout`: a timer that every sign of life pushes back.
 
+const { getContext, setContext } = require('../async_hooks/scope');
 const { checkFunction } = require('../errors/check');
 const { clearTimeout } = require('../timers');
 const { checkDuration, unrefTimeout } = require('../timers/internal');
@@ -17,6 +18,8 @@ class IdleTimer {
     this.socket = socket;
     this.duration = duration;
     this.armedFor = duration;
+    /** That of whoever last asked for the time-out. The timer outlives many requests. */
+    this.context = getContext();
     this.timeout = unrefTimeout(() => this.expire(), duration);
   }
 
@@ -34,6 +37,7 @@ class IdleTimer {
 
   /** A long write that is still draining, or a native consumer, moves bytes unseen from here. */
   expire() {
+    setContext(this.context);
     const remaining = Math.floor(this.duration) - this.socket._handle?.idleTime;
     if (remaining > 0) this.arm(remaining);
     else this.socket._onTimeout();
@@ -45,6 +49,14 @@ function stopIdleTimer(socket) {
   if (socket[kIdleTimer] === null) return;
   clearTimeout(socket[kIdleTimer].timeout);
   socket[kIdleTimer] = null;
+}
+
+/**
+ * @param {any} socket Any Duplex.
+ * @param {unknown} context The async context of its next 'timeout'.
+ */
+function setTimeoutContext(socket, context) {
+  if (socket[kIdleTimer]) socket[kIdleTimer].context = context;
 }
 
 /** Methods of `net.Socket`. */
@@ -60,6 +72,7 @@ const timeoutMethods = {
     if (callback !== undefined) checkFunction(callback, 'callback');
     this.timeout = milliseconds;
     if (this[kIdleTimer]?.duration === duration) {
+      this[kIdleTimer].context = getContext();
       this[kIdleTimer].restart();
     } else {
       stopIdleTimer(this);
@@ -80,4 +93,4 @@ const timeoutMethods = {
   },
 };
 
-module.exports = { kIdleTimer, stopIdleTimer, timeoutMethods };
+module.exports = { kIdleTimer, setTimeoutContext, stopIdleTimer, timeoutMethods };

@@ -4,6 +4,7 @@
 
 const sockets = require('native:net');
 const streams = require('native:stream');
+const { kContext } = require('../async_hooks/keys');
 const { ERRNO } = require('../errors/system');
 const { Handle, OWN_FLAGS } = require('./handle');
 const { StreamHandle } = require('./stream-handle');
@@ -94,6 +95,8 @@ class ListenerHandle extends Handle {
   onAccept(key) {
     if (key < 0) return this.onconnection(key);
     const connection = new StreamHandle(this.isTcp ? 'TCP' : 'PIPE');
+    // A peer's events are not the doing of whoever called `listen`.
+    /** @type {any} */ (connection)[kContext] = undefined;
     return this.onconnection(0, connection.attach(key, (this.flags & NO_DELAY) !== 0));
   }
 

@@ -11,6 +11,7 @@
 const native = require('native:http');
 const { Resource, getContext, kContext, run, setContext } = require('../../async_hooks/scope');
 const { Buffer } = require('../../buffer');
+const { setTimeoutContext } = require('../../net/idle-timeout');
 const { nextTick } = require('../../process/ticks');
 const errors = require('../errors');
 const incoming = require('../incoming');
@@ -342,6 +343,8 @@ class Connection extends Resource {
     if (incoming.settleAnswered(request)) this.forget(request);
     else request.once('end', () => this.forget(request));
     nextTick(closeMessage, response);
+    // A time-out that this request has set stays for the next one.
+    if (socket.timeout) setTimeoutContext(socket, /** @type {any} */ (this)[kContext]);
 
     if (response._last) {
       if (socket.destroySoon) socket.destroySoon();
@@ -401,6 +404,8 @@ class Connection extends Resource {
   onFault(error) {
     const { socket } = this;
     this.failed = true;
+    // The fault is in the next request, and the last one may have called `enterWith`.
+    if (this.reader?.isReportingFault) setContext(/** @type {any} */ (this)[kContext]);
     if (this.server.emit('clientError', error, socket)) return;
     // Once a response has begun, a status line would be taken for part of its body.
     if (socket.writable && !this.first?.headSent) {

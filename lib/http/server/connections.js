@@ -4,6 +4,7 @@
 // stamps, which a few timers for the whole server look through.
 
 const native = require('native:http');
+const { run, setContext } = require('../../async_hooks/scope');
 const { clearInterval, clearTimeout, setInterval } = require('../../timers');
 const { unrefTimeout } = require('../../timers/internal');
 const { ERR_HTTP_REQUEST_TIMEOUT } = require('../errors');
@@ -89,6 +90,8 @@ class Connections extends Set {
   }
 
   putToSleep() {
+    // As in `expireIdle`.
+    setContext(undefined);
     const { drowsy } = this;
     const now = native.now();
     this.drowsy = [];
@@ -108,6 +111,8 @@ class Connections extends Set {
   }
 
   expireIdle() {
+    // The timer has the stores of whichever request set it, and must not pass them on.
+    setContext(undefined);
     const period = this.idlePeriod();
     const now = native.now();
     const expired = [];
@@ -122,7 +127,7 @@ class Connections extends Set {
     if (soonest < Infinity) this.sweepAfter(Math.max(soonest, period / SWEEPS_PER_PERIOD));
     for (const connection of expired) {
       connection.idleSince = NEVER;
-      connection.socket.emit('timeout');
+      run(connection, () => connection.socket.emit('timeout'));
     }
   }
 
