@@ -12,12 +12,6 @@ fn now() -> f64 {
     bindings::event_loop().update_time() as f64
 }
 
-/// Whether an idle connection has news that the loop has yet to see, such as its close.
-#[binding]
-fn has_input(fd: i32) -> bool {
-    evloop::sys::readiness::has_input(fd)
-}
-
 /// XORs `bytes` with the four bytes of `key`, repeated.
 #[binding]
 fn mask(bytes: &mut [u8], key: u32) {

@@ -7,6 +7,7 @@ const { run } = require('../../async_hooks/scope');
 const { checkNumber, checkOneOf, checkString } = require('../../errors/check');
 const EventEmitter = require('../../events');
 const net = require('../../net');
+const { closeOnInput, hasInput } = require('../../net/idle-input');
 const { nextTick } = require('../../process/ticks');
 const { mergeOptions } = require('../client/options');
 const { headerOf } = require('../incoming');
@@ -157,11 +158,13 @@ function assign(agent, request, socket) {
  * @param {any} options
  */
 function onFree(socket, options) {
-  if (!socket.writable || socket.readableLength > 0) {
+  const name = this.getName(options);
+  // A new socket has nothing from the past, and replacing it might never end.
+  const isHandedOn = this.requests[name] !== undefined && socket._httpMessage !== undefined;
+  if (!socket.writable || (isHandedOn ? hasInput(socket) : socket.readableLength > 0)) {
     socket.destroy();
     return;
   }
-  const name = this.getName(options);
   const waiting = take(this.requests, name, true);
   if (waiting !== undefined) {
     assign(this, waiting, socket);
@@ -182,6 +185,7 @@ function onFree(socket, options) {
   socket._httpMessage = null;
   this.removeSocket(socket, options);
   socket.on('error', onIdleError);
+  closeOnInput(socket, true);
   add(this.freeSockets, name, socket);
 }
 
@@ -206,6 +210,7 @@ function adopt(agent, socket, options) {
     timeout: () => agent.freeSockets[name]?.includes(socket) && socket.destroy(),
     agentRemove() {
       for (const [event, listener] of listeners) socket.removeListener(event, listener);
+      closeOnInput(socket, false);
       leave();
     },
   });
@@ -277,12 +282,13 @@ methods.addRequest = function addRequest(request, given, port, localAddress) {
 };
 
 /**
- * Bytes that came while a socket was idle would be taken for the next request's response.
+ * Closes an idle socket that is not fit for another request.
  * @param {any} socket
  */
 function isReusable(socket) {
-  if (socket.readableLength > 0) socket.destroy();
-  return !socket.destroyed;
+  if (socket.writable !== false && !hasInput(socket)) return true;
+  socket.destroy();
+  return false;
 }
 
 /**

@@ -4,6 +4,8 @@
 // Everything the socket reports runs in the request's async context, whoever opened the socket.
 
 const { Resource, run } = require('../../async_hooks/scope');
+const { claimContext } = require('../../net/context');
+const { closeOnInput } = require('../../net/idle-input');
 const { nextTick } = require('../../process/ticks');
 const { connectionReset } = require('../errors');
 const incoming = require('../incoming');
@@ -52,6 +54,7 @@ class Exchange extends Resource {
       // The socket's first error may be on its way already.
       this.socket = socket;
       socket[kExchange] = this;
+      closeOnInput(socket, false);
       socket.on('error', onSocketError);
     }
     nextTick(takeOffer, this, socket, error);
@@ -67,6 +70,7 @@ class Exchange extends Resource {
       this.decline(socket, error);
       return;
     }
+    if (req.agent) claimContext(socket);
     req.socket = socket;
     socket._httpMessage = req;
     this.reader = req.parser = socket.parser = pool.alloc();
@@ -197,12 +201,23 @@ class Exchange extends Resource {
     const response = this.receiving;
     this.receiving = null;
     receiveEnd(response, trailers);
-    if (response.upgrade) this.leaveHttp(response);
-    else incoming.resumeSocket(this.socket);
+    if (response.upgrade) {
+      this.leaveHttp(response);
+      return;
+    }
+    if (response.statusCode === 101 && this.reader?.rest().length > 0) {
+      // They are in the protocol that the server has switched to.
+      this.req.shouldKeepAlive = false;
+      this.stopReading();
+    }
+    incoming.resumeSocket(this.socket);
   }
 
   onDrained() {
-    if (this.req.res?.complete) this.stopReading();
+    if (!this.req.res?.complete) return;
+    // The rest of a message that nobody asked for would reach the next request.
+    if (this.reader?.midMessage) this.req.shouldKeepAlive = false;
+    this.stopReading();
   }
 
   /** @param {Error} error */
@@ -280,20 +295,23 @@ class Exchange extends Resource {
 
   /** @param {Error} error */
   onError(error) {
-    if (this.released) return;
     if (this.req.socket === null) {
       // The request has not taken the socket yet, and now never will.
       this.req.destroyed = true;
       this.reason ??= error;
-      return;
+    } else if (!this.released) {
+      this.fail(error);
+      this.reader?.finish();
+      this.stopReading();
     }
-    this.fail(error);
-    this.reader?.finish();
-    this.stopReading();
+    // A socket that only emits its error is still open.
+    this.socket.destroy();
   }
 
   onInputEnd() {
-    if (this.req.res === null && !this.failed) this.fail(connectionReset('socket hang up'));
+    // A socket that has failed on reaching its end is about to say why.
+    const isNews = this.req.res === null && !this.failed && !this.socket.errored;
+    if (isNews) this.fail(connectionReset('socket hang up'));
     this.reader?.finish();
     this.stopReading();
     this.socket.destroy();

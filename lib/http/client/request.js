@@ -198,8 +198,12 @@ methods.abort = function abort() {
 methods.destroy = function destroy(error) {
   if (this.destroyed) return this;
   this.destroyed = true;
-  this.res?._dump();
-  if (this.socket) this.socket.destroy(error);
+  const { res } = this;
+  res?._dump();
+  if (res?.complete && !res.upgrade && this.writableFinished) {
+    // Nothing is left to cut short, and the socket is freed as the response ends, if it flows.
+    if (res.listenerCount('readable') > 0) this.socket?.destroy();
+  } else if (this.socket) this.socket.destroy(error);
   else if (this[kExchange]) this[kExchange].reason = error;
   return this;
 };
