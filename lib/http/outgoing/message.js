@@ -2,6 +2,7 @@
 
 // What a server's response and a client's request have in common.
 
+const { getContext } = require('../../async_hooks/scope');
 const { Buffer } = require('../../buffer');
 const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED } = require('../../errors');
 const { checkString } = require('../../errors/check');
@@ -392,17 +393,11 @@ methods.end = function end(chunk, encoding, callback) {
 };
 
 methods.cork = function cork() {
-  const output = outputOf(this);
-  if (this.finished) return;
-  output.corks++;
-  output.openSocket()?.cork();
+  if (!this.finished) outputOf(this).cork();
 };
 
 methods.uncork = function uncork() {
-  const output = outputOf(this);
-  if (output.corks === 0) return;
-  output.corks--;
-  output.openSocket()?.uncork();
+  outputOf(this).uncork();
 };
 
 /**
@@ -410,8 +405,12 @@ methods.uncork = function uncork() {
  * @param {(socket: any) => void} action
  */
 function withSocket(message, action) {
-  if (message.socket) action(message.socket);
-  else message.once('socket', action);
+  if (message.socket) {
+    action(message.socket);
+    return;
+  }
+  outputOf(message).context = getContext();
+  message.once('socket', action);
 }
 
 /**

@@ -60,7 +60,7 @@ class Output {
     this.statedLength = null;
     this.bodyLength = 0;
 
-    /** @type {string | null} The small writes of this tick, which leave as one chunk. */
+    /** @type {string | null} The small writes since it was corked, which leave as one chunk. */
     this.held = null;
     /** @type {Piece[] | null} What was written while the message had no socket. */
     this.queue = null;
@@ -68,13 +68,15 @@ class Output {
     /** @type {number | undefined} */
     this.highWaterMark = undefined;
     this.corks = 0;
+    /** @type {any} The socket, if one of the corks is `write`'s and lasts until the next tick. */
+    this.corkedForTick = null;
     this.needDrain = false;
     this.finished = false;
     /** @type {Function[] | null} */
     this.endCallbacks = null;
     /** @type {any} */
     this.timing = null;
-    /** @type {unknown} The async context that a message ended in while it waited for its turn. */
+    /** @type {unknown} The async context that a message was last used in while it waited for its turn. */
     this.context = undefined;
   }
 
@@ -84,16 +86,20 @@ class Output {
     return socket && socket._httpMessage === this.message && socket.writable ? socket : null;
   }
 
-  /** The head, the first time that it is asked for. */
-  takeHead() {
+  /**
+   * The head, the first time that it is asked for, with one character for each byte.
+   * @param {boolean} isUtf8 As in Node, a head is in UTF-8 if it leaves alone or with such text.
+   */
+  takeHead(isUtf8) {
     if (this.headSent) return '';
     this.headSent = true;
-    return this.message._header ?? '';
+    const head = this.message._header ?? '';
+    return this.asciiHead || !isUtf8 ? head : Buffer.from(head).toString('latin1');
   }
 
   sendHead() {
     this.releaseHeld();
-    this.put(this.takeHead(), 'latin1', undefined);
+    this.put(this.takeHead(true), 'latin1', undefined);
   }
 
   /**
@@ -143,19 +149,39 @@ class Output {
    */
   write(data, encoding, callback) {
     const socket = this.openSocket();
+    if (socket !== null && this.corks === 0 && !socket.writableCorked) {
+      this.cork();
+      this.corkedForTick = socket;
+      nextTick(uncorkAfterTick, this);
+    }
     if (socket !== null && callback === undefined && this.canHold(socket, data, encoding)) {
-      if (this.held === null) nextTick(releaseHeld, this);
       this.held = (this.held ?? '') + data;
       return true;
-    }
-    if (socket !== null && !socket.writableCorked) {
-      socket.cork();
-      nextTick(uncork, socket);
     }
     this.releaseHeld();
     const hasRoom = this.putFramed(data, encoding, '', callback);
     if (!hasRoom) this.needDrain = true;
     return hasRoom;
+  }
+
+  cork() {
+    this.corks++;
+    this.openSocket()?.cork();
+  }
+
+  /** Taking out the last cork, even that of `write`, sends all that waits. */
+  uncork() {
+    if (this.corks === 0) return;
+    const socket = this.corkedForTick ?? this.openSocket();
+    if (--this.corks > 0) {
+      socket?.uncork();
+      return;
+    }
+    this.corkedForTick = null;
+    // Held text joins what the socket has buffered, or else takes the short way past it.
+    if (socket?.writableLength > 0) this.releaseHeld();
+    socket?.uncork();
+    this.releaseHeld();
   }
 
   /**
@@ -164,7 +190,9 @@ class Output {
    * @param {string | undefined} encoding
    */
   canHold(socket, data, encoding) {
-    if (!isUtf8Text(data, encoding) || !this.message.chunkedEncoding) return false;
+    if (this.corks === 0 || !isUtf8Text(data, encoding) || !this.message.chunkedEncoding) {
+      return false;
+    }
     const length = socket.writableLength + (this.held?.length ?? 0) + data.length;
     return length < MAX_HELD && length < socket.writableHighWaterMark && isPlain(socket);
   }
@@ -210,21 +238,24 @@ class Output {
       data = this.held + data;
       this.held = null;
     }
-    this.releaseHeld();
     const socket = this.openSocket();
+    if (this.corks > 0) {
+      // With nothing buffered behind the corks, the rest can take the short way.
+      if (socket?.writableLength === 0) uncorkFully(socket);
+      this.corks = 0;
+      this.corkedForTick = null;
+    }
+    this.releaseHeld();
     const key = data.length <= MAX_GATHERED ? this.directKey(socket) : undefined;
     if (key !== undefined) {
       this.finishAfter(socket, this.sendDirectly(key, data, encoding, closing));
     } else if (socket === null) {
       this.putFramed(data, encoding, closing, undefined);
-      this.context = getContext();
       return;
     } else {
       socket.cork();
       this.putFramed(data, encoding, closing, (error) => finish(this, error));
-      this.corks = 0;
-      // `cork` counts, and the next message on this socket must find it open.
-      for (let corks = socket.writableCorked || 1; corks > 0; corks--) socket.uncork();
+      uncorkFully(socket);
     }
     this.submitted();
   }
@@ -242,7 +273,7 @@ class Output {
   sendDirectly(key, data, encoding, closing) {
     const encodingId = typeof data === 'string' ? checkEncoding(encoding) : LATIN1;
     const size = this.sizeLine(data, encoding);
-    const before = this.takeHead() + size;
+    const before = this.takeHead(isBareUtf8(size, data, encoding)) + size;
     const after = size === '' ? closing : '\r\n' + closing;
     return sendFramed(key, before, data, encodingId, after);
   }
@@ -266,7 +297,7 @@ class Output {
     const isText = typeof data === 'string';
     const encodingId = isText ? checkEncoding(encoding) : LATIN1;
     const size = this.sizeLine(data, encoding);
-    const head = this.takeHead();
+    const head = this.takeHead(isBareUtf8(size, data, encoding));
     const { socket } = this.message;
     const joinable = this.canJoin(data, encodingId);
     if (socket && !isPlain(socket)) {
@@ -305,6 +336,7 @@ class Output {
       refuse(callback);
       return false;
     }
+    this.context = getContext();
     (this.queue ??= []).push({ data, encoding, callback });
     this.queuedLength += data.length;
     this.owner?.onQueued(data.length);
@@ -405,9 +437,21 @@ function isUtf8Text(data, encoding) {
   return typeof data === 'string' && (encoding === undefined || encoding === 'utf8');
 }
 
+/**
+ * Whether UTF-8 text would follow the head with no framing between them.
+ * @param {string} sizeLine
+ * @param {string | Uint8Array} data
+ * @param {string | undefined} encoding
+ */
+function isBareUtf8(sizeLine, data, encoding) {
+  return sizeLine === '' && data.length > 0 && isUtf8Text(data, encoding);
+}
+
 /** @param {Output} output */
-function releaseHeld(output) {
-  output.releaseHeld();
+function uncorkAfterTick(output) {
+  if (output.corkedForTick === null) return;
+  output.uncork();
+  output.corkedForTick = null;
 }
 
 /** @param {Done | undefined} callback */
@@ -420,9 +464,12 @@ function hasCallback(piece) {
   return piece.callback !== undefined;
 }
 
-/** @param {any} socket */
-function uncork(socket) {
-  socket.uncork();
+/**
+ * `cork` counts, and the next message on the socket must find it open.
+ * @param {any} socket
+ */
+function uncorkFully(socket) {
+  for (let corks = socket.writableCorked || 1; corks > 0; corks--) socket.uncork();
 }
 
 /**
