@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Weak;
 
+use bindings::buffer::{Encoding, Text};
 use engine::{Error, Native, Result, Scope, ToJs, Value, binding};
 use http1::packed::Section;
 use http1::{Event, Kind, Options, Parser, Strictness};
@@ -23,6 +24,24 @@ pub struct Shared {
 pub fn section_string<'s>(scope: &Scope<'s, '_>, section: &[u8]) -> Result<Value<'s>> {
     let string = v8::String::new_from_one_byte(scope, section, v8::NewStringType::Normal);
     string.map(Into::into).ok_or_else(Error::out_of_memory)
+}
+
+/// A part of a section as a string of its own, where a slice would keep the whole alive.
+#[binding]
+fn copy_part<'s>(
+    scope: &mut Scope<'s, '_>,
+    section: Text,
+    start: usize,
+    end: usize,
+) -> Result<Value<'s>> {
+    SECTION.with_borrow_mut(|part| {
+        // Making the string can move the section, so its bytes are taken out first.
+        part.clear();
+        Encoding::Latin1.with_bytes(section, |bytes| {
+            part.extend_from_slice(bytes.get(start..end).unwrap_or_default());
+        });
+        section_string(scope, part)
+    })
 }
 
 fn describe(error: http1::Error) -> String {

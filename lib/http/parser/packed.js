@@ -12,6 +12,9 @@ const HOST = 1 << 3;
 const EXPECT = 1 << 4;
 const FRAMED = 1 << 5;
 
+/** V8 copies a slice that is shorter than this. */
+const MIN_SHARED_SLICE = 13;
+
 const PREFIX = 7;
 const EMPTY_SECTION = '\0'.repeat(PREFIX);
 
@@ -37,6 +40,18 @@ function lengthAt(section, at) {
   return (
     section.charCodeAt(at) | (section.charCodeAt(at + 1) << 8) | (section.charCodeAt(at + 2) << 16)
   );
+}
+
+/**
+ * A part that the program may keep. A long slice would keep the whole section, cookies and all.
+ * @param {string} section
+ * @param {number} start
+ * @param {number} end
+ * @returns {string}
+ */
+function copyOf(section, start, end) {
+  if (end - start < MIN_SHARED_SLICE) return section.slice(start, end);
+  return native.copyPart(section, start, end);
 }
 
 /** @param {string} section */
@@ -65,7 +80,7 @@ function codeOf(section) {
  * @param {string} section
  */
 function textOf(section) {
-  return section.slice(PREFIX, PREFIX + lengthAt(section, 4));
+  return copyOf(section, PREFIX, PREFIX + lengthAt(section, 4));
 }
 
 /**
@@ -86,10 +101,10 @@ function forEachField(section, lowerCase, visit, target, limit = section.length)
     const end = valueAt + lengthAt(section, at + 4);
     let name = FIELD_NAMES[id];
     if (id === 0) {
-      name = section.slice(at + PREFIX, valueAt);
+      name = copyOf(section, at + PREFIX, valueAt);
       if (lowerCase) name = name.toLowerCase();
     }
-    visit(target, name, section.slice(valueAt, end));
+    visit(target, name, copyOf(section, valueAt, end));
     at = end;
   }
   return target;
@@ -104,7 +119,7 @@ function findField(section, id) {
   for (let at = PREFIX + lengthAt(section, 4); at < section.length;) {
     const valueAt = at + PREFIX + lengthAt(section, at + 1);
     const end = valueAt + lengthAt(section, at + 4);
-    if (section.charCodeAt(at) === id) return section.slice(valueAt, end);
+    if (section.charCodeAt(at) === id) return copyOf(section, valueAt, end);
     at = end;
   }
   return undefined;
