@@ -11,9 +11,9 @@ use std::mem::take;
 use libnghttp2_sys::{self as ffi, nghttp2_frame as Frame, nghttp2_session as Raw};
 
 use crate::state::{Admission, State};
-use crate::{Event, Field, Fields, Padding, StreamId};
+use crate::{Event, Field, Padding, StreamId};
 
-const FRAME_HEADER_SIZE: usize = 9;
+pub(crate) const FRAME_HEADER_SIZE: usize = 9;
 /// The limit on a header list when the settings name none.
 const MAX_HEADER_LIST_SIZE: usize = 1 << 24;
 
@@ -25,7 +25,6 @@ pub(crate) unsafe fn install(table: *mut ffi::nghttp2_session_callbacks) {
     unsafe {
         nghttp2_session_callbacks_set_on_begin_headers_callback(table, Some(begin_headers));
         nghttp2_session_callbacks_set_on_header_callback(table, Some(header));
-        nghttp2_session_callbacks_set_on_invalid_header_callback2(table, Some(drop_header));
         nghttp2_session_callbacks_set_on_data_chunk_recv_callback(table, Some(data_chunk));
         nghttp2_session_callbacks_set_on_frame_recv_callback(table, Some(frame_received));
         nghttp2_session_callbacks_set_on_invalid_frame_recv_callback(table, Some(invalid_frame));
@@ -62,14 +61,24 @@ unsafe fn refuse(raw: *mut Raw, stream: StreamId) -> c_int {
     ffi::NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE
 }
 
+/// Resets the stream of a malformed message. The other streams go on, unless it happens too often.
+unsafe fn reject(raw: *mut Raw, state: &mut State, stream: StreamId) -> c_int {
+    // SAFETY: see the module's comment.
+    unsafe { ffi::nghttp2_submit_rst_stream(raw, 0, stream, ffi::NGHTTP2_PROTOCOL_ERROR) };
+    // If this frame ends the stream, nghttp2 would report that it closed without an error.
+    state.close(stream, ffi::NGHTTP2_PROTOCOL_ERROR);
+    go_on_if(state.count_invalid_frame())
+}
+
 fn go_on_if(condition: bool) -> c_int {
     if condition { 0 } else { ffi::NGHTTP2_ERR_CALLBACK_FAILURE }
 }
 
 unsafe extern "C" fn begin_headers(raw: *mut Raw, frame: *const Frame, user: *mut c_void) -> c_int {
     // SAFETY: see the module's comment.
-    let (state, stream) = unsafe { (&mut *user.cast::<State>(), subject(&*frame)) };
-    state.fields = Fields::with_room();
+    let (state, stream, head) =
+        unsafe { (&mut *user.cast::<State>(), subject(&*frame), (*frame).hd) };
+    state.begin_block(stream, u32::from(head.type_) == ffi::NGHTTP2_PUSH_PROMISE);
     let known = state.outboxes.get(&stream).map(|outbox| outbox.max_header_list);
     let advertised = known.unwrap_or(state.max_header_list);
     state.fields_limit = advertised.min(MAX_HEADER_LIST_SIZE).min(state.options.max_memory);
@@ -97,30 +106,15 @@ unsafe extern "C" fn header(
     let sensitive = u32::from(flags) & ffi::NGHTTP2_NV_FLAG_NO_INDEX != 0;
     // SAFETY: see the module's comment.
     unsafe {
-        let State { fields, fields_limit, options, .. } = &mut *user.cast::<State>();
+        let State { block, fields, fields_limit, options, .. } = &mut *user.cast::<State>();
         let (name, value) = (array(name, name_length), array(value, value_length));
-        if fields.try_push(
-            Field { name, value, sensitive },
-            options.max_header_fields,
-            *fields_limit,
-        ) {
+        let field = Field { name, value, sensitive };
+        if !block.add(field) || fields.try_push(field, options.max_header_fields, *fields_limit) {
             0
         } else {
             refuse(raw, subject(&*frame))
         }
     }
-}
-
-/// A field with forbidden characters is left out, and its message stands.
-extern "C" fn drop_header(
-    _: *mut Raw,
-    _: *const Frame,
-    _: *mut ffi::nghttp2_rcbuf,
-    _: *mut ffi::nghttp2_rcbuf,
-    _: u8,
-    _: *mut c_void,
-) -> c_int {
-    0
 }
 
 unsafe extern "C" fn data_chunk(
@@ -133,11 +127,19 @@ unsafe extern "C" fn data_chunk(
 ) -> c_int {
     // SAFETY: see the module's comment.
     let state = unsafe { &mut *user.cast::<State>() };
-    let start = data.addr() - state.input_start;
-    state.events.push(Event::Data { stream, range: start..start + length });
     // Only the stream's window waits for the reader, so that a slow one holds up no other stream.
     // SAFETY: see the module's comment.
-    go_on_if(unsafe { ffi::nghttp2_session_consume_connection(raw, length) } == 0)
+    if unsafe { ffi::nghttp2_session_consume_connection(raw, length) } != 0 {
+        return ffi::NGHTTP2_ERR_CALLBACK_FAILURE;
+    }
+    let Some(outbox) = state.outboxes.get_mut(&stream) else { return 0 };
+    if !outbox.incoming.take_body(length) {
+        // SAFETY: see the module's comment.
+        return unsafe { reject(raw, state, stream) };
+    }
+    let start = data.addr() - state.input_start;
+    state.events.push(Event::Data { stream, range: start..start + length });
+    0
 }
 
 unsafe extern "C" fn frame_received(
@@ -150,8 +152,27 @@ unsafe extern "C" fn frame_received(
     let (stream, flags) = (subject(frame), head.flags);
     let has = |flag: u32| u32::from(flags) & flag != 0;
     state.totals.frames_received += 1;
+    let ends_stream = has(ffi::NGHTTP2_FLAG_END_STREAM);
+    let is_well_formed = match head.type_.into() {
+        ffi::NGHTTP2_DATA if ends_stream => {
+            state.outboxes.get(&stream).is_none_or(|outbox| outbox.incoming.is_whole())
+        }
+        ffi::NGHTTP2_HEADERS => state.finish_block(stream, ends_stream),
+        ffi::NGHTTP2_PUSH_PROMISE => state.finish_block(stream, false),
+        _ => true,
+    };
+    if !is_well_formed {
+        // SAFETY: see the module's comment.
+        return unsafe { reject(raw, state, stream) };
+    }
+    if u32::from(head.type_) == ffi::NGHTTP2_HEADERS
+        && let Some(priority) = state.block.priority
+    {
+        // SAFETY: see the module's comment. A failure leaves the default priority.
+        unsafe { ffi::nghttp2_session_change_extpri_stream_priority(raw, stream, &priority, 0) };
+    }
     let event = match head.type_.into() {
-        ffi::NGHTTP2_DATA if has(ffi::NGHTTP2_FLAG_END_STREAM) => Event::End { stream },
+        ffi::NGHTTP2_DATA if ends_stream => Event::End { stream },
         // Such a frame says nothing and costs the peer no window.
         ffi::NGHTTP2_DATA if head.length == 0 => return go_on_if(state.count_invalid_frame()),
         ffi::NGHTTP2_HEADERS => Event::Headers { stream, flags, fields: take(&mut state.fields) },

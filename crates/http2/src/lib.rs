@@ -5,11 +5,13 @@
 
 mod callbacks;
 mod event;
+mod message;
 mod options;
 mod outbox;
 mod session;
 mod state;
 mod submit;
+mod syntax;
 
 use std::ffi::CStr;
 

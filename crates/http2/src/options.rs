@@ -47,6 +47,8 @@ impl Options {
         // SAFETY: the caller vouches for `option`, and the setters take any number.
         unsafe {
             ffi::nghttp2_option_set_no_auto_window_update(option, 1);
+            // `message.rs` checks them.
+            ffi::nghttp2_option_set_no_http_messaging(option, 1);
             ffi::nghttp2_option_set_max_send_header_block_length(
                 option,
                 self.max_send_header_block,
@@ -59,10 +61,6 @@ impl Options {
                 option,
                 self.reset_burst,
                 self.reset_rate,
-            );
-            ffi::nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(
-                option,
-                (!self.strict_whitespace).into(),
             );
             if self.role == Role::Client {
                 for extension in [ffi::NGHTTP2_ALTSVC, ffi::NGHTTP2_ORIGIN] {

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use crate::message::Message;
+
 pub type Chunk = Box<dyn AsRef<[u8]>>;
 
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub(crate) struct Outbox {
     pub is_feeding: bool,
     /// Our setting when the stream opened. A later one does not bind the answer to a request.
     pub max_header_list: usize,
+    /// What comes the other way.
+    pub incoming: Message,
 }
 
 impl Outbox {

@@ -132,7 +132,12 @@ impl Session {
             }
             // SAFETY: the bytes stay valid until the next call into nghttp2.
             let bytes = unsafe { std::slice::from_raw_parts(start, length as usize) };
-            state.output.extend_from_slice(bytes);
+            let is_settings = bytes.get(3) == Some(&(ffi::NGHTTP2_SETTINGS as u8));
+            if is_settings && take(&mut state.hides_first_setting) {
+                append_without_first_setting(bytes, &mut state.output);
+            } else {
+                state.output.extend_from_slice(bytes);
+            }
         }
     }
 
@@ -199,6 +204,14 @@ impl Session {
             })
         }
     }
+}
+
+fn append_without_first_setting(frame: &[u8], output: &mut Vec<u8>) {
+    const ENTRY_SIZE: usize = 6;
+    let entries = &frame[callbacks::FRAME_HEADER_SIZE + ENTRY_SIZE..];
+    output.extend_from_slice(&(entries.len() as u32).to_be_bytes()[1..]);
+    output.extend_from_slice(&frame[3..callbacks::FRAME_HEADER_SIZE]);
+    output.extend_from_slice(entries);
 }
 
 impl Drop for Session {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::message::{Block, Method, Purpose};
 use crate::outbox::Outbox;
-use crate::{Event, Fields, Options, StreamId};
+use crate::{Event, Fields, Options, Role, StreamId};
 
 /// Roughly what an open stream costs, here and in nghttp2.
 const STREAM_COST: usize = 400;
@@ -25,6 +26,8 @@ pub(crate) struct State {
     pub queued: usize,
     /// The header block in progress. Blocks never interleave.
     pub fields: Fields,
+    /// What that block has said so far.
+    pub block: Block,
     /// The limit on the size of that block.
     pub fields_limit: usize,
     /// The same for streams that open from now on.
@@ -40,6 +43,11 @@ pub(crate) struct State {
     /// nghttp2 has sent a `GOAWAY` of its own, over the peer's conduct.
     pub has_given_up: bool,
     pub has_failed: bool,
+    pub has_sent_settings: bool,
+    /// The first entry of the next frame is not for the peer: see `Session::send_settings`.
+    pub hides_first_setting: bool,
+    /// Our settings allow `:protocol`.
+    pub allows_extended_connect: bool,
     pub totals: Totals,
     invalid_frames: u32,
     rejected_streams: u32,
@@ -59,6 +67,7 @@ impl State {
             outboxes: BTreeMap::new(),
             queued: 0,
             fields: Fields::default(),
+            block: Block::default(),
             fields_limit: 0,
             max_header_list: usize::MAX,
             input_start: 0,
@@ -68,23 +77,48 @@ impl State {
             requested_goaways: 0,
             has_given_up: false,
             has_failed: false,
+            has_sent_settings: false,
+            hides_first_setting: false,
+            allows_extended_connect: false,
             totals: Totals::default(),
             invalid_frames: 0,
             rejected_streams: 0,
         }
     }
 
-    pub fn open(&mut self, stream: StreamId, has_body: bool) {
+    pub fn open(&mut self, stream: StreamId, has_body: bool, method: Method) {
         let outbox = self.outboxes.entry(stream).or_default();
         outbox.is_feeding = has_body;
         outbox.max_header_list = self.max_header_list;
+        outbox.incoming.method = method;
+    }
+
+    pub fn begin_block(&mut self, stream: StreamId, is_promise: bool) {
+        let message = self.outboxes.get(&stream).map(|it| it.incoming).unwrap_or_default();
+        let purpose = match self.options.role {
+            _ if is_promise => Purpose::Promise,
+            _ if message.has_head => Purpose::Trailers,
+            Role::Server => Purpose::Request { extended: self.allows_extended_connect },
+            Role::Client => Purpose::Response,
+        };
+        self.block = Block::new(purpose, message, self.options.strict_whitespace);
+        self.fields = Fields::with_room();
+    }
+
+    /// Whether the message is still well-formed.
+    pub fn finish_block(&mut self, stream: StreamId, ends_stream: bool) -> bool {
+        let Some(message) = self.block.finish(ends_stream) else { return false };
+        if let Some(outbox) = self.outboxes.get_mut(&stream) {
+            outbox.incoming = message;
+        }
+        true
     }
 
     /// Decides on a stream that the peer starts.
     pub fn admit(&mut self, stream: StreamId) -> Admission {
         if self.queued + (self.outboxes.len() + 1) * STREAM_COST <= self.options.max_memory {
             self.rejected_streams = 0;
-            self.open(stream, false);
+            self.open(stream, false, Method::Other);
             return Admission::Accepted;
         }
         self.rejected_streams = self.rejected_streams.saturating_add(1);

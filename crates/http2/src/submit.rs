@@ -4,7 +4,8 @@ use std::ptr::{from_ref, null, null_mut};
 
 use libnghttp2_sys as ffi;
 
-use crate::{Chunk, Error, Field, Result, Session, StreamId, callbacks};
+use crate::message::Method;
+use crate::{Chunk, Error, Field, Result, Role, Session, StreamId, callbacks};
 
 /// Calls a function of nghttp2 on the session, and checks its status.
 macro_rules! call {
@@ -41,7 +42,9 @@ impl Session {
             self,
             nghttp2_submit_request2(null(), list.as_ptr(), list.len(), body, null_mut())
         )?;
-        self.state().open(stream, has_body);
+        let method = fields.iter().find(|field| field.name == b":method");
+        let method = method.map_or(Method::Other, |field| Method::of(field.value));
+        self.state().open(stream, has_body, method);
         Ok(stream)
     }
 
@@ -75,7 +78,7 @@ impl Session {
             self,
             nghttp2_submit_push_promise(0, parent, list.as_ptr(), list.len(), null_mut())
         )?;
-        self.state().open(stream, false);
+        self.state().open(stream, false, Method::Other);
         Ok(stream)
     }
 
@@ -110,9 +113,25 @@ impl Session {
     }
 
     pub fn send_settings(&mut self, settings: &[(i32, u32)]) -> Result {
+        const NEW_PRIORITIES: i32 = ffi::NGHTTP2_SETTINGS_NO_RFC7540_PRIORITIES as i32;
+        const EXTENDED_CONNECT: i32 = ffi::NGHTTP2_SETTINGS_ENABLE_CONNECT_PROTOCOL as i32;
+        let value_of = |id| settings.iter().rfind(|it| it.0 == id).map(|it| it.1);
+        // nghttp2 lets us pass on a request's priority only if the first settings announce that.
+        // Node's do not, so the entry is taken out again as the frame leaves.
+        let state = self.state();
+        let is_first = state.options.role == Role::Server && !state.has_sent_settings;
+        let hidden =
+            (is_first && value_of(NEW_PRIORITIES).is_none()).then_some((NEW_PRIORITIES, 1));
         let entry = |&(settings_id, value)| ffi::nghttp2_settings_entry { settings_id, value };
-        let list: Vec<_> = settings.iter().map(entry).collect();
-        call!(self, nghttp2_submit_settings(0, list.as_ptr(), list.len())).map(drop)
+        let list: Vec<_> = hidden.iter().chain(settings).map(entry).collect();
+        call!(self, nghttp2_submit_settings(0, list.as_ptr(), list.len()))?;
+        let state = self.state();
+        state.has_sent_settings = true;
+        state.hides_first_setting |= hidden.is_some();
+        if let Some(value) = value_of(EXTENDED_CONNECT) {
+            state.allows_extended_connect = value == 1;
+        }
+        Ok(())
     }
 
     pub fn ping(&mut self, payload: &[u8; 8]) -> Result {
