@@ -3,7 +3,7 @@
 // The private side of a stream: where its request and response stand.
 
 const native = require('native:http2');
-const { Resource } = require('../async_hooks/scope');
+const { Resource, getContext, setContext } = require('../async_hooks/scope');
 const { encodingId } = require('../buffer/encodings');
 const { ERRNO, socketError } = require('../errors/system');
 const { nextTick } = require('../process/ticks');
@@ -42,6 +42,8 @@ class Exchange extends Resource {
   ending = Ending.PLAIN;
   /** @type {Callback | null} Waits for the written bytes to leave. */
   onceDrained = null;
+  /** @type {unknown} The writer's async context, which its callback gets. */
+  writeContext;
   /** The length of the write in progress, as the Writable counts it. */
   writeLength = 0;
   /** Bytes that were pushed and whose window the peer gets back at the next read. */
@@ -174,6 +176,7 @@ class Exchange extends Resource {
   awaitWrite(length, callback) {
     this.writeLength = length;
     this.onceDrained = callback;
+    this.writeContext = getContext();
     this.touch();
     this.endWithLastWrite();
   }
@@ -198,7 +201,9 @@ class Exchange extends Resource {
     const callback = this.onceDrained;
     this.onceDrained = null;
     this.hasDrained = true;
-    callback?.();
+    if (callback === null) return;
+    setContext(this.writeContext);
+    callback();
   }
 
   /**
@@ -210,6 +215,7 @@ class Exchange extends Resource {
       if (!this.hasDrained) {
         // Trailers must not overtake the headers, which have left once a write has.
         this.send(NOTHING);
+        this.writeContext = getContext();
         this.onceDrained = (error) => (error ? callback(error) : this.finishOutput(callback));
         return;
       }
@@ -280,7 +286,10 @@ class Exchange extends Resource {
   }
 
   #reset() {
-    if (!this.isGone && !this.link.isDestroyed) native.reset(this.link.key, this.id, this.code);
+    if (this.isGone || this.link.isDestroyed) return;
+    // A program that cuts a stream short may be about to exit.
+    if (this.code !== NGHTTP2_NO_ERROR || this.stream.destroyed) native.flush(this.link.key);
+    native.reset(this.link.key, this.id, this.code);
   }
 
   /** @param {number} code */

@@ -128,11 +128,13 @@ class Link extends Resource {
     );
     transport.start(socket, this.key);
     this.sendSettings(entries, undefined);
+    const { connectionWindowSize: window } = options;
+    if (window !== undefined) this.check(native.setLocalWindow(this.key, window));
     for (const work of this.postponed.splice(0)) if (!this.isDestroyed) work();
     nextTick(() => {
       for (const [exchange, send] of this.unsent) {
         this.unsent.delete(exchange);
-        send();
+        run(exchange, send);
       }
       if (!this.isDestroyed) session.emit('connect', session, socket);
     });
@@ -220,11 +222,15 @@ class Link extends Resource {
     this.isDestroyed = true;
     this.code = code;
     stopTimer(this);
-    for (const { stream } of this.unsent.keys()) {
+    // Whoever ends the session, each stream's last events come in its own context.
+    for (const exchange of this.unsent.keys()) {
       const canceled = errors.ERR_HTTP2_STREAM_CANCEL(error?.message);
-      stream.destroy(error ? Object.assign(canceled, { cause: error }) : canceled);
+      if (error) canceled.cause = error;
+      run(exchange, () => exchange.stream.destroy(canceled));
     }
-    for (const { stream } of this.exchanges.values()) stream.destroy(error);
+    for (const exchange of this.exchanges.values()) {
+      run(exchange, () => exchange.stream.destroy(error));
+    }
     for (const ping of this.pings.splice(0)) {
       nextTick(() => ping.settle(errors.ERR_HTTP2_PING_CANCEL()));
     }
@@ -265,7 +271,7 @@ class Link extends Resource {
   #abandon(error) {
     for (const exchange of this.exchanges.values()) {
       if (exchange.hasUnreadBody) this.exchanges.delete(exchange.id);
-      else if (!error) exchange.markClosed(NGHTTP2_CANCEL);
+      else if (!error) run(exchange, () => exchange.markClosed(NGHTTP2_CANCEL));
     }
     this.session.destroy(error);
   }
@@ -365,13 +371,14 @@ class Link extends Resource {
    * @param {number} code
    */
   onNotSent(id, frameType, code) {
-    const stream = this.exchanges.get(id)?.stream;
+    const stream = this.#enter(id)?.stream;
     // The peer would wait for the frame forever.
     setImmediate(() => {
       stream?.close(code);
       this.session.close();
     });
     (stream ?? this.session).emit('frameError', frameType, code, id);
+    if (stream !== undefined) leave();
   }
 
   /** @param {[number, number][]} pairs */

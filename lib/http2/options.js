@@ -2,7 +2,13 @@
 
 // The options of a session.
 
-const { checkArray, checkBoolean, checkObject, checkUint32 } = require('../errors/check');
+const {
+  checkArray,
+  checkBoolean,
+  checkInt32,
+  checkObject,
+  checkUint32,
+} = require('../errors/check');
 const { ERR_HTTP2_TOO_MANY_CUSTOM_SETTINGS } = require('./errors');
 const { MAX_CUSTOM_SETTINGS } = require('./settings');
 
@@ -20,6 +26,9 @@ function checkSessionOptions(options = {}) {
     'unknownProtocolTimeout',
   ]) {
     if (options[name] !== undefined) checkUint32(options[name], `options.${name}`);
+  }
+  if (options.connectionWindowSize !== undefined) {
+    checkInt32(options.connectionWindowSize, 'options.connectionWindowSize', 1);
   }
   if (strictSingleValueFields !== undefined) {
     checkBoolean(strictSingleValueFields, 'options.strictSingleValueFields');

@@ -120,6 +120,11 @@ fn unblock(key: Key) {
 }
 
 #[binding]
+fn flush(key: Key) {
+    with_link(key, Link::flush);
+}
+
+#[binding]
 fn request(key: Key, block: Text, has_body: bool) -> i32 {
     start(key, |session| with_fields(block, |fields| session.request(fields, has_body)))
 }

@@ -90,6 +90,13 @@ impl Link {
         }
     }
 
+    /// Sends what was submitted now, if that takes no JavaScript. Its events wait for the loop.
+    pub fn flush(self: &Rc<Self>) {
+        if self.has_output.get() && !self.is_blocked.get() && self.wire.borrow().is_some() {
+            self.write();
+        }
+    }
+
     pub fn feed(self: &Rc<Self>, input: &[u8]) {
         self.backlog.borrow_mut().extend_from_slice(input);
         self.schedule();
