@@ -50,6 +50,18 @@ test('a rule for an IPv4 address covers its IPv6 form', () => {
   assert.ok(!list.check('::10.0.0.1', 'ipv6') && !list.check('nonsense'));
 });
 
+test('an IPv6 range covers IPv4 addresses only if it lies among the mapped ones', () => {
+  const covers = (first, last) => {
+    const list = new BlockList();
+    list.addRange(first, last, 'ipv6');
+    return [list.check('1.2.3.4'), list.check('::ffff:1.2.3.4', 'ipv6')];
+  };
+  assert.deepStrictEqual(covers('::ffff:1.0.0.0', '::ffff:2.0.0.0'), [true, true]);
+  assert.deepStrictEqual(covers('::', 'ffff::'), [false, true]);
+  assert.deepStrictEqual(covers('::', '::ffff:2.0.0.0'), [false, true]);
+  assert.deepStrictEqual(covers('::ffff:1.0.0.0', 'ffff::'), [false, true]);
+});
+
 test('rules survive JSON', () => {
   const list = new BlockList();
   list.addAddresses(['::1'], 'ipv6');

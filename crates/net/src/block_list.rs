@@ -1,6 +1,7 @@
 //! The rules of a `net.BlockList`.
 //!
 //! An IPv4 address counts as its IPv4-mapped IPv6 address, so a rule for one form covers both.
+//! Only a range that reaches beyond the mapped addresses says nothing about IPv4.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -16,8 +17,8 @@ struct Rules {
     addresses: BTreeMap<u128, IpAddr>,
     subnets: Vec<(IpAddr, u32)>,
     ranges: Vec<(IpAddr, IpAddr)>,
-    /// What subnets and ranges cover, as disjoint spans from first to last. `None` after a removal.
-    covered: Option<Spans>,
+    /// What subnets and ranges cover. `None` after a removal.
+    covered: Option<Coverage>,
 }
 
 /// Clones of a list, on any thread, have the same rules.
@@ -41,11 +42,39 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The addresses of a subnet or a range.
+#[derive(Clone, Copy)]
+struct Span {
+    first: u128,
+    last: u128,
+    covers_ipv4: bool,
+}
+
+#[derive(Default)]
+struct Coverage {
+    ipv4: Spans,
+    ipv6: Spans,
+}
+
+impl Coverage {
+    fn add(&mut self, span: Span) {
+        self.ipv6.add(span);
+        if span.covers_ipv4 {
+            self.ipv4.add(span);
+        }
+    }
+
+    fn contains(&self, address: IpAddr) -> bool {
+        if address.is_ipv4() { &self.ipv4 } else { &self.ipv6 }.contains(number(address))
+    }
+}
+
+/// Disjoint, from first to last.
 #[derive(Default)]
 struct Spans(BTreeMap<u128, u128>);
 
 impl Spans {
-    fn add(&mut self, (mut first, mut last): (u128, u128)) {
+    fn add(&mut self, Span { mut first, mut last, .. }: Span) {
         while let Some((&start, &end)) =
             self.0.range(..=last).next_back().filter(|it| *it.1 >= first)
         {
@@ -67,22 +96,23 @@ fn number(address: IpAddr) -> u128 {
     }
 }
 
-fn subnet_span(&(network, prefix): &(IpAddr, u32)) -> (u128, u128) {
+fn subnet_span(&(network, prefix): &(IpAddr, u32)) -> Span {
     let fixed_bits = if network.is_ipv4() { prefix.saturating_add(96) } else { prefix };
     let hosts = u128::MAX.checked_shr(fixed_bits).unwrap_or(0);
-    (number(network) & !hosts, number(network) | hosts)
+    Span { first: number(network) & !hosts, last: number(network) | hosts, covers_ipv4: true }
 }
 
-fn range_span(&(first, last): &(IpAddr, IpAddr)) -> (u128, u128) {
-    (number(first), number(last))
+fn range_span(&(first, last): &(IpAddr, IpAddr)) -> Span {
+    let covers_ipv4 = first.to_canonical().is_ipv4() && last.to_canonical().is_ipv4();
+    Span { first: number(first), last: number(last), covers_ipv4 }
 }
 
 /// Adds `rule`, or removes one that equals it.
 fn edit<T: PartialEq>(
     rules: &mut Vec<T>,
-    covered: &mut Option<Spans>,
+    covered: &mut Option<Coverage>,
     rule: T,
-    span: (u128, u128),
+    span: Span,
     blocked: bool,
 ) {
     if blocked {
@@ -97,12 +127,12 @@ fn edit<T: PartialEq>(
 impl Rules {
     fn blocks(&mut self, address: IpAddr) -> bool {
         let covered = self.covered.get_or_insert_with(|| {
-            let mut spans = Spans::default();
+            let mut spans = Coverage::default();
             self.subnets.iter().map(subnet_span).for_each(|span| spans.add(span));
             self.ranges.iter().map(range_span).for_each(|span| spans.add(span));
             spans
         });
-        self.addresses.contains_key(&number(address)) || covered.contains(number(address))
+        self.addresses.contains_key(&number(address)) || covered.contains(address)
     }
 }
 
@@ -150,11 +180,11 @@ fn block_address(list: List, text: &str, blocked: bool) -> Result {
 fn block_range(list: List, first: &str, last: &str, blocked: bool) -> Result<bool> {
     let range = (address(first)?, address(last)?);
     let span = range_span(&range);
-    if span.0 <= span.1 {
+    if span.first <= span.last {
         let rules = &mut *lock(&list.rules);
         edit(&mut rules.ranges, &mut rules.covered, range, span, blocked);
     }
-    Ok(span.0 <= span.1)
+    Ok(span.first <= span.last)
 }
 
 #[binding]
