@@ -6,6 +6,7 @@ const native = require('native:tls');
 const { Buffer } = require('../buffer');
 const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const process = require('../process');
+const { refuseCloning } = require('../worker_threads/cloneable');
 const { defaultRoots } = require('./roots');
 
 const SAFE_DH_BITS = 2048;
@@ -142,5 +143,7 @@ class Credentials {
     native.setTicketKeys(this.#native, keys);
   }
 }
+
+refuseCloning(Credentials);
 
 module.exports = { Credentials };

@@ -3,7 +3,7 @@
 // From the options of `createSecureContext` to a native context.
 
 const { constants } = require('../crypto/constants');
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, notBuilt } = require('../errors');
 const check = require('../errors/check');
 const { Credentials } = require('./credentials');
 const { ERR_CRYPTO_CUSTOM_ENGINE_NOT_SUPPORTED } = require('./errors');
@@ -89,9 +89,9 @@ function setAlgorithms(context, options) {
   context.setECDHCurve(textOption(options, 'ecdhCurve') ?? settings.DEFAULT_ECDH_CURVE);
   if (options.dhparam) context.setDHParam(options.dhparam);
   if (options.honorCipherOrder) context.setOptions(constants.SSL_OP_CIPHER_SERVER_PREFERENCE);
-  // This OpenSSL has no algorithm, and a peer then simply sends certificates as they are.
   const { certificateCompression: algorithms } = options;
   if (algorithms != null) check.checkArray(algorithms, 'options.certificateCompression');
+  if (algorithms?.length > 0) throw notBuilt('options.certificateCompression');
 }
 
 /**

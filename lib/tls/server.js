@@ -14,7 +14,7 @@ const { ERR_TLS_REQUIRED_SERVER_NAME, connectionReset } = require('./errors');
 const { convertALPNProtocols } = require('./protocols');
 const contexts = require('./secure-context');
 const settings = require('./settings');
-const { TLSSocket, checkCallbacks } = require('./socket');
+const { TLSSocket, checkSocketOptions } = require('./socket');
 
 const DEFAULT_HANDSHAKE_TIMEOUT = 120_000;
 
@@ -46,7 +46,7 @@ function initServer(server, options, listener) {
   const { SNICallback, pskCallback, pskIdentityHint } = options;
   const handshakeTimeout = options.handshakeTimeout || DEFAULT_HANDSHAKE_TIMEOUT;
   checkNumber(handshakeTimeout, 'options.handshakeTimeout');
-  checkCallbacks(options);
+  checkSocketOptions(options);
   NetServer.call(server, options, onConnection);
   server._contexts = [];
   server.requestCert = options.requestCert === true;

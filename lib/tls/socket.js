@@ -34,7 +34,7 @@ function TLSSocket(carrier, given) {
   if (carrier && ['on', 'write', 'destroy'].some((name) => typeof carrier[name] !== 'function')) {
     throw ERR_INVALID_ARG_TYPE('socket', ['net.Socket', 'stream.Duplex'], carrier);
   }
-  checkCallbacks(options);
+  checkSocketOptions(options);
   options.ALPNProtocols = encodeProtocols(options.ALPNProtocols);
   const context = credentialsOf(options.secureContext || settings.createSecureContext(options));
   if (!context) throw errors.ERR_TLS_INVALID_CONTEXT('context');
@@ -53,15 +53,17 @@ function TLSSocket(carrier, given) {
 inherit(TLSSocket, Socket);
 
 /** @param {any} options */
-function checkCallbacks(options) {
+function checkSocketOptions(options) {
   for (const name of ['SNICallback', 'ALPNCallback', 'pskCallback']) {
     if (options[name]) check.checkFunction(options[name], `options.${name}`);
   }
   if (options.ALPNCallback && options.ALPNProtocols) {
     throw errors.ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS();
   }
-  const { pskIdentityHint: hint } = options;
+  const { pskIdentityHint: hint, enableTrace } = options;
   if (hint) check.checkString(hint, 'options.pskIdentityHint');
+  if (enableTrace != null) check.checkBoolean(enableTrace, 'options.enableTrace');
+  if (enableTrace) throw notBuilt('options.enableTrace');
 }
 
 /**
@@ -329,4 +331,4 @@ for (const group of [members, detailMembers]) {
   Object.defineProperties(TLSSocket.prototype, Object.getOwnPropertyDescriptors(group));
 }
 
-module.exports = { TLSSocket: /** @type {any} */ (TLSSocket), checkCallbacks };
+module.exports = { TLSSocket: /** @type {any} */ (TLSSocket), checkSocketOptions };
