@@ -125,3 +125,15 @@ test('replies to a burst all arrive, in order, whatever the child does next', as
     assert.deepStrictEqual(replies, [...Array(20).keys()], ending);
   }
 });
+
+test('a reply has been written when `send` returns', async (t) => {
+  const child = evaluate(`process.on('message', (n) => {
+    process.send(n);
+    require('fs').writeSync(process.channel.fd, '"after"\\\\n');
+  })`);
+  t.after(() => child.kill());
+  for (let n = 0; n < 3; n++) child.send(n);
+  const replies = [];
+  for await (const [reply] of on(child, 'message')) if (replies.push(reply) === 6) break;
+  assert.deepStrictEqual(replies, [0, 'after', 1, 'after', 2, 'after']);
+});
