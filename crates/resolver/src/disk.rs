@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::io::ErrorKind::{InvalidInput, IsADirectory, NotADirectory, NotFound};
 use std::rc::Rc;
 
 use crate::error::{Error, Result};
@@ -41,8 +42,7 @@ impl Entry {
 struct Recent {
     entries: HashMap<String, Entry>,
     real_folders: HashMap<String, String>,
-    /// By folder: the package found there, and the package that governs it.
-    own_packages: HashMap<String, Option<Rc<Package>>>,
+    /// By folder: the package that governs it.
     scopes: HashMap<String, Option<Rc<Package>>>,
 }
 
@@ -59,7 +59,7 @@ impl Disk {
     }
 
     pub fn remembers(&self) -> bool {
-        !(self.recent.entries.is_empty() && self.recent.own_packages.is_empty())
+        !(self.recent.entries.is_empty() && self.recent.scopes.is_empty())
     }
 
     pub fn kind(&mut self, path: &str) -> Kind {
@@ -75,7 +75,10 @@ impl Disk {
             return entry;
         }
         let entry = Entry::probe(path);
-        self.recent.entries.insert(path.to_owned(), entry);
+        // The program may create it, and the next search must not settle for a later candidate.
+        if entry.kind != Kind::Missing {
+            self.recent.entries.insert(path.to_owned(), entry);
+        }
         entry
     }
 
@@ -99,19 +102,23 @@ impl Disk {
     }
 
     pub fn package_in(&mut self, folder: &str) -> Result<Option<Rc<Package>>> {
-        if let Some(package) = self.recent.own_packages.get(folder) {
-            return Ok(package.clone());
-        }
-        let package = self.read_package(path::child(folder, "package.json"))?;
-        self.recent.own_packages.insert(folder.to_owned(), package.clone());
-        Ok(package)
-    }
-
-    fn read_package(&mut self, file: String) -> Result<Option<Rc<Package>>> {
+        let file = path::child(folder, "package.json");
         if let Some(package) = self.packages.get(&file) {
             return Ok(Some(package.clone()));
         }
-        let Ok(json) = fs::read(&file) else { return Ok(None) };
+        let json = match fs::read(&file) {
+            Ok(json) => json,
+            // The last is for a name with a NUL.
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    NotFound | NotADirectory | IsADirectory | InvalidInput
+                ) =>
+            {
+                return Ok(None);
+            }
+            Err(error) => return Err(Error::unreadable_config(&file, &error)),
+        };
         let package =
             Package::parse(&file, &json).ok_or_else(|| Error::invalid_config(&file, "."))?;
         Ok(Some(self.packages.entry(file).or_insert(Rc::new(package)).clone()))
@@ -121,10 +128,17 @@ impl Disk {
         if let Some(scope) = self.recent.scopes.get(folder) {
             return Ok(scope.clone());
         }
-        let scope = path::ancestors(folder)
-            .take_while(|folder| path::name(folder) != "node_modules")
-            .find_map(|folder| self.package_in(folder).transpose())
-            .transpose()?;
+        let mut scope = None;
+        for folder in path::ancestors(folder).take_while(|it| path::name(it) != "node_modules") {
+            if let Some(known) = self.recent.scopes.get(folder) {
+                scope.clone_from(known);
+                break;
+            }
+            scope = self.package_in(folder)?;
+            if scope.is_some() {
+                break;
+            }
+        }
         self.recent.scopes.insert(folder.to_owned(), scope.clone());
         Ok(scope)
     }

@@ -1,8 +1,10 @@
 //! Failures and deprecations, worded as Node words them.
 
-use std::fmt;
+use std::{fmt, io};
 
 pub type Result<T> = std::result::Result<T, Error>;
+
+const UNREADABLE: &str = "Cannot read package config";
 
 /// The JavaScript class that an [`Error`] is thrown as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +64,17 @@ impl Error {
     /// `context` follows the file's name directly, and ends the sentence.
     pub(crate) fn invalid_config(file: &str, context: &str) -> Self {
         Self::plain("ERR_INVALID_PACKAGE_CONFIG", format!("Invalid package config {file}{context}"))
+    }
+
+    pub(crate) fn unreadable_config(file: &str, cause: &io::Error) -> Self {
+        let text = cause.to_string().to_lowercase();
+        let reason = text.split(" (os error").next().unwrap_or_default();
+        Self::plain("ERR_INVALID_PACKAGE_CONFIG", format!("{UNREADABLE} {file}: {reason}."))
+    }
+
+    /// Whether a `package.json` could not be read, as opposed to parsed.
+    pub(crate) fn is_unreadable_config(&self) -> bool {
+        self.message.starts_with(UNREADABLE)
     }
 }
 

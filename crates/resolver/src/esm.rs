@@ -104,7 +104,10 @@ impl Resolver {
         }
         let folder = self.locate(name, parent)?;
         let config = path::child(&folder, "package.json");
-        let package = self.disk.package_in(&folder).map_err(|_| {
+        let package = self.disk.package_in(&folder).map_err(|error| {
+            if error.is_unreadable_config() {
+                return error;
+            }
             Error::invalid_config(
                 &config,
                 &format!(" while importing \"{specifier}\" from {parent}."),

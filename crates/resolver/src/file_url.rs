@@ -30,6 +30,12 @@ pub fn from_path(path: &str) -> String {
     url
 }
 
+/// The path in a `file:` URL that says nothing else, in a query or a fragment.
+pub fn to_bare_path(url: &str) -> Option<String> {
+    let is_bare = url.starts_with("file:") && !url.contains(['?', '#']);
+    to_path(&Url::parse(url, None).ok().filter(|_| is_bare)?).ok()
+}
+
 pub(crate) fn to_path(url: &Url) -> Result<String> {
     if !url.hostname().is_empty() {
         let message = "File URL host must be \"localhost\" or empty on linux";

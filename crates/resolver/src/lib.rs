@@ -1,8 +1,8 @@
 //! Finds the file behind a `require()` or an `import`, with Node's rules and errors.
 //!
-//! What the file system answered is remembered until [`Resolver::end_load`], which the loader calls
-//! when its outermost load returns; only parsed `package.json` files outlive that. A failure is
-//! never reported from memory: the search is made again on the disk first.
+//! What was found on the file system is remembered until [`Resolver::end_load`], which the loader
+//! calls when its outermost load returns; only parsed `package.json` files outlive that. A file that
+//! was missing is looked for again each time, and a failure is never reported from memory.
 
 mod commonjs;
 mod disk;

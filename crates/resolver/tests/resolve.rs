@@ -231,11 +231,9 @@ fn not_found_is_never_reported_from_memory() {
 }
 
 #[test]
-fn failed_probes_last_until_the_load_ends() {
+fn a_missing_file_is_looked_for_again() {
     let mut project = Project::new(&[("a.json", "")]);
     assert_eq!(project.require("./a"), "a.json");
     project.write("a.js", "");
-    assert_eq!(project.require("./a"), "a.json");
-    project.resolver.end_load();
     assert_eq!(project.require("./a"), "a.js");
 }
