@@ -80,7 +80,9 @@ function systemOf(format) {
  * @returns {string}
  */
 function toJavaScript(source, format, name) {
-  return systemOf(format) === format ? source : require('./typescript').stripModule(source, name);
+  // V8 takes a byte order mark for white space, and a hashbang only at the very start.
+  const text = source.startsWith('\ufeff#!') ? source.slice(1) : source;
+  return systemOf(format) === format ? text : require('./typescript').stripModule(text, name);
 }
 
 /**

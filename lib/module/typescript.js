@@ -17,12 +17,12 @@ const INSTALLED_PACKAGE = /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/s;
 /**
  * @param {string} source
  * @param {string} name
- * @param {boolean} isCached
+ * @param {boolean} isFile Whether `name` is its URL.
  * @returns {string}
  */
-function strip(source, name, isCached) {
+function strip(source, name, isFile) {
   /** @type {any} */
-  const result = binding.strip(source, isCached ? name : undefined);
+  const result = binding.strip(source, isFile ? name : undefined);
   if (typeof result === 'string') return result;
   const { isUnsupported, message, line, text, start, end } = result;
   const errors = require('./errors');
@@ -56,9 +56,7 @@ function stripModule(source, name) {
     throw require('./errors').ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING(name);
   }
   const url = name.startsWith('/') ? fileUrl(name) : name;
-  if (!url.startsWith('file:')) return strip(source, name, false);
-  // The comment tells a debugger that the text is not the file's own.
-  return `${strip(source, url, true)}\n\n//# sourceURL=${url}`;
+  return strip(source, url, url.startsWith('file:'));
 }
 
 /**

@@ -94,6 +94,6 @@ function useCrampedCaches(text) {
 
 test('a cache that is read-only or full changes nothing', needsCache, async () => {
   const child = spawnInSandbox(['-e', sourceOf(useCrampedCaches, programThatPrints('ran'))]);
-  const stdout = `${'ran\n'.repeat(3)}[ 'full/gyre/bytecode/ledger' ]\n`;
+  const stdout = `${'ran\n'.repeat(3)}[ 'full/gyre/bytecode/ledger-3' ]\n`;
   assert.deepEqual(await outcome(child), { code: 0, stdout, stderr: '' });
 });

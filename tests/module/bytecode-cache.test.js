@@ -98,7 +98,7 @@ test('a write that finds no room is dropped quietly', needsCache, (t) => {
   const command = ['-c', 'ulimit -f 0; exec "$@"', '-', process.execPath, at('main.js')];
   const env = { XDG_CACHE_HOME: at('cache') };
   assert.strictEqual(execFileSync('/bin/sh', command, { env, encoding: 'utf8' }), 'één\n');
-  assert.deepStrictEqual(fs.readdirSync(folder), ['ledger']);
+  assert.deepStrictEqual(fs.readdirSync(folder), ['ledger-3']);
 });
 
 test('a small script, or one told not to, leaves no cache', needsCache, (t) => {

@@ -13,7 +13,9 @@ const UNFINISHED: &str = "unfinished";
 
 /// Grows by a byte for each block saved, so that no run has to list the folder to know when
 /// pruning is due.
-const LEDGER: &str = "ledger";
+const LEDGER: &str = "ledger-3";
+/// Left by a version whose packs may hold text that was in no file.
+const FORMER_LEDGER: &str = "ledger";
 const BLOCK: u64 = 4096;
 
 /// The share of the limit that is written between two prunings, as its divisor.
@@ -100,12 +102,20 @@ impl Folder {
                 return Ok(());
             }
             ledger.set_len(0)?;
-            self.prune()
+            self.prune(self.limit - self.limit / PRUNE_EVERY)
         });
     }
 
-    /// Keeps the most recently used files that fit.
-    fn prune(&self) -> io::Result<()> {
+    /// Empties the folder if a former version has written to it.
+    pub fn discard_former(&self) -> io::Result<()> {
+        let ledger = self.path.join(FORMER_LEDGER);
+        fs::symlink_metadata(&ledger)?;
+        self.prune(0)?;
+        fs::remove_file(ledger)
+    }
+
+    /// Keeps the most recently used files that fit in `room`.
+    fn prune(&self, room: u64) -> io::Result<()> {
         let mut files: Vec<_> = fs::read_dir(&self.path)?
             .filter_map(|entry| {
                 let path = entry.ok()?.path();
@@ -119,7 +129,7 @@ impl Folder {
         let mut total = 0;
         for (_, size, path) in files.iter().rev() {
             total += size;
-            if total > self.limit - self.limit / PRUNE_EVERY {
+            if total > room {
                 // Another process may have pruned it already.
                 let _ = fs::remove_file(path);
             }

@@ -61,11 +61,12 @@ impl Cache {
 
     /// `variant` tells apart whatever else makes the same bytes compile differently.
     pub fn key(&self, file: &str, variant: u8, source: &[u8]) -> Key {
+        let content = fingerprint(source);
         let group = if source.len() >= LARGE_SOURCE { file } else { group_of(file) };
         Key {
             pack: hash(group.as_bytes(), self.build),
             name: hash(file.as_bytes(), variant.into()),
-            content: hash(source, 0),
+            content,
         }
     }
 
@@ -97,6 +98,7 @@ pub struct Writer {
 impl Writer {
     /// Each run of keys of the same pack is one write, made as soon as the run ends.
     pub fn save(self, modules: impl IntoIterator<Item = (Key, Saved<Vec<u8>>)>) {
+        drop(self.folder.discard_former());
         let mut modules = modules.into_iter().peekable();
         let mut written = 0;
         while let Some(first) = modules.next() {
@@ -126,7 +128,17 @@ impl Writer {
     }
 }
 
+/// Tells the versions of a source apart.
+pub fn fingerprint(source: &[u8]) -> u64 {
+    hash(source, 0)
+}
+
 impl Key {
+    /// The [`fingerprint`] of the source.
+    pub fn content(&self) -> u64 {
+        self.content
+    }
+
     /// The same for all versions of a module. Saving in this order writes each pack once.
     pub fn place(&self) -> (u64, u64) {
         (self.pack, self.name)

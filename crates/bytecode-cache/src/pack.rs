@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Saved;
 
-const MAGIC: [u8; 8] = *b"gyrepk02";
+const MAGIC: [u8; 8] = *b"gyrepk03";
 const WORD: usize = 8;
 const HEADER: usize = 2 * WORD;
 const ROW: usize = 6 * WORD;

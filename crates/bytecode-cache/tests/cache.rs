@@ -24,7 +24,7 @@ fn get(mut cache: Cache, file: &str, source: &str) -> Option<Vec<u8>> {
 
 fn packs(folder: &Path) -> Vec<PathBuf> {
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|file| !file.ends_with("ledger")).collect()
+    files.filter(|file| !file.ends_with("ledger-3")).collect()
 }
 
 #[test]

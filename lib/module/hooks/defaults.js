@@ -93,10 +93,11 @@ function resolveImport(specifier, { conditions, parentURL }) {
 }
 
 /**
- * @param {string} text
+ * @param {string} source
  * @param {string} name
  */
-function detectFormat(text, name) {
+function detectFormat(source, name) {
+  const text = toJavaScript(source, undefined, name);
   try {
     binding.compileCommonJs(text, name);
   } catch (error) {

@@ -33,9 +33,31 @@ fn nests_too_deep(text: &[u8]) -> bool {
     })
 }
 
+/// Puts a space for each opening bracket that looks quoted, or commented out, on its line.
+fn without_quoted_brackets(text: &str) -> String {
+    let (mut closer, mut before) = (None, ' ');
+    let blank = |character| {
+        let is_escaped = before == '\\';
+        closer = match (closer, character) {
+            (_, '\n') => None,
+            _ if is_escaped => closer,
+            (Some(wanted), _) => closer.filter(|_| character != wanted),
+            (None, '"' | '\'') => Some(character),
+            (None, '/') if before == '/' => Some('\n'),
+            (None, _) => None,
+        };
+        before = if is_escaped { ' ' } else { character };
+        if closer.is_some() && matches!(character, '(' | '{') { ' ' } else { character }
+    };
+    text.chars().map(blank).collect()
+}
+
 fn scan(mut text: String) -> Names {
     if nests_too_deep(text.as_bytes()) {
-        return Names::default();
+        text = without_quoted_brackets(&text);
+        if nests_too_deep(text.as_bytes()) {
+            return Names::default();
+        }
     }
     let length = text.len();
     text.reserve_exact(PADDING.len());

@@ -6,4 +6,4 @@ mod records;
 mod resolution;
 mod source;
 
-pub use cache::{Derivation, bypass_bytecode_cache, derive};
+pub use cache::{Derivation, bypass_bytecode_cache, derive, locate_bytecode_cache, note_origin};

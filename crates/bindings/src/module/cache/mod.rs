@@ -5,26 +5,38 @@
 //! A run that does much more than the one that saved it, such as a build after `--version`, has
 //! called more functions, and saves it anew.
 
+mod origin;
+mod saving;
+
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::env;
 use std::path::{self, Path, PathBuf};
-use std::sync::mpsc;
-use std::thread::{self, JoinHandle};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use bytecode_cache::{Cache, Key, Saved};
 use engine::modules::{Code, Compiled};
 use engine::{Result, Scope, binding};
 use evloop::Timer;
+use saving::{Candidate, Held, Round};
 
 use crate::permission::{Access, allows};
+use crate::process::environment::setting;
 
 /// A program compiles this much text before the cache is worth opening.
 const UNCACHED_TEXT: usize = 8 << 10;
 const SAVE_DELAY_MS: u64 = 2000;
+/// Saving holds the loop this long at a time, and then leaves it alone for a while.
+const SLICE: Duration = Duration::from_millis(1);
+const PAUSE_MS: u64 = 3;
+/// V8 gives a module's bytecode in one call, so that of a longer text waits until the program ends.
+const LONGEST_SLICED_TEXT: usize = 256 << 10;
 /// Bytecode saved after this much processor time is never improved on.
 const ENOUGH_EFFORT_MS: u64 = 1000;
 const DISK_LIMIT: u64 = 512 << 20;
+
+static USUAL_BASE: OnceLock<PathBuf> = OnceLock::new();
 
 thread_local! {
     static STATE: RefCell<State> = RefCell::default();
@@ -37,21 +49,10 @@ struct State {
     cache: Option<Option<Cache>>,
     /// The latest version of each module, in the order of their packs.
     candidates: BTreeMap<(u64, u64), Candidate>,
+    /// By their fingerprints: the TypeScript that each stripped text was made from.
+    origins: HashMap<u64, u64>,
     timer: Option<Timer>,
-    writer: Option<JoinHandle<()>>,
-}
-
-/// A module whose bytecode is saved if the program has used `effort_due` processor time by then.
-struct Candidate {
-    key: Key,
-    effort_due: u64,
-    code: Held,
-}
-
-pub enum Held {
-    Function(v8::Global<v8::Function>),
-    Module(v8::Global<v8::UnboundModuleScript>),
-    Derived(Vec<u8>),
+    round: Option<Round>,
 }
 
 /// Something compiled whose bytecode can be saved.
@@ -79,25 +80,17 @@ impl Cacheable for v8::Local<'_, v8::Module> {
     }
 }
 
-impl Held {
-    fn into_bytes(self, scope: &mut Scope) -> Option<Vec<u8>> {
-        let data = match self {
-            Self::Function(function) => v8::Local::new(scope, function).create_code_cache(),
-            Self::Module(script) => v8::Local::new(scope, script).create_code_cache(),
-            Self::Derived(bytes) => return Some(bytes),
-        };
-        data.map(|data| data.to_vec())
-    }
-}
-
-fn usual_base() -> Option<PathBuf> {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    if variable("NODE_DISABLE_COMPILE_CACHE").is_some() {
-        return None;
-    }
-    variable("NODE_COMPILE_CACHE")
+/// Fixes the cache's place at launch, before the program can change the variables or its folder.
+pub fn locate_bytecode_cache() {
+    let variable = |name| setting(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let base = variable("NODE_COMPILE_CACHE")
         .or_else(|| variable("XDG_CACHE_HOME").filter(|folder| folder.is_absolute()))
-        .or_else(|| Some(variable("HOME")?.join(".cache")))
+        .or_else(|| Some(variable("HOME")?.join(".cache")));
+    if let Some(Ok(base)) = base.map(path::absolute)
+        && variable("NODE_DISABLE_COMPILE_CACHE").is_none()
+    {
+        USUAL_BASE.get_or_init(|| base);
+    }
 }
 
 fn open_in(base: &Path) -> Option<Cache> {
@@ -112,13 +105,18 @@ pub fn bypass_bytecode_cache() {
     STATE.with_borrow_mut(|state| {
         state.cache = Some(None);
         state.candidates.clear();
+        state.round = None;
     });
 }
 
 impl State {
     fn cache(&mut self) -> Option<&mut Cache> {
-        let cache = self.cache.get_or_insert_with(|| open_in(&usual_base()?)).as_mut()?;
+        let cache = self.cache.get_or_insert_with(|| open_in(USUAL_BASE.get()?)).as_mut()?;
         [Access::Read, Access::Write].iter().all(|&it| allows(it, cache.folder())).then_some(cache)
+    }
+
+    fn origin_of(&self, key: Key) -> u64 {
+        self.origins.get(&key.content()).copied().unwrap_or(key.content())
     }
 
     fn settle_later(&mut self) {
@@ -133,10 +131,18 @@ impl State {
         }
     }
 
-    fn wait_for_writer(&mut self) {
-        if let Some(writer) = self.writer.take() {
-            drop(writer.join());
-        }
+    /// Loading is over for now: frees the packs, and starts to save what is due.
+    fn begin_round(&mut self, longest_text: usize) {
+        let [user_micros, system_micros, ..] = evloop::sys::usage::resources(true);
+        let effort = (user_micros + system_micros).unsigned_abs() / 1000;
+        self.candidates.retain(|_, candidate| candidate.effort_due <= effort);
+        let due = self.candidates.extract_if(.., |_, candidate| {
+            candidate.length <= longest_text || matches!(candidate.code, Held::Derived(_))
+        });
+        let due: Vec<_> = due.map(|(_, candidate)| candidate).collect();
+        let Some(cache) = self.cache() else { return };
+        cache.close_packs();
+        self.round = (!due.is_empty()).then(|| Round::begin(cache, due, effort)).flatten();
     }
 }
 
@@ -160,9 +166,12 @@ pub fn compile<'s, T: Cacheable>(
     if let Ok(Compiled { value, used_bytecode }) = compiled
         && let Some(effort_due) = effort_due(saved.filter(|_| used_bytecode))
     {
+        let origin = state.origin_of(key);
+        let (name, length) = (code.name.to_rust_string_lossy(scope), code.text.length());
+        let code = value.hold(scope);
         state
             .candidates
-            .insert(key.place(), Candidate { key, effort_due, code: value.hold(scope) });
+            .insert(key.place(), Candidate { key, name, origin, length, effort_due, code });
     }
     state.settle_later();
     STATE.set(state);
@@ -175,7 +184,8 @@ pub enum Derivation {
     WithoutTypes = 6,
 }
 
-/// What `compute` makes of this text of `file`, from the cache if it is there. It runs no JavaScript.
+/// What `compute` makes of this text of `file`, a path or a URL, from the cache if it is there. It
+/// runs no JavaScript.
 pub fn derive<'s, E>(
     scope: &mut Scope<'s, '_>,
     derivation: Derivation,
@@ -194,10 +204,25 @@ pub fn derive<'s, E>(
             return Ok(saved.bytecode.to_vec());
         }
         let bytes = compute(scope)?;
+        let origin = state.origin_of(key);
+        let (name, length) = (file.to_rust_string_lossy(scope), text.length());
         let code = Held::Derived(bytes.clone());
-        state.candidates.insert(key.place(), Candidate { key, effort_due: 0, code });
+        state
+            .candidates
+            .insert(key.place(), Candidate { key, name, origin, length, effort_due: 0, code });
         Ok(bytes)
     })
+}
+
+/// Lets the bytecode of `text` be saved if its `origin` is what the file holds.
+pub fn note_origin<'s>(
+    scope: &mut Scope<'s, '_>,
+    text: v8::Local<'s, v8::String>,
+    origin: v8::Local<'s, v8::String>,
+) {
+    let [text, origin] = [text, origin]
+        .map(|it| with_bytes(scope, it, |bytes, _| bytecode_cache::fingerprint(bytes)));
+    STATE.with_borrow_mut(|state| state.origins.insert(text, origin));
 }
 
 /// The threshold doubles, so a module is saved only a few times.
@@ -215,35 +240,34 @@ fn key_of<'s>(
     text: v8::Local<'s, v8::String>,
 ) -> Key {
     let file = file.to_rust_string_lossy(scope);
+    with_bytes(scope, text, |bytes, is_wide| cache.key(&file, variant | u8::from(is_wide), bytes))
+}
+
+/// Lends `read` the text as V8 holds it, and says whether that is in UTF-16.
+fn with_bytes<'s, R>(
+    scope: &mut Scope<'s, '_>,
+    text: v8::Local<'s, v8::String>,
+    read: impl FnOnce(&[u8], bool) -> R,
+) -> R {
     match v8::ValueView::new(scope, text).data() {
-        v8::ValueViewData::OneByte(bytes) => cache.key(&file, variant, bytes),
-        v8::ValueViewData::TwoByte(units) => {
-            cache.key(&file, variant | 1, bytemuck::cast_slice(units))
-        }
+        v8::ValueViewData::OneByte(bytes) => read(bytes, false),
+        v8::ValueViewData::TwoByte(units) => read(bytemuck::cast_slice(units), true),
     }
 }
 
-/// Loading is over for now: frees the packs, and saves what is due.
+/// Saves for one slice of time, and comes back until the writer has finished.
 fn settle(scope: &mut Scope) {
-    let [user_micros, system_micros, ..] = evloop::sys::usage::resources(true);
-    let effort = (user_micros + system_micros).unsigned_abs() / 1000;
     STATE.with_borrow_mut(|state| {
-        let mut due = std::mem::take(&mut state.candidates);
-        due.retain(|_, candidate| candidate.effort_due <= effort);
-        let Some(cache) = state.cache() else { return };
-        cache.close_packs();
-        let Some(writer) = (!due.is_empty()).then(|| cache.writer()).flatten() else { return };
-        state.wait_for_writer();
-        let (sender, modules) = mpsc::channel();
-        let thread = thread::Builder::new().name("bytecode cache".into());
-        // The thread inherits the mask, so a limit on file sizes fails its write, not the process.
-        let blocked = evloop::sys::signal::block_all();
-        state.writer = thread.spawn(move || writer.save(modules)).ok();
-        drop(blocked);
-        for Candidate { key, code, .. } in due.into_values() {
-            if let Some(bytecode) = code.into_bytes(scope) {
-                drop(sender.send((key, Saved { bytecode, effort })));
-            }
+        if state.round.is_none() {
+            state.begin_round(LONGEST_SLICED_TEXT);
+        }
+        let (Some(round), Some(timer)) = (&mut state.round, &state.timer) else { return };
+        if round.advance(scope, Some(Instant::now() + SLICE)) || !round.is_written() {
+            timer.start(PAUSE_MS);
+        } else {
+            state.round = None;
+            // For the modules that have been loaded meanwhile.
+            timer.start(SAVE_DELAY_MS);
         }
     });
 }
@@ -251,8 +275,12 @@ fn settle(scope: &mut Scope) {
 /// Saves what is due, and returns once it is on disk.
 #[binding]
 fn flush_bytecode(scope: &mut Scope) {
-    settle(scope);
-    STATE.with_borrow_mut(State::wait_for_writer);
+    STATE.with_borrow_mut(|state| {
+        let mut finish = |state: &mut State| state.round.take().map(|round| round.finish(scope));
+        finish(state);
+        state.begin_round(usize::MAX);
+        finish(state);
+    });
 }
 
 /// Undefined if the cache is switched off.

@@ -1,0 +1,95 @@
+//! Taking bytecode from modules, a little at a time, and handing it to the thread that writes it.
+//!
+//! V8 gives it only on the runtime's thread, which may be serving by then.
+
+use std::os::unix::fs::MetadataExt;
+use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+use bytecode_cache::{Cache, Key, Saved};
+use engine::Scope;
+
+use super::origin::is_on_disk;
+
+/// A module whose bytecode is saved if the program has used `effort_due` processor time by then.
+pub struct Candidate {
+    pub key: Key,
+    /// The path or URL, which the bytecode holds too.
+    pub name: String,
+    /// The fingerprint of the text that this one was made from, which may be itself.
+    pub origin: u64,
+    /// Of the text.
+    pub length: usize,
+    pub effort_due: u64,
+    pub code: Held,
+}
+
+pub enum Held {
+    Function(v8::Global<v8::Function>),
+    Module(v8::Global<v8::UnboundModuleScript>),
+    Derived(Vec<u8>),
+}
+
+impl Held {
+    fn into_bytes(self, scope: &mut Scope) -> Option<Vec<u8>> {
+        let data = match self {
+            Self::Function(function) => v8::Local::new(scope, function).create_code_cache(),
+            Self::Module(script) => v8::Local::new(scope, script).create_code_cache(),
+            Self::Derived(bytes) => return Some(bytes),
+        };
+        data.map(|data| data.to_vec())
+    }
+}
+
+/// The saving of the modules that were due at one time.
+pub struct Round {
+    due: std::vec::IntoIter<Candidate>,
+    effort: u64,
+    /// Of the cache's folder.
+    device: u64,
+    /// `None` once the writer has been given everything.
+    sender: Option<mpsc::Sender<(Key, Saved<Vec<u8>>)>>,
+    writer: JoinHandle<()>,
+}
+
+impl Round {
+    /// `due` is in the order of the packs. `None` if the cache cannot be written.
+    pub fn begin(cache: &Cache, due: Vec<Candidate>, effort: u64) -> Option<Self> {
+        let writer = cache.writer()?;
+        let device = cache.folder().metadata().ok()?.dev();
+        let (sender, modules) = mpsc::channel();
+        let thread = thread::Builder::new().name("bytecode cache".into());
+        // The thread inherits the mask, so a limit on file sizes fails its write, not the process.
+        let _blocked = evloop::sys::signal::block_all();
+        let writer = thread.spawn(move || writer.save(modules)).ok()?;
+        Some(Self { due: due.into_iter(), effort, device, sender: Some(sender), writer })
+    }
+
+    /// Returns whether modules are left.
+    pub fn advance(&mut self, scope: &mut Scope, deadline: Option<Instant>) -> bool {
+        for Candidate { key, name, origin, code, .. } in self.due.by_ref() {
+            if is_on_disk(&name, origin, self.device)
+                && let Some(bytecode) = code.into_bytes(scope)
+                && let Some(sender) = &self.sender
+            {
+                drop(sender.send((key, Saved { bytecode, effort: self.effort })));
+            }
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return true;
+            }
+        }
+        self.sender = None;
+        false
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.writer.is_finished()
+    }
+
+    /// Returns once everything is on disk.
+    pub fn finish(mut self, scope: &mut Scope) {
+        self.advance(scope, None);
+        drop(self.writer.join());
+    }
+}
