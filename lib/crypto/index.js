@@ -76,6 +76,8 @@ function secureHeapUsed() {
   return { total, used: used ?? 0, utilization: (used ?? 0) / total, min };
 }
 
+const getFips = () => Number(native.isFipsEnabled());
+
 /** @type {Record<string, any>} */
 const crypto = {
   ...random,
@@ -88,10 +90,10 @@ const crypto = {
   hash,
   timingSafeEqual,
   setEngine,
-  // gyre's OpenSSL has no FIPS provider.
-  getFips: () => 0,
+  getFips,
+  // Only OpenSSL's configuration file can turn it on, with a provider of the machine's.
   setFips(/** @type {any} */ isOn) {
-    if (isOn) throw notBuilt('FIPS mode');
+    if (Boolean(isOn) !== Boolean(getFips())) throw notBuilt('Switching FIPS mode');
   },
   secureHeapUsed,
   get webcrypto() {

@@ -2,7 +2,7 @@
 
 // What a thread writes to files as it ends: `--cpu-prof`, `--heap-prof` and `NODE_V8_COVERAGE`.
 
-const { writeError } = require('native:process');
+const { trustedVariable, writeError } = require('native:process');
 const fs = require('../fs');
 const { features } = require('../module/host');
 const { dirname, resolve } = require('../path');
@@ -103,9 +103,9 @@ function recordCoverage(folder) {
 }
 
 function startRecordings() {
-  const { env } = process;
+  const folder = trustedVariable('NODE_V8_COVERAGE');
   // Children inherit the folder, wherever they run.
-  if (env.NODE_V8_COVERAGE) recordCoverage((env.NODE_V8_COVERAGE = resolve(env.NODE_V8_COVERAGE)));
+  if (folder) recordCoverage((process.env.NODE_V8_COVERAGE = resolve(folder)));
   if (option('--heap-prof')) {
     recordProfile('heap', 'Heap', { samplingInterval: interval('--heap-prof-interval', 524288) });
   }

@@ -2,7 +2,7 @@
 
 // Acts on the options that concern the inspector, before any of the program runs.
 
-const { acknowledgeSignal, watchSignalUrgently } = require('native:process');
+const { acknowledgeSignal, trustedVariable, watchSignalUrgently } = require('native:process');
 const { inWorker } = require('native:runtime');
 const process = require('../process');
 const { option } = require('../process/options');
@@ -36,7 +36,7 @@ function pauseOnEntry() {
 }
 
 function startInspector() {
-  if (process.env.NODE_V8_COVERAGE || option('--cpu-prof') || option('--heap-prof')) {
+  if (trustedVariable('NODE_V8_COVERAGE') || option('--cpu-prof') || option('--heap-prof')) {
     require('./recordings').startRecordings();
   }
   if (inWorker()) return;

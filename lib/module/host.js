@@ -129,8 +129,8 @@ function startHost() {
     host,
     sharedConditions(),
     builtinIds.join(),
-    option('--preserve-symlinks') === true || process.env.NODE_PRESERVE_SYMLINKS === '1',
-    option('--preserve-symlinks-main') === true || process.env.NODE_PRESERVE_SYMLINKS_MAIN === '1',
+    option('--preserve-symlinks') === true,
+    option('--preserve-symlinks-main') === true,
   );
 }
 

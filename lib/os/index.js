@@ -1,6 +1,7 @@
 'use strict';
 
 const native = require('native:os');
+const { trustedVariable } = require('native:process');
 const { checkInt32 } = require('../errors/check');
 const { errnoMessage, errnoName, systemError } = require('../errors/system');
 const process = require('../process');
@@ -74,8 +75,8 @@ const os = {
   },
 
   tmpdir() {
-    const { env } = process;
-    const folder = env.TMPDIR || env.TMP || env.TEMP || '/tmp';
+    const folder =
+      trustedVariable('TMPDIR') || trustedVariable('TMP') || trustedVariable('TEMP') || '/tmp';
     return folder.length > 1 && folder.endsWith('/') ? folder.slice(0, -1) : folder;
   },
 

@@ -84,7 +84,7 @@ function printWarning(warning) {
  * @param {string} text
  */
 function redirect(text) {
-  const file = option('--redirect-warnings') ?? process.env.NODE_REDIRECT_WARNINGS;
+  const file = option('--redirect-warnings');
   try {
     if (file) require('../fs').appendFileSync(file, text);
     return !!file;

@@ -6,51 +6,15 @@ const native = require('native:tls');
 const { Buffer } = require('../buffer');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkArray, checkString } = require('../errors/check');
-const process = require('../process');
 const { option } = require('../process/options');
 const { ERR_CRYPTO_OPERATION_FAILED } = require('./errors');
 
-/** Where the distributions keep their bundle. The first that is there counts. */
-const SYSTEM_BUNDLES = [
-  '/etc/ssl/certs/ca-certificates.crt',
-  '/etc/pki/tls/certs/ca-bundle.crt',
-  '/etc/ssl/ca-bundle.pem',
-  '/etc/ssl/cert.pem',
-];
+native.readExtraCertificates();
 
 /** @type {Record<string, readonly string[]>} The lists that have been asked for, in PEM. */
 const lists = { __proto__: null };
 /** @type {any} */
 let roots;
-
-/**
- * What cannot be read adds no trust, and is no error: any of these places may be missing.
- * @param {string[]} files
- * @returns {string[]}
- */
-function firstReadable(files) {
-  for (const file of files) {
-    try {
-      return native.certificatesIn(file);
-    } catch {
-      // The next may be there.
-    }
-  }
-  return [];
-}
-
-function usesBundled() {
-  return !option('--use-openssl-ca');
-}
-
-function usesSystem() {
-  const isAsked = option('--use-system-ca') || process.env.NODE_USE_SYSTEM_CA === '1';
-  return !usesBundled() || (isAsked && !option('--no-use-system-ca'));
-}
-
-function unbundledDefaults() {
-  return [...(usesSystem() ? getCACertificates('system') : []), ...getCACertificates('extra')];
-}
 
 /** @type {Record<string, () => string[]>} */
 const sources = {
@@ -61,31 +25,12 @@ const sources = {
     });
   },
 
-  system() {
-    const { SSL_CERT_FILE: file, SSL_CERT_DIR: folders } = process.env;
-    const bundle = firstReadable(file ? [file] : SYSTEM_BUNDLES);
-    const loose = folders ? folders.split(':').flatMap(native.certificatesUnder) : [];
-    return [...new Set([...bundle, ...loose])];
-  },
-
-  extra() {
-    const path = process.env.NODE_EXTRA_CA_CERTS;
-    try {
-      return path ? native.certificatesIn(path) : [];
-    } catch (/** @type {any} */ error) {
-      const why = error.errno
-        ? require('../errors/system').errnoMessage(error.errno)
-        : error.message;
-      const reason = why[0].toUpperCase() + why.slice(1);
-      process.stderr.write(
-        `Warning: Ignoring extra certs from \`${path}\`, load failed: ${reason}\n`,
-      );
-      return [];
-    }
-  },
+  system: () => native.systemCertificates(),
+  extra: () => native.extraCertificates(),
 
   default() {
-    return [...(usesBundled() ? getCACertificates('bundled') : []), ...unbundledDefaults()];
+    const bundled = option('--use-openssl-ca') ? [] : getCACertificates('bundled');
+    return [...bundled, ...native.unbundledCertificates()];
   },
 };
 
@@ -109,12 +54,12 @@ function setDefaultCACertificates(certs) {
     throw ERR_CRYPTO_OPERATION_FAILED('No valid certificates found in the provided array');
   }
   lists.default = Object.freeze([...new Set(found)]);
-  roots = native.createRoots(false, Buffer.from(lists.default.join('')));
+  roots = native.createRoots(Buffer.from(lists.default.join('')));
 }
 
 /** The native form of the default list. */
 function defaultRoots() {
-  return (roots ??= native.createRoots(usesBundled(), Buffer.from(unbundledDefaults().join(''))));
+  return (roots ??= native.createRoots(undefined));
 }
 
 module.exports = { defaultRoots, getCACertificates, setDefaultCACertificates };

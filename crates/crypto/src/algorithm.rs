@@ -9,6 +9,7 @@ use openssl::hash::MessageDigest;
 use openssl::md::Md;
 use openssl::nid::Nid;
 
+use crate::configuration::is_configured;
 use crate::ffi::{self, Names};
 
 /// The commonest functions are called directly. Setting up OpenSSL's providers takes
@@ -27,10 +28,11 @@ thread_local! {
 impl Algorithm {
     fn named(name: &str) -> Option<Self> {
         match name {
+            _ if name.contains('\0') => None,
+            _ if is_configured() => fetch(name).map(Self::Provided),
             "sha1" => Some(Self::Sha1),
             "sha256" => Some(Self::Sha256),
             "sha512" => Some(Self::Sha512),
-            _ if name.contains('\0') => None,
             _ => fetch(name).map(Self::Provided),
         }
     }

@@ -1,13 +1,9 @@
-//! Secure contexts and root certificates.
+//! Secure contexts.
 
 use std::rc::Rc;
 
-use std::path::PathBuf;
-
-use bindings::SystemError;
 use engine::{Bytes, Error, Native, Result, binding};
-use openssl::error::ErrorStack;
-use tls::{Context, Roots, pem};
+use tls::{Context, Roots};
 
 use crate::{der, failure};
 
@@ -15,44 +11,6 @@ pub type Shared = Native<Rc<Context>>;
 
 /// About what OpenSSL allocates for a context with one identity.
 const CONTEXT_SIZE: usize = 16 * 1024;
-
-#[binding]
-fn bundled_roots() -> Vec<Bytes> {
-    tls::bundled_roots().map(|der| Bytes(der.to_vec())).collect()
-}
-
-/// The certificates of a file. Whom to trust is the machine's setting, outside `--permission`.
-#[binding]
-fn certificates_in(file: PathBuf) -> Result<Vec<String>> {
-    let text = std::fs::read(&file);
-    split_certificates(&text.map_err(|error| SystemError::new(error, "open").path(file))?)
-}
-
-/// Those of each file in a folder. What cannot be read adds no trust, and is no error.
-#[binding]
-fn certificates_under(folder: PathBuf) -> Vec<String> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
-    files.sort();
-    files.into_iter().flat_map(certificates_in).flatten().collect()
-}
-
-/// The certificates of a PEM text, each written out anew.
-#[binding]
-fn split_certificates(text: &[u8]) -> Result<Vec<String>> {
-    let certificates = pem::certificates(text).whole().map_err(|stack| {
-        // The last entry says that a block is broken, and the others where in its ASN.1.
-        stack.errors().last().into_iter().for_each(|error| error.put());
-        failure(ErrorStack::get())
-    })?;
-    let texts = certificates.iter().map(|it| it.to_pem().map_err(failure));
-    texts.map(|text| Ok(String::from_utf8_lossy(&text?).into_owned())).collect()
-}
-
-#[binding]
-fn create_roots(with_bundled: bool, others: &[u8]) -> Native<Rc<Roots>> {
-    Native::new(Rc::new(Roots::new(with_bundled, pem::certificates(others).found)))
-}
 
 #[binding]
 fn create_context(min_version: i32, max_version: i32) -> Result<Shared> {

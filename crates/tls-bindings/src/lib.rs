@@ -1,11 +1,13 @@
 //! `native:tls`: secure contexts, and TLS as a byte stream over another one.
 
+mod authorities;
 mod connection;
 mod context;
 mod details;
 mod relay;
 mod stream;
 
+pub use authorities::locate_authorities;
 use engine::{Bytes, Error, Result};
 use openssl::x509::X509Ref;
 

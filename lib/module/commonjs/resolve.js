@@ -3,6 +3,7 @@
 // The patchable steps from a request to a file name. The search itself is native.
 
 const binding = require('native:module');
+const { trustedVariable } = require('native:process');
 const { isBuiltin } = require('../../boot/builtins');
 const { ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkString } = require('../../errors/check');
@@ -29,7 +30,8 @@ function absolute(path) {
 }
 
 function initPaths() {
-  const { HOME, NODE_PATH } = process.env;
+  const HOME = trustedVariable('HOME');
+  const NODE_PATH = trustedVariable('NODE_PATH');
   globalFolders = NODE_PATH ? NODE_PATH.split(':').filter(Boolean) : [];
   if (HOME) globalFolders.push(resolve(HOME, '.node_modules'), resolve(HOME, '.node_libraries'));
   globalFolders.push(resolve(process.execPath, '../../lib/node'));

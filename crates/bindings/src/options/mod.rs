@@ -1,14 +1,17 @@
 //! The command line and `NODE_OPTIONS`.
 
 mod table;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use engine::{Result, Scope, ToJs, Value, binding};
 use table::{ALIASES, CHOICES, OPTIONS, Spec, Takes};
+pub use variables::Variables;
 
 use crate::permission::Policy;
+use crate::process::environment::{Environment, is_elevated};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -19,6 +22,7 @@ pub struct Options {
     pub exec_argv: Vec<String>,
     /// The script and its arguments.
     pub arguments: Vec<String>,
+    variables: Variables,
     /// What a worker may do, if that is not for its own options to say.
     pub(crate) inherited_policy: Option<Policy>,
 }
@@ -30,16 +34,20 @@ enum Source {
 }
 
 impl Options {
-    /// `words` is the command line after the executable. It overrides `node_options`.
-    pub fn parse(words: &[String], node_options: &str) -> Result<Self, String> {
-        let mut options = Self::default();
-        options.read(&split_words(node_options)?, Source::Environment)?;
+    /// `words` is the command line after the executable. It overrides the `variables`.
+    pub fn parse(words: &[String], variables: &Variables) -> Result<Self, String> {
+        let mut options = Self { variables: variables.clone(), ..Self::default() };
+        options.read(&variables.implied, Source::Environment)?;
+        options.read(&split_words(&variables.node_options)?, Source::Environment)?;
         let used = options.read(words, Source::CommandLine)?;
         options.exec_argv = words[..used].to_vec();
         let rest = &words[used..];
         options.arguments = rest.strip_prefix(&["--".to_owned()]).unwrap_or(rest).to_vec();
         for (one, other) in table::EXCLUSIVE {
-            if options.has(one) && options.has(other) {
+            if options.has(one)
+                && options.has(other)
+                && !variables.implied.iter().any(|it| it == other)
+            {
                 return Err(format!("either {one} or {other} can be used, not both"));
             }
         }
@@ -54,24 +62,42 @@ impl Options {
                 return Err(format!("either {mode} or {other} can be used, not both"));
             }
         }
+        if let Some(name) = table::SUPERVISORS.iter().find(|it| options.has(it) && is_elevated()) {
+            return Err(format!("{name} cannot be used under setuid, setgid or file capabilities"));
+        }
         if options.has("--as-node") && options.arguments.is_empty() {
             return Err("--as-node requires a command".into());
         }
         Ok(options)
     }
 
-    /// The options of a worker: these, less those that say what to run, or else its own.
-    pub fn for_worker(&self, own: Option<Vec<String>>, node_options: &str) -> Result<Self, String> {
+    /// The options of a worker: these, less those that say what to run, or else its own. Its
+    /// `environment` counts only if the program gave it options or variables.
+    pub fn of_worker(
+        &self,
+        own: Option<Vec<String>>,
+        environment: &Environment,
+        has_own_variables: bool,
+    ) -> Result<Self, String> {
         let inherited = own.is_none();
-        let mut options = Self::parse(own.as_ref().unwrap_or(&self.exec_argv), node_options)?;
+        let variables = match inherited && !has_own_variables {
+            true => &self.variables,
+            false => &Variables::of(environment),
+        };
+        let mut options = Self::parse(own.as_ref().unwrap_or(&self.exec_argv), variables)?;
         let is_process_wide = |word: &&String| {
-            word.starts_with("--title")
+            let name = word.split('=').next().unwrap_or_default();
+            lists(table::PROCESS_WIDE, name) && !self.exec_argv.contains(word)
                 || options.v8_flags.contains(word) && !self.v8_flags.contains(word)
         };
-        if let Some(word) = options.exec_argv.iter().find(is_process_wide).filter(|_| !inherited) {
+        if let Some(word) = options.exec_argv.iter().find(is_process_wide) {
             return Err(word.clone());
         }
-        options.values.retain(|name, _| !lists(table::COMMAND_LINE_ONLY, name));
+        options.values.retain(|name, _| {
+            !lists(table::COMMAND_LINE_ONLY, name) && !lists(table::PROCESS_WIDE, name)
+        });
+        let shared = self.values.iter().filter(|(name, _)| lists(table::PROCESS_WIDE, name));
+        options.values.extend(shared.map(|(name, values)| (*name, values.clone())));
         options.arguments.clear();
         if inherited || !options.exec_argv.iter().any(|word| word == "--permission") {
             options.inherited_policy = Policy::current();

@@ -105,8 +105,10 @@ pub const OPTIONS: &[Spec] = specs![
     "--no-network-family-autoselection" Nothing "connect to a host's first address only",
     "--no-addons" Nothing "refuse native addons, and leave out the node-addons condition",
     "--no-strip-types" Nothing "do not run TypeScript",
-    "--no-use-system-ca" Nothing "ignore NODE_USE_SYSTEM_CA",
     "--no-warnings" Nothing "silence all warnings",
+    "--openssl-config" Value "OpenSSL's configuration file, in place of OPENSSL_CONF",
+    "--openssl-legacy-provider" Nothing "allow OpenSSL's old algorithms, such as MD4 and RC4",
+    "--openssl-shared-config" Nothing "read the section openssl_conf in place of nodejs_conf",
     "--pending-deprecation" Nothing "warn of pending deprecations too",
     "--permission" Nothing "refuse all that no --allow option grants",
     "--permission-audit" Nothing "publish what --permission would refuse, and allow it",
@@ -237,6 +239,14 @@ pub const COMMAND_LINE_ONLY: &str = "--as-node --check --cluster --cluster-timeo
     --completion-bash --env-file --env-file-if-exists --eval --expose-internals --help \
     --interactive --print --print-binding-types --run --test --v8-options --version";
 
+/// A worker has the main thread's, and cannot be given others.
+pub const PROCESS_WIDE: &str = "--disable-proto --openssl-config --openssl-legacy-provider \
+    --openssl-shared-config --secure-heap --secure-heap-min --title --tls-cipher-list \
+    --use-bundled-ca --use-largepages --use-openssl-ca --v8-pool-size --zero-fill-buffers";
+
+/// These instruct their processes by variables, which an elevated process does not obey.
+pub const SUPERVISORS: [&str; 3] = ["--cluster", "--watch", "--watch-path"];
+
 /// The options of V8 that `NODE_OPTIONS` may hold.
 pub const V8_IN_ENVIRONMENT: &str = "--expose-gc --interpreted-frames-native-stack --jitless \
     --max-heap-size --max-old-space-size --max-semi-space-size --perf-basic-prof \
@@ -268,6 +278,6 @@ pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allo
 
 /// Node's options that start with one of these are refused: to run without them would mislead.
 pub const NOT_BUILT: &str = "--allow-fs-vfs --bench --build-s --enable-fips --experimental- \
-    --force-fips --icu-data-dir --inspect-brk-node --openssl- \
+    --force-fips --icu-data-dir --inspect-brk-node \
     --process-timeout --prof-process --snapshot-blob --test --trace-env-native-stack \
     --trace-promises --trace-tls --vfs-load";

@@ -2,9 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::ffi::CString;
+use std::ffi::{CString, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use engine::{Error, Result, Scope, ToJs, binding};
 use evloop::sys::identity;
@@ -39,6 +39,17 @@ fn until_nul(text: &str) -> &str {
     text.split('\0').next().unwrap_or_default()
 }
 
+/// Whether the process started with more rights than its caller, who chose its variables.
+pub fn is_elevated() -> bool {
+    static AT_LAUNCH: LazyLock<bool> = LazyLock::new(evloop::sys::privilege::is_elevated);
+    *AT_LAUNCH
+}
+
+/// A variable of the process that configures the runtime. An elevated process obeys none.
+pub fn setting(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|_| !is_elevated())
+}
+
 impl Environment {
     pub fn current() -> Self {
         CURRENT.with_borrow(Self::clone)
@@ -55,6 +66,11 @@ impl Environment {
             }
             Self::Private(variables) => lock(variables).get(name).cloned(),
         }
+    }
+
+    /// A variable that configures the runtime. An elevated process obeys none.
+    pub fn setting(&self, name: &str) -> Option<String> {
+        self.get(name).filter(|_| !is_elevated())
     }
 
     /// `None` removes the variable.
@@ -103,6 +119,13 @@ impl Environment {
 /// The variables of a `.env` file.
 pub fn read_file(path: &Path) -> std::io::Result<Vec<(String, String)>> {
     Ok(crate::util::dotenv::parse(&String::from_utf8_lossy(&std::fs::read(path)?)))
+}
+
+/// For a variable that names where code is loaded from or files are written to.
+#[binding]
+fn trusted_variable(scope: &mut Scope, name: String) -> Option<String> {
+    trace(scope, format_args!("get {name:?}"));
+    Environment::current().setting(&name)
 }
 
 #[binding]

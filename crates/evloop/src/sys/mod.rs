@@ -10,6 +10,7 @@ pub mod machine;
 pub mod names;
 pub mod net;
 pub(crate) mod poll;
+pub mod privilege;
 pub mod process;
 pub mod readiness;
 pub mod sampler;

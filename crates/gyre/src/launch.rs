@@ -1,0 +1,92 @@
+//! What is decided once, before any of the program runs.
+
+use std::io::ErrorKind;
+
+use bindings::options::{Options, Variables};
+use bindings::process::environment::{self, Environment, is_elevated, setting};
+
+/// What a supervisor tells the processes that it starts.
+const INSTRUCTIONS: [&str; 3] = ["GYRE_CLUSTER_SIZE", "GYRE_CLUSTER_TIMEOUT", "GYRE_WATCH_FD"];
+
+/// Reads the options, and applies those that concern the whole process.
+pub fn configure(words: &[String]) -> Result<Options, String> {
+    if is_elevated() {
+        for name in INSTRUCTIONS {
+            Environment::Process.set(name, None);
+        }
+    }
+    // An env file does not choose these.
+    let extra_authorities = setting("NODE_EXTRA_CA_CERTS");
+    let mut variables = Variables::of(&Environment::Process);
+
+    let mut options = Options::parse(words, &variables)?;
+    // These leave the files to each run, which would otherwise inherit their old values.
+    let restarts = ["--cluster", "--watch", "--watch-path"].iter().any(|it| options.has(it));
+    if !restarts && (options.has("--env-file") || options.has("--env-file-if-exists")) {
+        let found = read_env_files(&options)?;
+        if let Some((_, value)) = found.iter().rfind(|(name, _)| name == "NODE_OPTIONS")
+            && setting("NODE_OPTIONS").is_none()
+        {
+            variables.node_options.clone_from(value);
+            options = Options::parse(words, &variables)?;
+        }
+        Environment::Process.fill_in(found);
+    }
+
+    gyre_tls_bindings::locate_authorities(extra_authorities);
+    bindings::locate_bytecode_cache();
+    gyre_crypto::set_up_secure_heap(
+        options.value("--secure-heap"),
+        options.value("--secure-heap-min"),
+    )?;
+
+    let mut flags = options.v8_flags.clone();
+    if options.has("--v8-options") {
+        flags.push("--help".into());
+    }
+    if options.has("--disallow-code-generation-from-strings") {
+        flags.push("--disallow-code-generation-from-strings".into());
+    }
+    if let Some(share) = options.value("--max-old-space-size-percentage") {
+        flags.push(format!("--max-old-space-size={}", megabytes_in(share)?));
+    }
+    match engine::set_flags(&flags).first() {
+        Some(unknown) => Err(format!("bad option: {unknown}")),
+        None => Ok(options),
+    }
+}
+
+/// A percentage of the memory that the process may use.
+fn megabytes_in(share: &str) -> Result<u64, String> {
+    let percent = share.parse::<f64>().ok().filter(|&it| it > 0.0 && it <= 100.0);
+    let percent = percent.ok_or_else(|| {
+        format!(
+            "--max-old-space-size-percentage must be greater than 0 and up to 100. Got: {share}"
+        )
+    })?;
+    let megabytes = (bindings::runtime::usable_memory() >> 20) as f64;
+    // V8 takes zero for no limit.
+    Ok(((megabytes * percent / 100.0) as u64).max(1))
+}
+
+fn read_env_files(options: &Options) -> Result<Vec<(String, String)>, String> {
+    let mut files = Vec::new();
+    for (option, is_required) in [("--env-file", true), ("--env-file-if-exists", false)] {
+        files.extend(options.list(option).iter().map(|file| (file, is_required)));
+    }
+    // Later files override earlier ones, whichever option names them.
+    files.sort_by_key(|(file, _)| options.exec_argv.iter().rposition(|word| word.ends_with(*file)));
+
+    let mut variables = Vec::new();
+    for (file, is_required) in files {
+        match environment::read_file(file.as_ref()) {
+            Ok(found) => variables.extend(found),
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(format!("{file}: {error}"));
+            }
+            Err(_) if is_required => return Err(format!("{file}: not found")),
+            Err(_) => eprintln!("{file} not found. Continuing without it."),
+        }
+    }
+    Ok(variables)
+}
