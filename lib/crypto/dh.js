@@ -6,6 +6,7 @@ const native = require('native:crypto');
 const { encodingId } = require('../buffer/encodings');
 const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const { checkInt32, checkString } = require('../errors/check');
+const { codedError } = require('../errors/define');
 const {
   BINARY_TYPES,
   copyOf,
@@ -20,11 +21,13 @@ const { ERR_CRYPTO_INVALID_STATE, ERR_OSSL_DH_BAD_GENERATOR } = require('./error
 const kNumbers = Symbol('numbers');
 const SOURCE_TYPES = ['number', 'string', ...BINARY_TYPES];
 
-/** @type {(value: any, name: string, encoding: any) => Uint8Array} Without leading zeros. */
-function toNumber(value, name, encoding) {
-  const bytes = toBytes(value, name, encoding);
-  const start = bytes.findIndex((byte) => byte !== 0);
-  return copyOf(bytes.subarray(start < 0 ? bytes.length : start));
+/** @type {(bytes: Uint8Array, role: string) => Uint8Array} Without leading zeros. */
+function toNumber(bytes, role) {
+  try {
+    return native.trimNumber(bytes);
+  } catch {
+    throw codedError('ERR_INVALID_ARG_VALUE', TypeError, `Invalid ${role}`);
+  }
 }
 
 /** @type {(generator: any, encoding: any) => Uint8Array} */
@@ -35,7 +38,7 @@ function toGenerator(generator, encoding) {
   const bytes =
     typeof generator === 'number'
       ? fromInteger(Math.max(generator, 0))
-      : toNumber(generator, 'generator', encoding);
+      : native.trimNumber(toBytes(generator, 'generator', encoding));
   if (toBigInt(bytes) < 2n) throw ERR_OSSL_DH_BAD_GENERATOR();
   return bytes;
 }
@@ -72,7 +75,7 @@ function DiffieHellman(sizeOrKey, keyEncoding, generator, generatorEncoding) {
   const base = toGenerator(generator || 2, generatorEncoding);
   const prime = isSize
     ? native.dhGeneratePrime(Math.max(sizeOrKey, 0), Number(toBigInt(base)))
-    : toNumber(sizeOrKey, 'sizeOrKey', keyEncoding);
+    : toNumber(toBytes(sizeOrKey, 'sizeOrKey', keyEncoding), 'prime');
   setGroup(this, prime, base);
 }
 
@@ -135,12 +138,14 @@ const shared = {
 /** @type {typeof shared} */
 const setters = {
   setPublicKey(key, encoding) {
-    this[kNumbers].public = copyOf(toBytes(key, 'key', encoding));
+    const bytes = toBytes(key, 'key', encoding);
+    toNumber(bytes, 'public key');
+    this[kNumbers].public = copyOf(bytes);
     return this;
   },
 
   setPrivateKey(key, encoding) {
-    this[kNumbers].private = toNumber(key, 'key', encoding);
+    this[kNumbers].private = toNumber(toBytes(key, 'key', encoding), 'private key');
     return this;
   },
 };

@@ -12,6 +12,7 @@ use openssl::md_ctx::MdCtx;
 use openssl::pkey::Private;
 use openssl::pkey_ctx::PkeyCtx;
 
+use crate::edwards::has_small_order;
 use crate::failure::{Result, check, length_of};
 use crate::ffi;
 use crate::job::{Input, Started, clear_errors, run};
@@ -90,6 +91,7 @@ fn sign_or_verify<'s>(
 ) -> Started<'s> {
     let begin =
         if signature.is_some() { ffi::EVP_DigestVerifyInit_ex } else { ffi::EVP_DigestSignInit_ex };
+    let is_worthless = signature.as_ref().is_some_and(|signature| has_small_order(&key, signature));
     let prepare = move || -> Result<MdCtx> {
         let (context, mut inner) = (MdCtx::new()?, null_mut());
         let (digest, key) = (ffi::optional(digest.as_deref()), key.as_ptr());
@@ -102,7 +104,7 @@ fn sign_or_verify<'s>(
     };
     match signature {
         Some(signature) => run(scope, request, move || {
-            Ok(prepare()?.digest_verify(&message, &signature).unwrap_or(false))
+            Ok(prepare()?.digest_verify(&message, &signature).unwrap_or(false) && !is_worthless)
         }),
         None => run(scope, request, move || {
             let mut signature = Vec::new();

@@ -9,7 +9,7 @@ use openssl::nid::Nid;
 
 use crate::failure::Result;
 use crate::ffi;
-use crate::job::Input;
+use crate::numbers::Number;
 
 /// The number, the name and any NIST name of each.
 #[binding]
@@ -29,10 +29,10 @@ fn list_curves() -> Vec<(i32, Option<&'static str>, Option<String>)> {
 
 /// `form` is a `POINT_CONVERSION_*` constant. `None` if the point is not on the curve.
 #[binding]
-fn convert_point(curve: i32, point: Input, form: i32) -> Result<Option<Bytes>> {
+fn convert_point(curve: i32, point: &[u8], form: i32) -> Result<Option<Bytes>> {
     let (group, mut context) =
         (EcGroup::from_curve_name(Nid::from_raw(curve))?, BigNumContext::new()?);
-    let Ok(point) = EcPoint::from_bytes(&group, &point, &mut context) else { return Ok(None) };
+    let Ok(point) = EcPoint::from_bytes(&group, point, &mut context) else { return Ok(None) };
     let form = match form {
         2 => PointConversionForm::COMPRESSED,
         6 => PointConversionForm::HYBRID,
@@ -43,10 +43,10 @@ fn convert_point(curve: i32, point: Input, form: i32) -> Result<Option<Bytes>> {
 
 /// Uncompressed.
 #[binding]
-fn public_point(curve: i32, private: Input) -> Result<Bytes> {
+fn public_point(curve: i32, private: Number) -> Result<Bytes> {
     let (group, mut context) =
         (EcGroup::from_curve_name(Nid::from_raw(curve))?, BigNumContext::new()?);
-    let (mut private, mut order) = (BigNum::from_slice(&private)?, BigNum::new()?);
+    let (mut private, mut order) = (private.0, BigNum::new()?);
     group.order(&mut order, &mut context)?;
     if private.num_bits() == 0 || private >= order {
         let message = "Private key is not valid for specified curve.";

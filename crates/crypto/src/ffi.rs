@@ -16,6 +16,8 @@ pub struct BuiltinCurve {
 
 pub enum Spki {}
 
+type AskKey = unsafe extern "C" fn(*mut EVP_PKEY_CTX) -> c_int;
+type AskNumber = unsafe extern "C" fn(c_int, c_int, *mut BN_GENCB) -> c_int;
 type Visit = unsafe extern "C" fn(*const c_void, *mut c_void);
 type VisitName = unsafe extern "C" fn(*const c_char, *mut c_void);
 type VisitAlias = unsafe extern "C" fn(*const c_void, *const c_char, *const c_char, *mut c_void);
@@ -37,6 +39,15 @@ macro_rules! signature_inits {
 
 unsafe extern "C" {
     signature_inits!(EVP_DigestSignInit_ex, EVP_DigestVerifyInit_ex);
+    pub fn BN_GENCB_free(callback: *mut BN_GENCB);
+    pub fn BN_GENCB_get_arg(callback: *mut BN_GENCB) -> *mut c_void;
+    pub fn BN_GENCB_new() -> *mut BN_GENCB;
+    pub fn BN_GENCB_set(callback: *mut BN_GENCB, ask: AskNumber, argument: *mut c_void);
+    pub fn CONF_modules_load_file(
+        file: *const c_char,
+        section: *const c_char,
+        flags: c_ulong,
+    ) -> c_int;
     pub fn CRYPTO_secure_malloc_init(size: usize, smallest: usize) -> c_int;
     pub fn CRYPTO_secure_malloc_initialized() -> c_int;
     pub fn CRYPTO_secure_used() -> usize;
@@ -58,6 +69,9 @@ unsafe extern "C" {
     pub fn EVP_MD_do_all_provided(library: *mut OSSL_LIB_CTX, visit: Visit, names: *mut c_void);
     pub fn EVP_MD_get_flags(md: *const EVP_MD) -> u64;
     pub fn EVP_MD_names_do_all(md: *const c_void, visit: VisitName, names: *mut c_void) -> c_int;
+    pub fn EVP_PKEY_CTX_get_app_data(context: *mut EVP_PKEY_CTX) -> *mut c_void;
+    pub fn EVP_PKEY_CTX_set_app_data(context: *mut EVP_PKEY_CTX, data: *mut c_void);
+    pub fn EVP_PKEY_CTX_set_cb(context: *mut EVP_PKEY_CTX, ask: AskKey);
     pub fn EVP_PKEY_get0_type_name(key: *const EVP_PKEY) -> *const c_char;
     pub fn EVP_PKEY_pairwise_check(context: *mut EVP_PKEY_CTX) -> c_int;
     pub fn EVP_PKEY_public_check_quick(context: *mut EVP_PKEY_CTX) -> c_int;
@@ -70,6 +84,7 @@ unsafe extern "C" {
     pub fn NETSCAPE_SPKI_free(spki: *mut Spki);
     pub fn NETSCAPE_SPKI_get_pubkey(spki: *mut Spki) -> *mut EVP_PKEY;
     pub fn NETSCAPE_SPKI_verify(spki: *mut Spki, key: *mut EVP_PKEY) -> c_int;
+    pub fn OPENSSL_init_crypto(options: u64, settings: *const c_void) -> c_int;
     pub fn OSSL_ENCODER_CTX_set_params(
         context: *mut OSSL_ENCODER_CTX,
         params: *const OSSL_PARAM,

@@ -1,9 +1,11 @@
 //! Operations that run at once or on the thread pool, written once for both.
 
+use std::cell::Cell;
 use std::ops::Deref;
 
-use bindings::Callback;
+use bindings::{Callback, unless_panicked};
 use engine::{Error, FromJs, Scope, ToJs, Value};
+use evloop::JobKind;
 
 use crate::failure::Result;
 
@@ -12,6 +14,15 @@ pub type Started<'s> = engine::Result<Value<'s>>;
 
 /// Up to this size, a pass over the bytes is less work than a trip to the thread pool.
 const INLINE_SIZE: usize = 16 * 1024;
+/// What one turn of the loop may spend on such jobs, in bytes. The rest go to the pool.
+const INLINE_BUDGET: usize = 64 * 1024;
+/// What a job costs besides its bytes.
+const JOB_COST: usize = 512;
+
+thread_local! {
+    /// The cost of the jobs that ran on the loop's thread, and have yet to call back.
+    static INLINE_COST: Cell<usize> = const { Cell::new(0) };
+}
 
 /// Without a request, returns the result of `work`. With one, completes that later.
 pub fn run<'s, T: for<'t> ToJs<'t> + Send + 'static>(
@@ -35,10 +46,17 @@ pub fn run_over<'s, T: for<'t> ToJs<'t> + Send + 'static>(
         work()
     };
     let Some(request) = request else { return work().to_js(scope) };
-    if size <= INLINE_SIZE {
-        bindings::event_loop().defer_to_poll(move || request.complete(work()));
+    if size <= INLINE_SIZE && INLINE_COST.get() < INLINE_BUDGET {
+        let result = work();
+        INLINE_COST.set(INLINE_COST.get() + size + JOB_COST);
+        bindings::event_loop().defer_to_poll(move || {
+            INLINE_COST.set(INLINE_COST.get() - size - JOB_COST);
+            request.complete(result);
+        });
     } else {
-        bindings::event_loop().spawn_blocking(work, move |result| request.complete(result));
+        bindings::event_loop().spawn(JobKind::Plain, work, move |outcome| {
+            request.complete(unless_panicked(outcome).unwrap_or_else(|error| Err(error.into())));
+        });
     }
     ().to_js(scope)
 }

@@ -13,7 +13,8 @@ use openssl::pkey_ctx::PkeyCtx;
 use crate::failure::{Result, check, non_null};
 use crate::ffi;
 use crate::job::{Input, Started, clear_errors, run};
-use crate::params::Params;
+use crate::params::{KeyParts, Params};
+use crate::search::Search;
 
 /// Selections of a key's parts, each with the domain parameters.
 pub const DOMAIN: i32 = 0x84;
@@ -82,7 +83,8 @@ pub unsafe fn configure(context: *mut ffi::EVP_PKEY_CTX, params: &Params) -> Res
 
 /// Takes whichever parts there are: domain parameters, a public key, a private key.
 #[binding]
-fn key_from_parts(algorithm: CString, parts: Params) -> Result<Pkey> {
+fn key_from_parts(algorithm: CString, parts: KeyParts) -> Result<Pkey> {
+    let KeyParts(parts) = parts;
     clear_errors();
     let (context, mut key) = (context_for(&algorithm)?, null_mut());
     // SAFETY: the context is live, and the key that it makes is ours.
@@ -93,11 +95,13 @@ fn key_from_parts(algorithm: CString, parts: Params) -> Result<Pkey> {
     }
 }
 
-fn generate(mut context: PkeyCtx<Private>, params: &Params) -> Result<Pkey> {
-    context.keygen_init()?;
-    // SAFETY: the context is live.
-    unsafe { configure(context.as_ptr(), params) }?;
-    Ok(Pkey(context.keygen()?))
+fn generate(context: PkeyCtx<Private>, params: &Params, search: &Search) -> Result<Pkey> {
+    search.with_context(context, |context| {
+        context.keygen_init()?;
+        // SAFETY: the context is live.
+        unsafe { configure(context.as_ptr(), params) }?;
+        Ok(Pkey(context.keygen()?))
+    })
 }
 
 #[binding]
@@ -107,7 +111,8 @@ fn generate_key<'s>(
     params: Params,
     request: Option<Callback>,
 ) -> Started<'s> {
-    run(scope, request, move || generate(context_for(&algorithm)?, &params))
+    let search = Search::new();
+    run(scope, request, move || generate(context_for(&algorithm)?, &params, &search))
 }
 
 /// For DSA and DH, whose keys belong to a domain. Without one, `params` describe a new one.
@@ -119,15 +124,18 @@ fn generate_key_in_domain<'s>(
     domain: Option<Pkey>,
     request: Option<Callback>,
 ) -> Started<'s> {
-    let new_domain = move || -> Result<Pkey> {
-        let mut context = context_for(&algorithm)?;
-        context.paramgen_init()?;
-        // SAFETY: the context is live.
-        unsafe { configure(context.as_ptr(), &params) }?;
-        Ok(context.paramgen()?.into())
-    };
+    let search = Search::new();
     run(scope, request, move || {
-        generate(domain.map_or_else(new_domain, Ok)?.context()?, &Params::default())
+        let domain = match domain {
+            Some(domain) => domain,
+            None => search.with_context(context_for(&algorithm)?, |context| -> Result<Pkey> {
+                context.paramgen_init()?;
+                // SAFETY: the context is live.
+                unsafe { configure(context.as_ptr(), &params) }?;
+                Ok(context.paramgen()?.into())
+            })?,
+        };
+        generate(domain.context()?, &Params::default(), &search)
     })
 }
 
@@ -159,14 +167,14 @@ fn is_key_sound(key: Pkey, as_pair: bool) -> Result<bool> {
 
 /// A part that is a number, big-endian, in at least `size` bytes.
 #[binding]
-fn key_number(key: Pkey, name: CString, size: Option<i32>) -> Option<Bytes> {
+fn key_number(key: Pkey, name: CString, size: Option<u16>) -> Option<Bytes> {
     let mut number = null_mut();
     // SAFETY: the key is live, and the number that it gives is ours.
     let mut number = unsafe {
         check(ffi::EVP_PKEY_get_bn_param(key.as_ptr(), name.as_ptr(), &mut number)).ok()?;
         BigNum::from_ptr(number)
     };
-    let bytes = number.to_vec_padded(size.unwrap_or(1).max(number.num_bytes()));
+    let bytes = number.to_vec_padded(size.map_or(1, i32::from).max(number.num_bytes()));
     number.clear();
     bytes.ok().map(Bytes)
 }

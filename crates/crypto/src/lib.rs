@@ -1,13 +1,15 @@
-//! `native:crypto`. OpenSSL sets itself up on the first call that needs it.
+//! `native:crypto`. OpenSSL sets its providers up on the first call that needs them.
 
 mod algorithm;
 mod asymmetric;
 mod cipher;
 mod cipher_table;
+mod configuration;
 mod curve;
 mod der;
 mod derive;
 mod digest;
+mod edwards;
 mod failure;
 mod ffi;
 mod hash;
@@ -19,13 +21,16 @@ mod mac;
 mod names;
 mod numbers;
 mod params;
+mod primes;
 mod random;
+mod search;
 mod secure_heap;
 mod x509;
 mod x509_parts;
 
 use engine::binding;
 
+pub use configuration::configure_library;
 pub use failure::{Failure, failure};
 pub use secure_heap::set_up_secure_heap;
 

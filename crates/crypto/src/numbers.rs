@@ -1,60 +1,34 @@
-//! Primes, and Diffie-Hellman over bare numbers. Every number is big-endian bytes.
+//! Diffie-Hellman over bare numbers. Every number is big-endian bytes.
 
-use bindings::Callback;
-use engine::{Bytes, Error, Scope, binding};
+use engine::{Bytes, Error, FromJs, Scope, Value, binding};
 use foreign_types::ForeignType;
-use openssl::bn::{BigNum, BigNumContext};
+use openssl::bn::BigNum;
 use openssl::dh::Dh;
 use openssl::pkey::Params;
 
-use crate::failure::{Result, check};
+use crate::failure::{Result, check, length_of, non_null};
 use crate::ffi;
-use crate::job::{Input, Started, clear_errors, run};
+use crate::job::clear_errors;
+use crate::search::Search;
 
-fn number(bytes: &Input) -> Result<BigNum> {
-    clear_errors();
-    Ok(BigNum::from_slice(bytes)?)
-}
+/// An argument that is read where it lies, so that one too large for OpenSSL is never copied.
+pub struct Number(pub BigNum);
 
-#[binding]
-fn generate_prime<'s>(
-    scope: &mut Scope<'s, '_>,
-    bits: i32,
-    is_safe: bool,
-    modulus: Option<Input>,
-    remainder: Option<Input>,
-    request: Option<Callback>,
-) -> Started<'s> {
-    let modulus = modulus.as_ref().map(number).transpose()?;
-    let remainder = remainder.as_ref().map(number).transpose()?;
-    // OpenSSL would search for ever.
-    if let Some(modulus) = &modulus {
-        if modulus.num_bits() > bits {
-            return Err(Error::range_error("ERR_OUT_OF_RANGE", "invalid options.add"));
-        }
-        if remainder.as_ref().is_some_and(|remainder| remainder >= modulus) {
-            return Err(Error::range_error("ERR_OUT_OF_RANGE", "invalid options.rem"));
-        }
+impl<'s> FromJs<'s> for Number {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> engine::Result<Self> {
+        let bytes: &[u8] = FromJs::from_js(scope, value)?;
+        length_of(bytes)?;
+        clear_errors();
+        BigNum::from_slice(bytes).map(Self).map_err(crate::failure)
     }
-    run(scope, request, move || {
-        let mut prime = BigNum::new()?;
-        prime.generate_prime(bits, is_safe, modulus.as_deref(), remainder.as_deref())?;
-        Ok(Bytes(prime.to_vec()))
-    })
 }
 
+/// A copy without leading zeros.
 #[binding]
-fn check_prime<'s>(
-    scope: &mut Scope<'s, '_>,
-    candidate: Input,
-    rounds: i32,
-    request: Option<Callback>,
-) -> Started<'s> {
-    let candidate = number(&candidate)?;
-    run(scope, request, move || {
-        let mut context = BigNumContext::new()?;
-        Ok(candidate.is_prime_fasttest(rounds, &mut context, true)?)
-    })
+fn trim_number(mut number: Number) -> Bytes {
+    let bytes = number.0.to_vec();
+    number.0.clear();
+    Bytes(bytes)
 }
 
 /// Of RFC 2409 and RFC 3526. Each has the generator 2.
@@ -74,20 +48,26 @@ fn group_prime(name: &str) -> Result<Bytes> {
     Ok(Bytes(prime?.to_vec()))
 }
 
-fn group(prime: &Input, generator: &Input) -> Result<Dh<Params>> {
-    Ok(Dh::from_pqg(number(prime)?, None, number(generator)?)?)
+fn group(prime: Number, generator: Number) -> Result<Dh<Params>> {
+    Ok(Dh::from_pqg(prime.0, None, generator.0)?)
 }
 
 #[binding]
-fn dh_generate_prime(bits: u32, generator: u32) -> Result<Bytes> {
+fn dh_generate_prime(bits: i32, generator: i32) -> Result<Bytes> {
     clear_errors();
-    Ok(Bytes(Dh::generate_params(bits, generator)?.prime_p().to_vec()))
+    // SAFETY: the new group is ours.
+    let group = unsafe { Dh::<Params>::from_ptr(non_null(ffi::DH_new())?) };
+    // SAFETY: the group and the callback are live.
+    check(Search::new().with_callback(|callback| unsafe {
+        ffi::DH_generate_parameters_ex(group.as_ptr(), bits, generator, callback)
+    })?)?;
+    Ok(Bytes(group.prime_p().to_vec()))
 }
 
 /// The `DH_CHECK_*` flags.
 #[binding]
-fn dh_faults(prime: Input, generator: Input) -> Result<i32> {
-    let (group, mut faults) = (group(&prime, &generator)?, 0);
+fn dh_faults(prime: Number, generator: Number) -> Result<i32> {
+    let (group, mut faults) = (group(prime, generator)?, 0);
     // SAFETY: the group is live.
     check(unsafe { ffi::DH_check(group.as_ptr(), &mut faults) })?;
     Ok(faults)
@@ -95,10 +75,14 @@ fn dh_faults(prime: Input, generator: Input) -> Result<i32> {
 
 /// The private key, which is made unless it is given, and the public key.
 #[binding]
-fn dh_generate_keys(prime: Input, generator: Input, own: Option<Input>) -> Result<(Bytes, Bytes)> {
-    let group = group(&prime, &generator)?;
+fn dh_generate_keys(
+    prime: Number,
+    generator: Number,
+    own: Option<Number>,
+) -> Result<(Bytes, Bytes)> {
+    let group = group(prime, generator)?;
     let pair = match own {
-        Some(own) => group.set_private_key(number(&own)?)?,
+        Some(own) => group.set_private_key(own.0)?,
         None => group.generate_key()?,
     };
     let public = pair.public_key().to_vec_padded(pair.prime_p().num_bytes())?;
@@ -106,10 +90,10 @@ fn dh_generate_keys(prime: Input, generator: Input, own: Option<Input>) -> Resul
 }
 
 #[binding]
-fn dh_secret(prime: Input, generator: Input, own: Input, peer: Input) -> Result<Bytes> {
-    let (peer, mut faults) = (number(&peer)?, 0);
+fn dh_secret(prime: Number, generator: Number, own: Number, peer: Number) -> Result<Bytes> {
+    let (peer, mut faults) = (peer.0, 0);
     // The own public key plays no part.
-    let pair = group(&prime, &generator)?.set_key(BigNum::new()?, number(&own)?)?;
+    let pair = group(prime, generator)?.set_key(BigNum::new()?, own.0)?;
     // SAFETY: both are live.
     check(unsafe { ffi::DH_check_pub_key(pair.as_ptr(), peer.as_ptr(), &mut faults) })?;
     let out_of_range = |message| Error::range_error("ERR_CRYPTO_INVALID_KEYLEN", message);

@@ -7,6 +7,7 @@ use engine::{Error, FromJs, Result, Scope, Value};
 use openssl_sys::OSSL_PARAM;
 
 use crate::job::Input;
+use crate::numbers::Number;
 
 enum Param {
     Integer(i64),
@@ -21,8 +22,22 @@ enum Param {
 #[derive(Default)]
 pub struct Params(Vec<(CString, Param)>);
 
-impl<'s> FromJs<'s> for Param {
-    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+/// As [`Params`]. A part that no key could have is refused before it is copied.
+pub struct KeyParts(pub Params);
+
+/// No number of OpenSSL's is longer.
+const LONGEST_PART: usize = 64 << 20;
+
+fn copy<'s>(scope: &mut Scope<'s, '_>, bytes: Value<'s>, longest: usize) -> Result<Input> {
+    if <&[u8]>::from_js(scope, bytes)?.len() > longest {
+        // OpenSSL gives the error, unless most of it is leading zeros.
+        Number::from_js(scope, bytes)?;
+    }
+    Input::from_js(scope, bytes)
+}
+
+impl Param {
+    fn read<'s>(scope: &mut Scope<'s, '_>, value: Value<'s>, longest: usize) -> Result<Self> {
         Ok(if value.is_number() {
             Self::Integer(FromJs::from_js(scope, value)?)
         } else if value.is_string() {
@@ -35,20 +50,32 @@ impl<'s> FromJs<'s> for Param {
                     Encoding::Base64Url.encode(scope, text, &mut number.0);
                     number
                 }
-                Err(_) => Input::from_js(scope, bytes)?,
+                Err(_) => copy(scope, bytes, longest)?,
             };
             if cfg!(target_endian = "little") {
                 number.0.reverse();
             }
             Self::Unsigned(number)
         } else {
-            Self::Octets(FromJs::from_js(scope, value)?)
+            Self::Octets(copy(scope, value, longest)?)
         })
     }
 }
 
 impl<'s> FromJs<'s> for Params {
     fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        Self::read(scope, value, usize::MAX)
+    }
+}
+
+impl<'s> FromJs<'s> for KeyParts {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        Params::read(scope, value, LONGEST_PART).map(Self)
+    }
+}
+
+impl Params {
+    fn read<'s>(scope: &mut Scope<'s, '_>, value: Value<'s>, longest: usize) -> Result<Self> {
         let mut params = Self::default();
         let Ok(object) = value.try_cast::<v8::Object>() else { return Ok(params) };
         let names =
@@ -57,14 +84,12 @@ impl<'s> FromJs<'s> for Params {
             let name = names.get_index(scope, index).ok_or(Error::Thrown)?;
             let value = object.get(scope, name).ok_or(Error::Thrown)?;
             if !value.is_undefined() {
-                params.0.push((FromJs::from_js(scope, name)?, FromJs::from_js(scope, value)?));
+                params.0.push((FromJs::from_js(scope, name)?, Param::read(scope, value, longest)?));
             }
         }
         Ok(params)
     }
-}
 
-impl Params {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

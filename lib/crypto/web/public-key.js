@@ -58,10 +58,9 @@ function registerRsa(name, accepts, jwkName, rest) {
     }),
     jwkNames: (algorithm) => [hashOf(algorithm).jwkSuffix && jwkName(hashOf(algorithm).jwkSuffix)],
     keyOptions({ modulusLength, publicExponent }) {
-      const exponent = toBigInt(publicExponent);
-      if (exponent >= 2 ** 32)
+      if (publicExponent.subarray(0, -4).some(Boolean))
         throw operationError('The publicExponent must be equivalent to an unsigned 32-bit value');
-      return { modulusLength, publicExponent: Number(exponent) };
+      return { modulusLength, publicExponent: Number(toBigInt(publicExponent.subarray(-4))) };
     },
     ...rest,
   });
