@@ -96,22 +96,19 @@ test('the loop runs though no descriptor was left when it first needed one', () 
 
 const isOpen = (fd) => fs.existsSync(`/proc/self/fd/${fd}`);
 
-test(
-  'a FileHandle in a message that nobody reads is closed with it',
-  differsFromNode('Node leaks it'),
-  async () => {
-    for (const receiverClosesFirst of [false, true]) {
-      const file = await fs.promises.open(__filename);
-      const { fd } = file;
-      const { port1, port2 } = new MessageChannel();
-      if (receiverClosesFirst) port2.close();
-      port1.postMessage(file, [file]);
-      assert.equal(isOpen(fd), !receiverClosesFirst);
-      port2.close();
-      assert.equal(isOpen(fd), false);
-    }
-  },
-);
+test('a FileHandle in a message that nobody reads is closed with it', async () => {
+  for (const receiverClosesFirst of [false, true]) {
+    const file = await fs.promises.open(__filename);
+    const { fd } = file;
+    const { port1, port2 } = new MessageChannel();
+    const close = () => new Promise((resolve) => port2.close(resolve));
+    if (receiverClosesFirst) await close();
+    port1.postMessage(file, [file]);
+    assert.equal(isOpen(fd), !receiverClosesFirst);
+    if (!receiverClosesFirst) await close();
+    assert.equal(isOpen(fd), false);
+  }
+});
 
 test(
   'a FileHandle that is transferred but not in the message is closed',
