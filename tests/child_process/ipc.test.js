@@ -129,7 +129,7 @@ test('replies to a burst all arrive, in order, whatever the child does next', as
 test('a reply has been written when `send` returns', async (t) => {
   const child = evaluate(`process.on('message', (n) => {
     process.send(n);
-    require('fs').writeSync(process.channel.fd, '"after"\\\\n');
+    require('fs').writeSync(process.channel.fd, '"after"\\n');
   })`);
   t.after(() => child.kill());
   for (let n = 0; n < 3; n++) child.send(n);
