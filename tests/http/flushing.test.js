@@ -73,6 +73,13 @@ for (const [side, open] of Object.entries(SIDES)) {
     assert.strictEqual(bodyAt(peer), '1\r\na\r\n1\r\nb\r\n');
   });
 
+  test(`the bytes of a file's name are not encoded again (${side})`, async (t) => {
+    const { message, peer } = await open(t);
+    const value = 'attachment; filename="é"';
+    message.setHeader('Content-Disposition', Buffer.from(value).toString('latin1')).end('x');
+    assert.ok(readNow(peer).includes(value));
+  });
+
   const ENCODINGS = [
     ['c3a9', 'text', (message) => message.end('x')],
     ['c3a9', 'nothing', (message) => message.flushHeaders()],

@@ -2,6 +2,7 @@
 
 // Writes out a head, and with that settles how the body is framed and whether the connection lasts.
 
+const { Buffer } = require('../../buffer');
 const { ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { unrefTimeout } = require('../../timers/internal');
 const { ERR_HTTP_TRAILER_INVALID } = require('../errors');
@@ -211,4 +212,14 @@ function composeHead(output, startLine, given) {
   if (head.roles & EXPECT) output.sendHead();
 }
 
-module.exports = { KEEP_ALIVE_LINE, composeHead, forEachGiven, keepAliveLines, linesOf };
+/**
+ * A head's UTF-8, with one character for each byte. Programs give a file's name as bytes already.
+ * @param {string} head
+ */
+function inUtf8(head) {
+  return head.replace(/^(?!content-disposition:).+/gim, (line) =>
+    Buffer.from(line).toString('latin1'),
+  );
+}
+
+module.exports = { KEEP_ALIVE_LINE, composeHead, forEachGiven, inUtf8, keepAliveLines, linesOf };

@@ -10,7 +10,7 @@ const { nextTick } = require('../../process/ticks');
 const { ERR_STREAM_DESTROYED } = require('../../stream/errors');
 const { getDefaultHighWaterMark } = require('../../stream/side');
 const { ERR_HTTP_CONTENT_LENGTH_MISMATCH } = require('../errors');
-const { KEEP_ALIVE_LINE } = require('./head');
+const { KEEP_ALIVE_LINE, inUtf8 } = require('./head');
 const { MAX_GATHERED, isClear, isPlain, sendFramed, sendPieces, streamKeyOf } = require('./wire');
 
 /** @import { FieldList } from './field-list' */
@@ -94,7 +94,7 @@ class Output {
     if (this.headSent) return '';
     this.headSent = true;
     const head = this.message._header ?? '';
-    return this.asciiHead || !isUtf8 ? head : Buffer.from(head).toString('latin1');
+    return this.asciiHead || !isUtf8 ? head : inUtf8(head);
   }
 
   sendHead() {
