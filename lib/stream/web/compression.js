@@ -3,6 +3,8 @@
 // CompressionStream and DecompressionStream, which drive a codec with no Node stream in between.
 
 const { isArrayBuffer } = require('native:util');
+const { getContext } = require('../../async_hooks/scope');
+const { within } = require('../../async_hooks/within');
 const { bytesOf } = require('../../buffer/views');
 const { ERR_INVALID_ARG_TYPE } = require('../../errors');
 const { codedError } = require('../../errors/define');
@@ -56,6 +58,8 @@ class Converter {
   bytesWritten = 0;
   #settings;
   #handle;
+  /** Output comes in the async context that made the stream. */
+  #context = getContext();
   /** A write is converted, and is not reported until the reader has caught up. */
   #owesReceipt = false;
   #source = new Source(BACKLOG, (/** @type {Uint8Array} */ chunk) => chunk.length).open({
@@ -87,7 +91,8 @@ class Converter {
 
   /** @param {Uint8Array} output */
   push(output) {
-    this.#source.enqueue(new Uint8Array(output.buffer, output.byteOffset, output.length));
+    const chunk = new Uint8Array(output.buffer, output.byteOffset, output.length);
+    within(this.#context, this.#source.enqueue, this.#source, chunk);
     return this.#source.wantsMore;
   }
 

@@ -3,13 +3,15 @@
 // Web streams as Node streams. Every callback is reached through the tick queue, so that what a
 // listener throws is an uncaught exception and never lands in the web stream's machinery.
 
+const { getContext } = require('../../async_hooks/scope');
+const { within } = require('../../async_hooks/within');
 const { AbortError, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../../errors');
 const { checkBoolean, checkObject } = require('../../errors/check');
 const { nextTick } = require('../../process/ticks');
 const { normalizeEncoding } = require('../../buffer/encodings');
 const { ERR_STREAM_PREMATURE_CLOSE } = require('../errors');
 const { after } = require('./promises');
-const { kSink, kSource } = require('./symbols');
+const { kSink, kSource, kStage } = require('./symbols');
 
 /** @import { Sink } from './sink' */
 /** @import { Source } from './source' */
@@ -28,11 +30,16 @@ class Intake {
   /** @type {any} */
   stream;
   #source;
+  #defer;
 
-  /** @param {Source} source */
-  constructor(source) {
+  /**
+   * @param {Source} source
+   * @param {typeof nextTick} defer
+   */
+  constructor(source, defer) {
     source.lock(this);
     this.#source = source;
+    this.#defer = defer;
     this.onStateChange();
   }
 
@@ -48,18 +55,18 @@ class Intake {
 
   /** @param {any} chunk */
   onChunk(chunk) {
-    nextTick(this.#push, chunk);
+    this.#defer(this.#push, chunk);
   }
 
   onEnd() {
-    nextTick(this.#push, null);
+    this.#defer(this.#push, null);
   }
 
   onError() {}
 
   onStateChange() {
     const { state, error } = this.#source;
-    if (state === 'errored') nextTick(() => this.stream.destroy(asFailure(error)));
+    if (state === 'errored') this.#defer(() => this.stream.destroy(asFailure(error)));
   }
 
   /** @param {any} error */
@@ -75,11 +82,16 @@ class Outlet {
   #sink;
   /** @type {Done | undefined} */
   #done;
+  #defer;
 
-  /** @param {Sink} sink */
-  constructor(sink) {
+  /**
+   * @param {Sink} sink
+   * @param {typeof nextTick} defer For what follows from the Sink's end.
+   */
+  constructor(sink, defer) {
     sink.lock(this);
     this.#sink = sink;
+    this.#defer = defer;
     this.onStateChange();
   }
 
@@ -121,7 +133,7 @@ class Outlet {
   onStateChange() {
     const { isSettled, state, error } = this.#sink;
     if (!isSettled) return;
-    nextTick(() => {
+    this.#defer(() => {
       if (state === 'errored') this.stream.destroy(asFailure(error));
       else if (!this.stream.writableEnded) this.stream.destroy(ERR_STREAM_PREMATURE_CLOSE());
     });
@@ -161,8 +173,13 @@ function adapt(Kind, source, sink, options) {
   if (encoding !== undefined && !normalizeEncoding(encoding)) {
     throw ERR_INVALID_ARG_VALUE('options.encoding', encoding);
   }
-  const intake = source && new Intake(source);
-  const outlet = sink && new Outlet(sink);
+  const context = getContext();
+  /** @type {typeof nextTick} */
+  const nextTickHere = (...args) => within(context, nextTick, undefined, ...args);
+  const isStage = options[kStage] === true;
+  const intake = source && new Intake(source, isStage ? nextTickHere : nextTick);
+  const outlet = sink && new Outlet(sink, nextTickHere);
+  const writingContext = () => (isStage ? context : getContext());
   const stream = new Kind({
     allowHalfOpen,
     decodeStrings,
@@ -172,8 +189,8 @@ function adapt(Kind, source, sink, options) {
     signal,
     read: () => intake.read(),
     /** @type {(chunk: any, encoding: string, done: Done) => void} */
-    write: (chunk, _encoding, done) => outlet.write(chunk, done),
-    final: (/** @type {Done} */ done) => outlet.final(done),
+    write: (chunk, _encoding, done) => within(writingContext(), outlet.write, outlet, chunk, done),
+    final: (/** @type {Done} */ done) => within(writingContext(), outlet.final, outlet, done),
     destroy(/** @type {any} */ error, /** @type {Done} */ done) {
       const stopping = [outlet?.stop(error, !intake), intake?.stop(error)];
       after(Promise.allSettled(stopping), () => nextTick(done, error));

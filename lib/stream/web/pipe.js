@@ -2,6 +2,8 @@
 
 // Moves chunks from a Source to a Sink, with no promise for a read, a write or backpressure.
 
+const { getContext, setContext } = require('../../async_hooks/scope');
+const { within } = require('../../async_hooks/within');
 const { ERR_INVALID_ARG_TYPE } = require('../../errors');
 const { stateError } = require('./errors');
 const { dictionary } = require('./idl');
@@ -34,8 +36,12 @@ class Pipe {
   #source;
   #sink;
   #options;
+  /** Steps run in the async context that began the pipe, whoever wakes it. */
+  #context = getContext();
   /** @type {any} A chunk that has been read and is not yet written. */
   #held = NOTHING;
+  /** @type {unknown} A chunk is written in the context in which it was given, as in Node. */
+  #heldContext;
   #reading = false;
   #unsettledWrites = 0;
   /** Whether a step is running or due. */
@@ -118,7 +124,8 @@ class Pipe {
       const cancels = !preventCancel && this.#source.state === 'readable';
       return Promise.all([aborted, cancels ? this.#source.cancel(error) : undefined]);
     };
-    this.#ending ??= { action, failed: true, error };
+    const context = getContext();
+    this.#ending ??= { action: () => within(context, action), failed: true, error };
     this.#schedule();
   }
 
@@ -128,7 +135,9 @@ class Pipe {
     soon(this.#step);
   }
 
-  #step = () => {
+  #step = () => within(this.#context, this.#advance, this);
+
+  #advance() {
     const source = this.#source;
     const sink = this.#sink;
     this.#stepping = true;
@@ -142,14 +151,18 @@ class Pipe {
     this.#stepping = false;
     this.#ending ??= this.#findEnding();
     if (this.#ending !== undefined && this.#unsettledWrites === 0) this.#conclude();
-  };
+  }
 
   #writeHeld() {
     const chunk = this.#held;
+    const context = this.#heldContext;
     this.#held = NOTHING;
+    this.#heldContext = undefined;
     if (this.#sink.holder !== this) return;
     this.#unsettledWrites++;
+    setContext(context);
     this.#sink.write(chunk, this.#sink.sizeOf(chunk), this);
+    setContext(this.#context);
   }
 
   #conclude() {
@@ -181,6 +194,7 @@ class Pipe {
   onChunk(chunk) {
     this.#reading = false;
     this.#held = chunk;
+    this.#heldContext = getContext();
     this.#schedule();
   }
 

@@ -53,6 +53,11 @@ class Lease {
     this.closed.follow(this.source);
   }
 
+  watch() {
+    this.source?.onWatched?.();
+    return this.closed.promise;
+  }
+
   /** @param {any} reason */
   cancel(reason) {
     return this.source?.cancel(reason) ?? detached();
@@ -108,7 +113,7 @@ class ReadableStreamDefaultReader {
   }
 
   get closed() {
-    return this?.[kPlain]?.closed.promise ?? foreign(PLAIN);
+    return this?.[kPlain]?.watch() ?? foreign(PLAIN);
   }
 
   /** @param {any} [reason] */
@@ -173,7 +178,7 @@ class ReadableStreamBYOBReader {
   }
 
   get closed() {
-    return this?.[kByob]?.closed.promise ?? foreign(BYOB);
+    return this?.[kByob]?.watch() ?? foreign(BYOB);
   }
 
   /** @param {any} [reason] */

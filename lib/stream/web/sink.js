@@ -2,6 +2,8 @@
 
 // The state of a WritableStream. The stream, its controller and its writer are views of it.
 
+const { getContext } = require('../../async_hooks/scope');
+const { within } = require('../../async_hooks/within');
 const { Queue } = require('../queue');
 const { stateError } = require('./errors');
 const { measure } = require('./idl');
@@ -38,7 +40,7 @@ class Sink {
   /** Of `{ chunk, size, receipt }`. The first stays while it is being written. */
   #writes = new Queue();
   #queuedSize = 0;
-  #highWaterMark;
+  highWaterMark;
   #size;
   /** @type {any} */
   #owner;
@@ -46,6 +48,8 @@ class Sink {
   #methods;
   /** Whether `start`, `write` or `close` is under way. */
   #busy = true;
+  /** @type {unknown} The async context of the write under way, which what follows it inherits. */
+  #context;
   /** @type {{ done: Deferred, isCause: boolean } | undefined} An abort that waits its turn. */
   #abort;
   /** @type {any} */
@@ -60,7 +64,7 @@ class Sink {
    * @param {Function} [size]
    */
   constructor(highWaterMark, size) {
-    this.#highWaterMark = highWaterMark;
+    this.highWaterMark = highWaterMark;
     this.#size = size;
   }
 
@@ -86,11 +90,11 @@ class Sink {
   }
 
   get isFull() {
-    return this.#queuedSize >= this.#highWaterMark;
+    return this.#queuedSize >= this.highWaterMark;
   }
 
   get desiredSize() {
-    if (this.state === 'writable') return this.#highWaterMark - this.#queuedSize;
+    if (this.state === 'writable') return this.highWaterMark - this.#queuedSize;
     return this.state === 'closed' ? 0 : null;
   }
 
@@ -183,8 +187,9 @@ class Sink {
     if (this.#writes.size > 0) {
       this.#busy = true;
       const { chunk } = this.#writes.first;
+      this.#context = getContext();
       const result = attempt(this.#methods.write, this.#owner, chunk, this.controller);
-      if (result !== UNTRACKED) after(result, this.onWritten, this.onWriteFailed);
+      if (result !== UNTRACKED) this.awaitWrite(result);
     } else if (this.closing !== undefined) {
       this.#busy = true;
       const result = attempt(this.#methods.close, this.#owner);
@@ -196,7 +201,30 @@ class Sink {
     }
   }
 
-  onWritten = () => {
+  /**
+   * @param {any} result What the write under way has returned.
+   * @param {(error: any) => void} [onError] Has to call `onWriteFailed`.
+   */
+  awaitWrite(result, onError = this.#writeFailed) {
+    after(result, this.#written, onError);
+  }
+
+  /** @param {() => void} part Of the write under way. It runs in that write's context. */
+  continueWrite(part) {
+    within(this.#context, part);
+  }
+
+  onWritten() {
+    this.continueWrite(this.#written);
+  }
+
+  /** @param {any} error */
+  onWriteFailed(error) {
+    this.continueWrite(() => this.#writeFailed(error));
+  }
+
+  #written = () => {
+    this.#context = undefined;
     const { size, receipt } = this.#writes.shift();
     this.#queuedSize = Math.max(0, this.#queuedSize - size);
     this.#busy = false;
@@ -205,7 +233,8 @@ class Sink {
     this.#advance();
   };
 
-  onWriteFailed = (/** @type {any} */ error) => {
+  #writeFailed = (/** @type {any} */ error) => {
+    this.#context = undefined;
     this.#writes.shift().receipt.reject(error);
     this.#onRefusal(error);
   };

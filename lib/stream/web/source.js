@@ -36,6 +36,8 @@ class Source {
   reads = new Queue();
   /** @type {any} What `start` and `pull` are given. */
   controller = this;
+  /** @type {(() => void) | undefined} Called when the program waits for the end without reading. */
+  onWatched;
   /** @type {Queue | undefined} Of each queued chunk, unless they all count as one. */
   #sizes;
   #size;
@@ -99,6 +101,7 @@ class Source {
 
   /** Settles when the stream closes or fails, whoever has the lock. */
   get ended() {
+    this.onWatched?.();
     (this.#ended ??= new Status()).follow(this);
     return this.#ended;
   }

@@ -1,9 +1,10 @@
 'use strict';
 
 const { isWebPair, isWebReadable, isWebWritable } = require('../kinds');
+const { kStage } = require('./symbols');
 
 /** Chunks pass through as they are, with no second buffer. */
-const TRANSPARENT = { objectMode: true, highWaterMark: 1, allowHalfOpen: true };
+const TRANSPARENT = { objectMode: true, highWaterMark: 1, allowHalfOpen: true, [kStage]: true };
 
 /** @param {any} stage */
 function isWebStage(stage) {

@@ -4,6 +4,8 @@
 // registered symbols are those that packages such as readable-stream look for.
 
 module.exports = {
+  /** An adapter's option: it serves a pipeline, and works in the async context that built it. */
+  kStage: Symbol('kStage'),
   /** The `Source` of a ReadableStream. */
   kSource: Symbol('kSource'),
   /** The `Sink` of a WritableStream. */

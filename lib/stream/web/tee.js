@@ -36,6 +36,7 @@ class Tee {
         cancel: (/** @type {any} */ reason) => this.#cancel(side, reason),
       }),
     );
+    for (const branch of this.branches) branch.onWatched = trunk.onWatched;
     this.onStateChange();
   }
 

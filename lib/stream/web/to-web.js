@@ -111,7 +111,7 @@ function writableToWeb(stream) {
   stream.on('drain', () => {
     if (!awaitsDrain) return;
     awaitsDrain = false;
-    soon(sink.onWritten);
+    soon(() => sink.onWritten());
   });
   finished(stream, { readable: false }, (/** @type {any} */ failure) => {
     if (closing && !failure) return closing.resolve();

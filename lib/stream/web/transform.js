@@ -75,7 +75,7 @@ class Relay {
     this.backpressure = false;
     if (this.#hasWaitingWrite) {
       this.#hasWaitingWrite = false;
-      soon(this.#resume);
+      this.sink.continueWrite(() => soon(this.#resume));
     }
     return UNTRACKED;
   }
@@ -100,7 +100,7 @@ class Relay {
       transform === undefined
         ? attempt(this.enqueue, this, chunk)
         : attempt(transform, this.#owner, chunk, this.controller);
-    after(result, this.sink.onWritten, this.#onTransformFailed);
+    this.sink.awaitWrite(result, this.#onTransformFailed);
   }
 
   #onTransformFailed = (/** @type {any} */ error) => {
