@@ -4,12 +4,12 @@ const native = require('native:buffer');
 const {
   ERR_INVALID_ARG_TYPE,
   ERR_INVALID_ARG_VALUE,
-  ERR_INVALID_STATE,
   ERR_INVALID_THIS,
   ERR_MISSING_ARGS,
 } = require('../errors');
 const { codedError } = require('../errors/define');
 const { exposeInterface } = require('../encoding/interface');
+const { kStrictState } = require('../util/comparable');
 const { kClone } = require('../worker_threads/cloneable');
 const { UTF8 } = require('./encodings');
 const { fromText } = require('./text');
@@ -99,7 +99,11 @@ function clonePlan(blob, isTransfer, file) {
   if (isTransfer) return undefined;
   const parts = partsOf(blob).map((part) => {
     if (ArrayBuffer.isView(part)) return new Uint8Array(part);
-    throw ERR_INVALID_STATE('File-backed Blobs are not cloneable');
+    throw codedError(
+      'ERR_INVALID_STATE',
+      TypeError,
+      'Invalid state: File-backed Blobs are not cloneable',
+    );
   });
   return { revive: ['buffer/blob', 'revive'], data: { parts, type: blob.type, file } };
 }
@@ -229,6 +233,11 @@ class Blob {
     return clonePlan(this, isTransfer);
   }
 
+  /** @returns {unknown} Not the bytes, as in Node: a file's cannot be read at once. */
+  get [kStrictState]() {
+    return #size in this && [this.#size, this.#type];
+  }
+
   /** @type {(depth: number, options: any) => unknown} */
   [kInspect](depth, options) {
     return depth < 0 ? this : describe('Blob', { size: this.size, type: this.type }, options);
@@ -274,6 +283,10 @@ class File extends Blob {
     return clonePlan(this, isTransfer, { name: this.#name, lastModified: this.#lastModified });
   }
 
+  get [kStrictState]() {
+    return #name in this && [super[kStrictState], this.#name, this.#lastModified];
+  }
+
   /** @type {(depth: number, options: any) => unknown} */
   [kInspect](depth, options) {
     if (depth < 0) return this;
@@ -285,4 +298,7 @@ class File extends Blob {
 exposeInterface(Blob);
 exposeInterface(File);
 
-module.exports = { Blob, File, blobOfPart, isBlob, partsOf, revive };
+/** As it is before any program replaces it. */
+const streamOfBlob = Blob.prototype.stream;
+
+module.exports = { Blob, File, blobOfPart, isBlob, partsOf, revive, streamOfBlob };

@@ -8,6 +8,7 @@ const { UTF8 } = require('../buffer/encodings');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS } = require('../errors');
 const { checkString } = require('../errors/check');
 const { defineErrors } = require('../errors/define');
+const { kStrictState } = require('../util/comparable');
 const { exposeInterface } = require('./interface');
 
 const { ERR_ENCODING_INVALID_ENCODED_DATA, ERR_ENCODING_NOT_SUPPORTED } = defineErrors({
@@ -134,6 +135,10 @@ class TextDecoder {
 
   get ignoreBOM() {
     return TextDecoder.#check(this).#ignoreBOM;
+  }
+
+  get [kStrictState]() {
+    return #encoding in this && [this.#encoding, this.#fatal, this.#ignoreBOM];
   }
 
   /** @type {(depth: number, options: any) => unknown} */

@@ -23,7 +23,8 @@ class EventState {
   stopped = false;
   stoppedAtOnce = false;
   trusted = false;
-  timeStamp = (clock ??= require('../perf_hooks/performance').performance).now();
+  /** Private, so that two events that are alike are deeply equal. */
+  #timeStamp = (clock ??= require('../perf_hooks/performance').performance).now();
 
   /**
    * @param {string} type
@@ -34,6 +35,10 @@ class EventState {
     this.bubbles = !!options?.bubbles;
     this.cancelable = !!options?.cancelable;
     this.composed = !!options?.composed;
+  }
+
+  get timeStamp() {
+    return this.#timeStamp;
   }
 }
 

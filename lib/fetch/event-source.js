@@ -7,13 +7,12 @@ const { DOMException } = require('../errors/dom-exception');
 const { AbortController } = require('../events/abort');
 const { trusted } = require('../events/event');
 const { Event, EventTarget, defineEventHandler } = require('../events/event-target');
-const { exposeClass } = require('../events/web-class');
 const { clearTimeout } = require('../timers');
 const { unrefTimeout } = require('../timers/internal');
 const { LONGEST } = require('../timers/timeout');
 const { URL } = require('../url/url');
 const { MessageEvent } = require('../worker_threads/message-event');
-const { checkCount, defineStates } = require('./idl');
+const { checkCount, defineStates, exposeUncloneable } = require('./idl');
 const { fetch } = require('./index');
 
 const CONNECTING = 0;
@@ -133,7 +132,7 @@ class EventSource extends EventTarget {
   }
 }
 for (const type of ['open', 'message', 'error']) defineEventHandler(EventSource.prototype, type);
-exposeClass(EventSource);
+exposeUncloneable(EventSource);
 defineStates(EventSource, ['CONNECTING', 'OPEN', 'CLOSED']);
 
 module.exports = { EventSource };

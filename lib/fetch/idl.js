@@ -4,7 +4,7 @@
 
 const { codedError } = require('../errors/define');
 const { exposeClass } = require('../events/web-class');
-const { kClone } = require('../worker_threads/cloneable');
+const { refuseCloning } = require('../worker_threads/cloneable');
 
 const WIDE = /[\u0100-\uffff]/;
 const IteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
@@ -140,19 +140,10 @@ function makeIterable(Class, pairsOf) {
   Object.defineProperty(Class.prototype, Symbol.iterator, iterator);
 }
 
-/**
- * Prototypes are plain objects, and only instances refuse.
- * @this {object}
- * @returns {null | undefined}
- */
-function refusalToClone() {
-  return Object.hasOwn(this, 'constructor') ? undefined : null;
-}
-
 /** @param {Function} Class */
 function exposeUncloneable(Class) {
   exposeClass(Class);
-  Object.defineProperty(Class.prototype, kClone, { get: refusalToClone });
+  refuseCloning(Class);
 }
 
 /**

@@ -3,6 +3,7 @@
 const { canonicalIp } = require('native:net');
 const { ERR_INVALID_ARG_VALUE } = require('../errors');
 const { checkInteger, checkObject, checkPort, checkString } = require('../errors/check');
+const { kStrictState } = require('../util/comparable');
 const { kClone } = require('../worker_threads/cloneable');
 const { ERR_INVALID_ADDRESS } = require('./errors');
 
@@ -66,6 +67,11 @@ class SocketAddress {
 
   get flowlabel() {
     return this.#flowlabel;
+  }
+
+  /** @returns {any} */
+  get [kStrictState]() {
+    return #address in this && [this.#address, this.#port, this.#flowlabel];
   }
 
   toJSON() {

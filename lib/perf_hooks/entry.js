@@ -1,5 +1,6 @@
 'use strict';
 
+const { kStrictState } = require('../util/comparable');
 const { checkInternal, exposeInterface, inspectAs, kInternal } = require('./interface');
 
 class PerformanceEntry {
@@ -36,6 +37,11 @@ class PerformanceEntry {
 
   get duration() {
     return this.#duration;
+  }
+
+  /** With the `detail` of a subclass. */
+  get [kStrictState]() {
+    return #name in this && this.toJSON();
   }
 
   /** @returns {Record<string, any>} */

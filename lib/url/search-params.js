@@ -3,6 +3,7 @@
 const { exposeInterface } = require('../encoding/interface');
 const { ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../errors');
 const { checkFunction } = require('../errors/check');
+const { refuseCloning } = require('../worker_threads/cloneable');
 const { ERR_ARG_NOT_ITERABLE, ERR_INVALID_TUPLE } = require('./errors');
 const { decodeFormText, splitPairs } = require('./pairs');
 const { percentEncoder } = require('./percent');
@@ -306,6 +307,7 @@ class URLSearchParams {
 const { entries } = URLSearchParams.prototype;
 
 exposeInterface(URLSearchParams);
+refuseCloning(URLSearchParams);
 Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
   value: entries,
   writable: true,

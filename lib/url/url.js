@@ -5,6 +5,8 @@
 const native = require('native:url');
 const { exposeInterface } = require('../encoding/interface');
 const { ERR_MISSING_ARGS } = require('../errors');
+const { kState } = require('../util/comparable');
+const { refuseCloning } = require('../worker_threads/cloneable');
 const { ERR_INVALID_URL } = require('./errors');
 const { URLSearchParams, attach, serialize } = require('./search-params');
 
@@ -250,6 +252,10 @@ class URL {
     return this.#currentHref();
   }
 
+  get [kState]() {
+    return #href in this && this.#currentHref();
+  }
+
   /** @type {(this: any, depth: number, options: any) => unknown} */
   [kInspect](depth, options) {
     if (depth < 0) return this;
@@ -263,6 +269,7 @@ class URL {
 }
 
 exposeInterface(URL);
+refuseCloning(URL);
 for (const name of ['parse', 'canParse', 'createObjectURL', 'revokeObjectURL']) {
   Object.defineProperty(URL, name, { enumerable: true });
 }

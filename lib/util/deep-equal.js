@@ -3,6 +3,7 @@
 // Structural comparison, for assert and util.
 
 const native = require('native:util');
+const { kState, kStrictState } = require('./comparable');
 const { BOXES, Kind, dateTime, kindOrError } = require('./kinds');
 const { mapEntries, mapGet, mapHas, mapSize } = require('./kinds');
 const { setHas, setSize, setValues, typedArrayLength } = require('./kinds');
@@ -19,9 +20,6 @@ const NativeError = Error;
 const PlainObject = Object;
 
 /** @typedef {{ a: object, b: object, outer: OpenPair | null }} OpenPair */
-
-/** Classes with private state give it under this key, as a value that is compared in their place. */
-const kComparable = Symbol.for('gyre.comparable');
 
 /**
  * @typedef {object} Rules
@@ -178,7 +176,9 @@ class Comparison {
     }
     const tag = objectTag(a);
     if (tag !== objectTag(b) || isArray(b)) return false;
-    if (tag === '[object Object]' && isOrdinary(a) && isOrdinary(b)) return this.properties(a, b);
+    if (tag === '[object Object]' && isOrdinary(a) && isOrdinary(b)) {
+      return (a.constructor === PlainObject || this.privateStates(a, b)) && this.properties(a, b);
+    }
     const kind = comparedKind(a);
     return kind === comparedKind(b) && this.internals(a, b, kind) && this.properties(a, b);
   }
@@ -193,8 +193,7 @@ class Comparison {
   internals(a, b, kind) {
     switch (kind) {
       case Kind.OTHER:
-        if (a[toStringTag] === 'URL') return a.href === b.href;
-        return !(kComparable in a) || deepEqual(a[kComparable], b[kComparable], 'strict');
+        return a[toStringTag] === 'URL' ? a.href === b.href : this.privateStates(a, b);
       case Kind.ERROR:
         return this.errors(a, b);
       case Kind.MAP:
@@ -216,6 +215,15 @@ class Comparison {
       default:
         return !(kind in BOXES) || is(BOXES[kind].unbox(a), BOXES[kind].unbox(b));
     }
+  }
+
+  /**
+   * @param {any} a
+   * @param {any} b
+   */
+  privateStates(a, b) {
+    if (kState in b) return deepEqual(a[kState], b[kState], 'strict');
+    return this.loose || !(kStrictState in b) || this.values(a[kStrictState], b[kStrictState]);
   }
 
   /**

@@ -1,8 +1,7 @@
 'use strict';
 
 const { Event } = require('../events/event');
-const { exposeClass } = require('../events/web-class');
-const { checkCount, toUsvString } = require('../fetch/idl');
+const { checkCount, exposeUncloneable, toUsvString } = require('../fetch/idl');
 
 class CloseEvent extends Event {
   #wasClean;
@@ -34,7 +33,7 @@ class CloseEvent extends Event {
     return this.#reason;
   }
 }
-exposeClass(CloseEvent);
+exposeUncloneable(CloseEvent);
 
 class ErrorEvent extends Event {
   #message;
@@ -78,6 +77,6 @@ class ErrorEvent extends Event {
     return this.#error;
   }
 }
-exposeClass(ErrorEvent);
+exposeUncloneable(ErrorEvent);
 
 module.exports = { CloseEvent, ErrorEvent };

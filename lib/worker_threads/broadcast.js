@@ -4,6 +4,7 @@ const native = require('native:worker');
 const { ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../errors');
 const { EventTarget, defineEventHandler } = require('../events/event-target');
 const { exposeClass, showFields } = require('../events/web-class');
+const { kStrictState } = require('../util/comparable');
 const { messageEvent } = require('./message-event');
 const { PortHandle } = require('./port-handle');
 
@@ -35,6 +36,11 @@ class BroadcastChannel extends EventTarget {
     });
     this.#handle.start(true);
     this.#handle.setRef(true);
+  }
+
+  /** @returns {any} */
+  get [kStrictState]() {
+    return #name in this && this.#name;
   }
 
   get name() {
