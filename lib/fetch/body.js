@@ -2,18 +2,19 @@
 
 // The body of a request or response. It has a web stream only if the program gave or asked for one.
 
-const { Blob, isBlob, partsOf } = require('../buffer/blob');
+const { Blob, partsOf } = require('../buffer/blob');
 const { UTF8 } = require('../buffer/encodings');
 const { byteLength, fromText } = require('../buffer/text');
 const { bytesOf, isAnyArrayBuffer, isUint8Array } = require('../buffer/views');
 const { kSource } = require('../stream/web/symbols');
 const { URLSearchParams } = require('../url/search-params');
+const { isPlain } = require('./blob-source');
 const { copyOf } = require('./chunks');
-const { isFormData } = require('./form-data');
+const { FormData } = require('./form-data');
 const { isObject } = require('./idl');
-const { closeByteStream } = require('./inflow');
 
 /** @typedef {import('./inflow').Inflow} Inflow */
+/** @typedef {import('./blob-source').Streamer} Streamer */
 /** @typedef {string | Uint8Array[] | Blob} Source Content that can be read more than once. */
 /** @typedef {string | Uint8Array[]} Content Not to be changed: a source may share it. */
 
@@ -23,6 +24,16 @@ const ignore = () => {};
 
 /** @type {(content: Content) => Uint8Array[]} */
 const chunksOf = (content) => (typeof content === 'string' ? [fromText(content, UTF8)] : content);
+
+/**
+ * One branch of a cloned response that is dropped must neither hoard what the other reads, nor
+ * keep the connection once the other is cancelled.
+ * @type {FinalizationRegistry<WeakRef<any>>}
+ */
+const droppedBranches = new FinalizationRegistry((reference) => {
+  const source = reference.deref();
+  if (source !== undefined && source.holder === undefined) source.cancel().catch(ignore);
+});
 
 class Body {
   /**
@@ -34,6 +45,8 @@ class Body {
     this.source = source;
     this.stream = stream;
     this.inflow = inflow;
+    /** @type {Streamer | null} Where `stream` came from, if another can be had there. */
+    this.streamer = null;
     /** The content has been given out, past any stream. */
     this.isTaken = false;
     /** @type {string | null} The `Content-Type` that the content implies. */
@@ -48,10 +61,18 @@ class Body {
     return this.isUsed || (this.stream !== null && this.stream.locked);
   }
 
+  /** Whether the content can be had only once. */
+  get isOneShot() {
+    return this.source === null && this.streamer === null;
+  }
+
   /** In bytes, or null if only the end will tell. */
   get length() {
     const { source } = this;
-    if (source === null) return null;
+    if (source === null) {
+      const size = this.streamer?.size;
+      return Number.isSafeInteger(size) ? size : null;
+    }
     if (typeof source === 'string') return byteLength(source);
     return Array.isArray(source) ? source.reduce((sum, part) => sum + part.length, 0) : source.size;
   }
@@ -85,17 +106,29 @@ class Body {
     const reader = this.toStream().getReader();
     this.isTaken = true;
     const next = () => reader.read();
-    return new Body(
-      null,
-      streamFrom(next, (reason) => reader.cancel(reason)),
-    );
+    return this.#heir(streamFrom(next, (reason) => reader.cancel(reason)));
   }
 
   clone() {
     if (this.source !== null) return new Body(this.source);
-    const [kept, given] = webStreams().tee(this.toStream(), true);
-    this.stream = kept;
-    return new Body(null, given);
+    const branches = webStreams().tee(this.toStream(), true);
+    if (this.inflow !== null) {
+      for (const branch of branches) droppedBranches.register(branch, new WeakRef(branch[kSource]));
+    }
+    this.stream = branches[0];
+    return this.#heir(branches[1]);
+  }
+
+  /** The same content, to be sent again. Not for a body that `isOneShot`. */
+  repeat() {
+    return this.streamer === null ? this : bodyOfBlob(this.streamer, null);
+  }
+
+  /** @param {any} stream It has this body's content. */
+  #heir(stream) {
+    const body = new Body(null, stream, this.inflow);
+    body.streamer = this.streamer;
+    return body;
   }
 
   #markTaken() {
@@ -115,14 +148,14 @@ function spend(stream) {
 
 /** @param {Content} content */
 function sourceOfContent(content) {
-  return {
-    type: 'bytes',
-    pull(/** @type {any} */ controller) {
+  const source = new (require('../stream/web/byte-source').ByteSource)(0);
+  return source.open({
+    pull() {
       const bytes = copyOf(chunksOf(content));
-      if (bytes.length > 0) controller.enqueue(bytes);
-      closeByteStream(controller);
+      if (bytes.length > 0) source.enqueue(bytes);
+      source.end();
     },
-  };
+  });
 }
 
 /**
@@ -160,13 +193,29 @@ async function readStream(reader) {
   return chunks;
 }
 
+/** @param {any} iterable A web stream, which is kept as it is, or any other. */
+function bodyOfStream(iterable) {
+  const source = iterable[kSource];
+  if (source === undefined ? iterable.readableDidRead : source.disturbed || iterable.locked) {
+    throw new TypeError('Response body object should not be disturbed or locked');
+  }
+  return new Body(null, source === undefined ? streamOfIterable(iterable) : iterable);
+}
+
 /**
- * @param {Blob} blob
- * @returns {Source}
+ * @param {Streamer} blob
+ * @param {string | null} type
  */
-function sourceOfBlob(blob) {
+function bodyOfBlob(blob, type) {
+  if (!isPlain(blob)) return Object.assign(bodyOfStream(blob.stream()), { streamer: blob, type });
   const parts = partsOf(blob);
-  return parts.every(isUint8Array) ? parts : blob;
+  return typed(parts.every(isUint8Array) ? parts : /** @type {Blob} */ (blob), type);
+}
+
+/** @param {object} form */
+function bodyOfForm(form) {
+  const { blob, type } = require('./multipart').encodeMultipart(form);
+  return bodyOfBlob(blob, type);
 }
 
 /**
@@ -187,20 +236,14 @@ function bodyFrom(init) {
   if (!isObject(init)) return typed(`${init}`, 'text/plain;charset=UTF-8');
   if (ArrayBuffer.isView(init) || isAnyArrayBuffer(init))
     return new Body([copyOf([bytesOf(init)])]);
-  if (isBlob(init)) return typed(sourceOfBlob(init), init.type || null);
+  if (init instanceof Blob) return bodyOfBlob(init, init.type || null);
   if (init instanceof URLSearchParams) {
     return typed(`${init}`, 'application/x-www-form-urlencoded;charset=UTF-8');
   }
-  if (isFormData(init)) {
-    const { blob, type } = require('./multipart').encodeMultipart(init);
-    return typed(sourceOfBlob(blob), type);
-  }
-  if (typeof init[Symbol.asyncIterator] !== 'function') return bodyFrom(`${init}`);
-  const isWebStream = init[kSource] !== undefined;
-  if (isWebStream ? init[kSource].disturbed || init.locked : init.readableDidRead) {
-    throw new TypeError('Response body object should not be disturbed or locked');
-  }
-  return new Body(null, isWebStream ? init : streamOfIterable(init));
+  if (init instanceof FormData) return bodyOfForm(init);
+  return typeof init[Symbol.asyncIterator] === 'function'
+    ? bodyOfStream(init)
+    : bodyFrom(`${init}`);
 }
 
-module.exports = { Body, bodyFrom, chunksOf };
+module.exports = { Body, bodyFrom, bodyOfForm, chunksOf };

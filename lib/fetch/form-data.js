@@ -1,14 +1,12 @@
 'use strict';
 
-const { File, isBlob } = require('../buffer/blob');
+const { Blob, File } = require('../buffer/blob');
 const idl = require('./idl');
 
 const { checkCount, isObject, toUsvString } = idl;
 
 /** @typedef {[string, string | File]} Entry */
 
-/** @type {(value: any) => boolean} */
-let isFormData;
 /** @type {(form: any) => Entry[]} */
 let entriesOf;
 
@@ -21,12 +19,12 @@ function entryFrom(args, where) {
   checkCount(args.length, 2, where);
   const name = toUsvString(args[0]);
   const { 1: value, 2: fileName } = args;
-  if (!isBlob(value)) {
+  if (!(value instanceof Blob)) {
     if (args.length > 2) throw idl.notAnInstance(value, where, 'value', 'Blob');
     return [name, toUsvString(value)];
   }
   if (fileName === undefined && value instanceof File) return [name, value];
-  const { type, lastModified } = value;
+  const { type, lastModified } = /** @type {File} */ (value);
   const file = new File([value], fileName === undefined ? 'blob' : fileName, {
     type,
     lastModified,
@@ -48,9 +46,8 @@ class FormData {
   #entries = [];
 
   static {
-    isFormData = (value) => isObject(value) && #entries in value;
     entriesOf = (form) => {
-      if (!isFormData(form)) throw idl.illegalInvocation();
+      if (!isObject(form) || !(#entries in form)) throw idl.illegalInvocation();
       return form.#entries;
     };
   }
@@ -118,4 +115,4 @@ class FormData {
 idl.makeIterable(FormData, entriesOf);
 idl.exposeUncloneable(FormData);
 
-module.exports = { FormData, entriesOf, isFormData };
+module.exports = { FormData, entriesOf };

@@ -2,7 +2,6 @@
 
 // One call of `fetch`: follows redirects, obeys the signal, and makes the response.
 
-const { getContext, setContext } = require('../async_hooks/scope');
 const { queueMicrotask } = require('../process/ticks');
 const { checkPort } = require('./blocked-ports');
 const { Body, chunksOf } = require('./body');
@@ -28,7 +27,6 @@ class Fetch {
     // Null once called: they hold the response, which must be free to be collected.
     this.resolve = resolve;
     this.reject = reject;
-    this.context = getContext();
     this.redirects = 0;
     this.hasLeftOrigin = false;
     /** @type {import('./inflow').Valve | null} */
@@ -90,7 +88,8 @@ class Fetch {
     const response = new ResponseState(type, status, statusText, headers);
     if (request.method !== 'HEAD' && !forbidsBody(status)) {
       const inflow = new Inflow(this, request.signal);
-      inflow.holder = response.body = new Body(null, null, inflow);
+      response.body = new Body(null, null, inflow);
+      inflow.belongTo(response.body);
       const codings = headers.get('content-encoding');
       try {
         this.sink = codings === null ? inflow : this.decodeInto(inflow, codings);
@@ -140,11 +139,7 @@ class Fetch {
       return this.fail(error);
     }
     this.hasLeftOrigin ||= this.request.url.origin !== origin;
-    // Tracing reads the caller's context when an exchange starts.
-    const outer = getContext();
-    setContext(this.context);
     this.send();
-    setContext(outer);
   }
 
   /** @param {ResponseState} response */

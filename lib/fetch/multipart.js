@@ -3,8 +3,9 @@
 // multipart/form-data (RFC 7578), with the escapes that HTML gives its names.
 
 const { Buffer } = require('../buffer');
-const { Blob, File } = require('../buffer/blob');
+const { File } = require('../buffer/blob');
 const { escapeOf } = require('../url/percent');
+const { join } = require('./blob-source');
 const { FormData, entriesOf } = require('./form-data');
 
 const CRLF = '\r\n';
@@ -21,23 +22,24 @@ const unescapeName = (text) => text.replace(/%(?:0a|0d|22)/gi, decodeURIComponen
 
 /**
  * Files are not copied, and those on disk are read only when the result is.
- * @param {FormData} form
+ * @param {any} form Read by its iterator, which a subclass may have replaced.
  */
 function encodeMultipart(form) {
   const boundary = `----formdata-${require('../crypto/random').randomUUID()}`;
   const parts = [];
-  for (const [name, value] of entriesOf(form)) {
+  for (const [name, value] of form) {
     const start = `--${boundary}\r\nContent-Disposition: form-data; name=${quote(withCrlf(name))}`;
     if (typeof value === 'string') {
       parts.push(`${start}\r\n\r\n${withCrlf(value)}\r\n`);
     } else {
       const type = value.type || 'application/octet-stream';
-      parts.push(`${start}; filename=${quote(value.name)}\r\nContent-Type: ${type}\r\n\r\n`);
+      const fileName = value.name ? `; filename=${quote(value.name)}` : '';
+      parts.push(`${start}${fileName}\r\nContent-Type: ${type}\r\n\r\n`);
       parts.push(value, CRLF);
     }
   }
   parts.push(`--${boundary}--\r\n`);
-  return { blob: new Blob(parts), type: `multipart/form-data; boundary=${boundary}` };
+  return { blob: join(parts), type: `multipart/form-data; boundary=${boundary}` };
 }
 
 /**

@@ -34,7 +34,7 @@ function redirect(request, status, headers, count) {
     throw new Error(`cross origin not allowed for request mode "${request.mode}"`);
   }
   const { method, body } = request;
-  if (status !== 303 && body?.source === null) {
+  if (status !== 303 && body?.isOneShot) {
     throw new Error('a streamed body cannot be sent again after a redirect');
   }
   if (status === 303 ? method !== 'GET' && method !== 'HEAD' : status < 303 && method === 'POST') {
@@ -42,6 +42,7 @@ function redirect(request, status, headers, count) {
     request.body = null;
     for (const key of BODY_FIELDS) request.headers.delete(key);
   }
+  request.body &&= request.body.repeat();
   if (url.origin !== request.url.origin) {
     if (request.mode === 'same-origin') throw new Error('request mode cannot be "same-origin"');
     for (const key of CREDENTIAL_FIELDS) request.headers.delete(key);

@@ -146,7 +146,7 @@ function applyBody(request, init) {
     throw new TypeError('Request with GET/HEAD method cannot have body.');
   }
   const body = given === null ? request.body : bodyFrom(given);
-  if (body.source === null && request.mode === 'no-cors') {
+  if (body.isOneShot && request.mode === 'no-cors') {
     throw new TypeError(
       'If request is made from ReadableStream, mode should be "same-origin" or "cors"',
     );
@@ -160,8 +160,8 @@ function applyBody(request, init) {
     request.body = body.move();
     return;
   }
-  if (body.source === null && request.keepalive) throw new TypeError('keepalive');
-  if (body.source === null && duplex === undefined) {
+  if (body.isOneShot && request.keepalive) throw new TypeError('keepalive');
+  if (body.isOneShot && duplex === undefined) {
     throw new TypeError('RequestInit: duplex option is required when sending a body.');
   }
   if (body.type !== null && !request.headers.has('content-type')) {

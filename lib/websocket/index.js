@@ -3,15 +3,14 @@
 // `WebSocket`, the client of the WHATWG standard.
 
 const { Buffer } = require('../buffer');
-const { Blob, isBlob } = require('../buffer/blob');
+const { Blob } = require('../buffer/blob');
 const { bytesOf, isAnyArrayBuffer } = require('../buffer/views');
 const { DOMException } = require('../errors/dom-exception');
 const { trusted } = require('../events/event');
 const { Event, EventTarget, defineEventHandler } = require('../events/event-target');
-const { exposeClass } = require('../events/web-class');
 const { copyOf } = require('../fetch/chunks');
 const { listFrom } = require('../fetch/headers');
-const { checkCount, defineStates, isObject } = require('../fetch/idl');
+const { checkCount, defineStates, exposeUncloneable, isObject } = require('../fetch/idl');
 const { isToken } = require('../http/outgoing/syntax');
 const { URL } = require('../url/url');
 const { MessageEvent } = require('../worker_threads/message-event');
@@ -96,7 +95,7 @@ class WebSocket extends EventTarget {
     if (session.state === CONNECTING) {
       throw new DOMException('Sent before connected.', 'InvalidStateError');
     }
-    if (typeof data === 'string' || isBlob(data)) session.send(data);
+    if (typeof data === 'string' || data instanceof Blob) session.send(data);
     else if (ArrayBuffer.isView(data) || isAnyArrayBuffer(data)) session.send(bytesOf(data));
     else session.send(`${data}`);
   }
@@ -152,7 +151,7 @@ class WebSocket extends EventTarget {
 for (const type of ['open', 'error', 'close', 'message']) {
   defineEventHandler(WebSocket.prototype, type);
 }
-exposeClass(WebSocket);
+exposeUncloneable(WebSocket);
 defineStates(WebSocket, ['CONNECTING', 'OPEN', 'CLOSING', 'CLOSED']);
 
 module.exports = { WebSocket };

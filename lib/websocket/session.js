@@ -4,8 +4,9 @@
 
 const { isUtf8 } = require('native:buffer');
 const { Buffer } = require('../buffer');
-const { isBlob } = require('../buffer/blob');
+const { Blob } = require('../buffer/blob');
 const { channel } = require('../diagnostics_channel/channel');
+const { claimContext } = require('../net/context');
 const { nextTick } = require('../process/ticks');
 const { clearTimeout, setImmediate } = require('../timers');
 const { unrefTimeout } = require('../timers/internal');
@@ -61,6 +62,12 @@ function closeFrame(code, reason = '') {
   return encodeFrame(Opcode.CLOSE, payload, payload.length);
 }
 
+/** @param {Blob} blob A subclass may give other bytes than it holds. */
+async function frameOfBlob(blob) {
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  return encodeFrame(Opcode.BINARY, bytes, bytes.length);
+}
+
 class Session {
   state = CONNECTING;
   protocol = '';
@@ -97,12 +104,11 @@ class Session {
   /** @param {any} data A string, bytes or a Blob. */
   send(data) {
     if (this.state !== OPEN) return;
-    const size = isBlob(data) ? data.size : Buffer.byteLength(data);
+    const isBlob = data instanceof Blob;
+    const size = isBlob ? data.size : Buffer.byteLength(data);
     const opcode = typeof data === 'string' ? Opcode.TEXT : Opcode.BINARY;
-    const encode = (/** @type {string | Uint8Array} */ payload) =>
-      encodeFrame(opcode, payload, size);
     this.bufferedAmount += size;
-    this.#writeInTurn(isBlob(data) ? data.bytes().then(encode) : encode(data), () => {
+    this.#writeInTurn(isBlob ? frameOfBlob(data) : encodeFrame(opcode, data, size), () => {
       this.bufferedAmount -= size;
     });
   }
@@ -135,6 +141,8 @@ class Session {
     this.protocol = protocol;
     this.extensions = extensions;
     this.#socket = socket;
+    // A dispatcher may have opened it for somebody else.
+    claimContext(socket);
     const keepsContext = !extensions.includes('server_no_context_takeover');
     const inflate = extensions ? require('./inflate').createInflater(keepsContext) : null;
     this.#reader = new FrameReader(inflate);
@@ -147,11 +155,11 @@ class Session {
     setImmediate(() =>
       socket.on('data', (/** @type {Uint8Array} */ chunk) => this.#read(chunk)).resume(),
     );
+    this.#owner.onOpen();
     if (channels.open.hasSubscribers) {
       const { websocket } = this.#owner;
       channels.open.publish({ address: socket.address(), protocol, extensions, websocket });
     }
-    this.#owner.onOpen();
   }
 
   /** @param {Uint8Array} chunk */

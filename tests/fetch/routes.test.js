@@ -1,26 +1,16 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { execFile, execFileSync } = require('node:child_process');
+const { execFile } = require('node:child_process');
 const { once } = require('node:events');
 const http = require('node:http');
 const https = require('node:https');
-const net = require('node:net');
-const { pipeline } = require('node:stream');
 const { test } = require('node:test');
 const { setImmediate } = require('node:timers/promises');
 const tls = require('node:tls');
 const { promisify } = require('node:util');
 const { listen } = require('../http/support');
-const { causedBy, echo, fetchJson, serve } = require('./support');
-
-/** A key and its self-signed certificate, in one text. */
-function makePem(altName) {
-  const options =
-    '-x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test';
-  const args = ['req', ...options.split(' '), '-addext', `subjectAltName=${altName}`];
-  return execFileSync('openssl', args, { encoding: 'utf8', stdio: 'pipe' });
-}
+const { causedBy, echo, fetchJson, makePem, serve, serveProxy } = require('./support');
 
 const [trusted, unknown, misnamed] = ['IP:127.0.0.1', 'IP:127.0.0.1', 'DNS:other.test'].map(
   makePem,
@@ -31,21 +21,6 @@ tls.setDefaultCACertificates(
 
 async function serveSecurely(t, pem) {
   return `https://127.0.0.1:${await listen(t, https.createServer({ key: pem, cert: pem }, echo))}`;
-}
-
-/** A proxy that logs its requests, and opens tunnels to `origin` for those with credentials. */
-async function serveProxy(t, origin) {
-  const log = [];
-  const note = ({ method, url, headers }) =>
-    log.push([method, url, headers['proxy-authorization']]);
-  const server = http.createServer((request, response) => echo(request, response, note(request)));
-  server.on('connect', (request, socket) => {
-    note(request);
-    if (!request.headers['proxy-authorization']) return socket.end('HTTP/1.1 403 No\r\n\r\n');
-    socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    pipeline(socket, net.connect(new URL(origin).port, '127.0.0.1'), socket, () => {});
-  });
-  return { log, host: new URL(await serve(t, server)).host };
 }
 
 test('HTTPS keeps its connection, and carries a large body', async (t) => {

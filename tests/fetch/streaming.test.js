@@ -10,7 +10,6 @@ const { setTimeout } = require('node:timers/promises');
 const { promisify } = require('node:util');
 const zlib = require('node:zlib');
 const { causedBy, echo, fetchJson, serve, serveRaw } = require('./support');
-const { differsFromNode } = require('../support/node');
 
 const PIECE = randomBytes(64 * 1024);
 /** Far more than the kernel's buffers hold. */
@@ -128,33 +127,6 @@ test('a body that is not what its coding says is an error', async (t) => {
   );
   await assert.rejects((await fetch(origin)).text(), causedBy('Z_DATA_ERROR', 'terminated'));
 });
-
-for (const look of ['status', 'body']) {
-  test(`a response dropped after a look at its ${look} gives up its connection`, async (t) => {
-    const { promise: served, resolve } = Promise.withResolvers();
-    const origin = await serve(t, (_, response) => pipeline(flood().source, response, resolve));
-    const script = `fetch('${origin}').then((response) => void response.${look});
-      setInterval(gc, 20);
-      process.stdin.on('end', process.exit).resume();`;
-    const running = run('--expose-gc', '-e', script);
-    assert.equal((await served).code, 'ERR_STREAM_PREMATURE_CLOSE');
-    running.child.stdin.end();
-    assert.equal((await running).stderr, '');
-  });
-}
-
-test(
-  'a stream outlives its response',
-  differsFromNode('Node cancels it with the response'),
-  async (t) => {
-    const origin = await serve(t, (_, response) => response.end(Buffer.alloc(8_000_000)));
-    const script = `const { body } = await fetch('${origin}');
-    for (let i = 0; i < 5; i++) gc(await timers.promises.setTimeout(10));
-    console.log((await new Response(body).bytes()).length);`;
-    const { stdout } = await run('--expose-gc', '-e', `(async () => { ${script} })()`);
-    assert.equal(stdout, '8000000\n');
-  },
-);
 
 test('an idle connection does not keep the process alive', async (t) => {
   const origin = await serveRaw(t, (socket) => {

@@ -1,12 +1,12 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { AsyncLocalStorage } = require('node:async_hooks');
 const { test } = require('node:test');
 const { once } = require('node:events');
 const http = require('node:http');
-const { createHash } = require('node:crypto');
 const zlib = require('node:zlib');
-const { serve } = require('../fetch/support');
+const { acceptanceOf, serve } = require('../fetch/support');
 const { differsFromNode } = require('../support/node');
 
 const [TEXT, BINARY, CLOSE, PING, PONG] = [0x81, 0x82, 0x88, 0x89, 0x8a];
@@ -39,13 +39,10 @@ async function connect(t, { fields = {}, greeting = [], protocols } = {}) {
   });
   const opened = new Promise((resolve) => (client.onopen = resolve));
   const [request, socket] = await once(server, 'upgrade');
-  const accept = createHash('sha1')
-    .update(`${request.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`)
-    .digest('base64');
   const all = {
     connection: 'upgrade',
     upgrade: 'websocket',
-    'sec-websocket-accept': accept,
+    'sec-websocket-accept': acceptanceOf(request),
     ...fields,
   };
   const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
@@ -170,4 +167,28 @@ test('a plain response, or a close while connecting, is an error', async (t) => 
   for (const url of ['x', 'ftp://example.test', `${origin}/#`]) {
     assert.throws(() => new WebSocket(url), { name: 'SyntaxError' });
   }
+});
+
+test('a Blob subclass sends the bytes that it gives', async (t) => {
+  const { client, socket, opened } = await connect(t);
+  await opened;
+  class Lazy extends Blob {
+    arrayBuffer = async () => new TextEncoder().encode('given').buffer;
+  }
+  client.send(new Lazy(['held']));
+  assert.deepEqual(framesIn((await once(socket, 'data'))[0]), [[BINARY, 'given']]);
+});
+
+test('events come in the async context that made the WebSocket', async (t) => {
+  const storage = new AsyncLocalStorage();
+  const greeting = [frame(TEXT, 'a')];
+  const { client, closed } = await storage.run('maker', () => connect(t, { greeting }));
+  const seen = [];
+  for (const type of ['open', 'message', 'close']) {
+    client.addEventListener(type, () => seen.push(`${type} ${storage.getStore()}`));
+  }
+  await once(client, 'message');
+  storage.run('closer', () => client.close());
+  await closed;
+  assert.deepEqual(seen, ['open maker', 'message maker', 'close maker']);
 });
