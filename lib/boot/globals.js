@@ -104,8 +104,8 @@ function applyGlobalOptions() {
   if (option('--no-experimental-global-navigator')) {
     for (const name of ['navigator', 'Navigator']) Reflect.deleteProperty(globalThis, name);
   }
-  if (option('--use-env-proxy') || process.env.NODE_USE_ENV_PROXY) {
-    require('../fetch/client/proxy-dispatcher').installProxyDispatcher();
+  if (option('--use-env-proxy')) {
+    require('../http/agent/proxy-settings').followProxyVariables();
   }
   if (option('--localstorage-file')) defineLocalStorage(true);
   if (option('--no-experimental-webstorage')) {

@@ -9,7 +9,7 @@ const { HTTP_METHODS } = require('./parser/packed');
 const { pool } = require('./parser/reader');
 const { Agent } = require('./agent/agent');
 const agents = require('./agent/global');
-const { proxySettings } = require('./agent/proxy-settings');
+const { namesProxy, sendFetchByProxy, variableIn } = require('./agent/proxy-settings');
 const { ClientRequest } = require('./client/request');
 const { ServerResponse } = require('./server/response');
 const { Server, connectionListener } = require('./server/server');
@@ -58,17 +58,19 @@ function setMaxIdleHTTPParsers(max) {
  */
 function setGlobalProxyFromEnv(proxyEnv = process.env) {
   checkObject(proxyEnv, 'proxyEnv');
+  if (!namesProxy(proxyEnv)) return () => {};
   const https = require('../https');
   const previous = [agents.globalAgent, https.globalAgent];
-  const made = [undefined, https.Agent].map((Kind) => agents.createGlobalAgent(proxyEnv, Kind));
-  [agents.globalAgent, https.globalAgent] = made;
-  const previousEnv = proxySettings.env;
-  proxySettings.env = { ...proxyEnv };
-  const restoreDispatcher = require('../fetch/client/proxy-dispatcher').installProxyDispatcher();
+  [agents.globalAgent, https.globalAgent] = [
+    variableIn(proxyEnv, 'http_proxy') ? agents.createGlobalAgent(proxyEnv) : previous[0],
+    variableIn(proxyEnv, 'https_proxy')
+      ? agents.createGlobalAgent(proxyEnv, https.Agent)
+      : previous[1],
+  ];
+  const restoreFetch = sendFetchByProxy(proxyEnv);
   return () => {
     [agents.globalAgent, https.globalAgent] = previous;
-    proxySettings.env = previousEnv;
-    restoreDispatcher();
+    restoreFetch();
   };
 }
 

@@ -3,6 +3,7 @@
 // With the proxy variables in force, the `undici` package must find a dispatcher that obeys them.
 
 const assert = require('node:assert/strict');
+const { AsyncLocalStorage } = require('node:async_hooks');
 const { execFile } = require('node:child_process');
 const { once } = require('node:events');
 const http = require('node:http');
@@ -121,4 +122,51 @@ test('older versions find a dispatcher that takes their handlers', async (t) => 
     );
   });
   assert.deepEqual(seen, [200, 'proxied']);
+});
+
+test('a request’s own timeouts hold, and end with it', async (t) => {
+  const { origin, undici } = await behindProxy(t, ({ url }, response) => {
+    if (url.endsWith('/body')) response.write('a');
+    else if (url.endsWith('/quick')) response.end();
+    else if (url.endsWith('/slow')) setTimeout(() => response.end('late'), 1200);
+  });
+  await assert.rejects(undici.request(origin, { headersTimeout: 20 }), {
+    code: 'UND_ERR_HEADERS_TIMEOUT',
+  });
+  const { body } = await undici.request(`${origin}/body`, { bodyTimeout: 20 });
+  await assert.rejects(body.text(), { code: 'UND_ERR_BODY_TIMEOUT' });
+  await assert.rejects(undici.request(origin, { bodyTimeout: -1 }), {
+    code: 'UND_ERR_INVALID_ARG',
+  });
+  await (await undici.request(`${origin}/quick`, { bodyTimeout: 1000 })).body.text();
+  assert.equal(await (await fetch(`${origin}/slow`)).text(), 'late');
+});
+
+test('the package sends its own host, and gets interim responses and trailers', async (t) => {
+  const { origin, undici } = await behindProxy(t, (request, response) => {
+    response.writeEarlyHints({ link: '</a>; rel=preload' });
+    response.write(request.headers.host);
+    response.addTrailers({ sum: '1' });
+    response.end();
+  });
+  const interim = [];
+  const onInfo = ({ statusCode }) => interim.push(statusCode);
+  const { body, trailers } = await undici.request(origin, { headers: { host: 'a.test' }, onInfo });
+  assert.deepEqual([await body.text(), interim, trailers.sum], ['a.test', [103], '1']);
+});
+
+test('a dispatcher of the package delivers a body with the store of its reader', async (t) => {
+  const storage = new AsyncLocalStorage();
+  const origin = await serve(t, (_, response) => {
+    response.write('a');
+    setTimeout(() => response.end('b'), 10);
+  });
+  const dispatcher = new (require('undici').Agent)({ connections: 1 });
+  t.after(() => dispatcher.close());
+  for (const store of ['first', 'second']) {
+    const write = () => assert.equal(storage.getStore(), store);
+    await storage.run(store, async () => {
+      await (await fetch(origin, { dispatcher })).body.pipeTo(new WritableStream({ write }));
+    });
+  }
 });

@@ -2,12 +2,15 @@
 
 // A socket that carries one exchange at a time, and waits with its route between them.
 
-const { hasInput, now } = require('native:http');
+const { now } = require('native:http');
 const { kAsyncId, kContext, kTriggerId } = require('../../async_hooks/keys');
+const { within } = require('../../async_hooks/within');
 const { streamKeyOf } = require('../../http/outgoing/wire');
 const packed = require('../../http/parser/packed');
 const { pool: readers } = require('../../http/parser/reader');
 const { STRICT } = require('../../http/validation');
+const { claimContext } = require('../../net/context');
+const { hasInput } = require('../../net/idle-input');
 const { unrefTimeout } = require('../../timers/internal');
 const channels = require('./channels');
 const { writeRequest } = require('./upload');
@@ -24,7 +27,6 @@ const USUAL_KEEP_ALIVE = 4000;
 const MAX_KEEP_ALIVE = 600_000;
 /** A connection is given up this long before the server said that it would close it. */
 const KEEP_ALIVE_MARGIN = 2000;
-const BRIEF_PAUSE = 1;
 
 const KEEP_ALIVE_FIELD = packed.FIELD_NAMES.indexOf('keep-alive');
 const SWITCHING_PROTOCOLS = 101;
@@ -33,23 +35,19 @@ const SWITCHING_PROTOCOLS = 101;
 const connections = new Set();
 let isSweepDue = false;
 
-/**
- * What serves many callers must not keep the async context of the first.
- * @param {any} resource
- */
-function forgetContext(resource) {
-  if (resource) resource[kContext] = undefined;
-}
-
 function scheduleSweep() {
   if (isSweepDue || connections.size === 0) return;
   isSweepDue = true;
-  const timer = unrefTimeout(() => {
-    isSweepDue = false;
-    for (const connection of connections) connection.checkTime();
-    scheduleSweep();
-  }, SWEEP_INTERVAL);
-  forgetContext(timer);
+  // The timer serves many callers, and must not keep the async context of the first.
+  within(undefined, unrefTimeout, undefined, sweep, SWEEP_INTERVAL);
+}
+
+function sweep() {
+  isSweepDue = false;
+  for (const connection of connections) {
+    within(connection.exchange?.context, connection.checkTime, connection);
+  }
+  scheduleSweep();
 }
 
 /** @param {string | undefined} hint The value of `Keep-Alive`. */
@@ -75,6 +73,7 @@ class Connection {
     /** @type {Record<string, Function>} */
     this.listeners = {
       data: (/** @type {Uint8Array} */ chunk) => this.onData(chunk),
+      timeout: () => this.onSilence(),
       end: () => this.onPeerEnded(),
       error: (/** @type {Error} */ error) => this.fail(error),
       close: () => this.exchange && this.fail(errors().brokenSocket('closed', this.socket)),
@@ -102,8 +101,8 @@ class Connection {
   /** @param {any} socket */
   open(socket) {
     this.socket = socket;
-    forgetContext(socket._handle);
-    forgetContext(socket._handle?._parent);
+    // It may hold the request for a tunnel, and with that the first caller's context.
+    this.stopDialing = null;
     this.reader = readers.alloc().open(this, false, undefined, Infinity, STRICT);
     for (const [event, listener] of Object.entries(this.listeners)) socket.on(event, listener);
     const { connectParams } = this.route;
@@ -121,6 +120,9 @@ class Connection {
     this.reader.tap(key, {
       [kAsyncId]: handle[kAsyncId],
       [kTriggerId]: handle[kTriggerId],
+      get [kContext]() {
+        return handle[kContext];
+      },
       onTappedHead: (/** @type {[string, ArrayBuffer?, number?]} */ ...parsed) =>
         this.exchange === null ? this.close() : this.reader.feedParsed(...parsed),
     });
@@ -131,15 +133,39 @@ class Connection {
     this.exchange = exchange;
     this.stalled = 0;
     exchange.connection = this;
+    within(exchange.context, claimContext, undefined, this.socket);
     this.socket.ref();
+    this.limitSilence(exchange.headersTimeout);
     writeRequest(this, exchange);
   }
 
+  /**
+   * A request's own timeout may be far shorter than the sweeps can tell.
+   * @param {number} [timeout]
+   */
+  limitSilence(timeout) {
+    if (timeout || this.socket?.timeout) this.socket.setTimeout(timeout ?? 0);
+  }
+
+  /** Whether a silence is the program's doing, and not the peer's. */
+  get awaitsProgram() {
+    const { exchange, socket } = this;
+    return socket.isPaused() || (exchange.upload !== null && socket.writableLength === 0);
+  }
+
+  onSilence() {
+    const { exchange } = this;
+    if (!exchange?.ownTimeout) return;
+    if (this.awaitsProgram) this.limitSilence(exchange.ownTimeout);
+    else this.timeOut();
+  }
+
+  timeOut() {
+    this.fail(this.exchange.hasHead ? errors().bodyTimeout() : errors().headersTimeout());
+  }
+
   get isFresh() {
-    const idle = now() - this.idleSince;
-    if (idle >= this.keepAlive || this.socket.destroyed) return false;
-    // The server may have closed it while the program kept the loop from looking.
-    return idle <= BRIEF_PAUSE || !hasInput(this.socket._handle.fd);
+    return now() - this.idleSince < this.keepAlive && !hasInput(this.socket);
   }
 
   /** @param {Uint8Array} chunk */
@@ -163,7 +189,8 @@ class Connection {
       );
     }
     this.isInterim = status < 200;
-    if (this.isInterim) return;
+    if (this.isInterim) return exchange.onInterim(section);
+    this.limitSilence(exchange.bodyTimeout);
     if (method === 'HEAD') this.reader.skipBody();
     const hint = packed.findField(section, KEEP_ALIVE_FIELD);
     if (hint !== this.hint) this.keepAlive = keepAliveFrom((this.hint = hint));
@@ -188,6 +215,7 @@ class Connection {
       this.idleSince = now();
       if (socket.isPaused()) socket.resume();
       socket.unref();
+      within(undefined, claimContext, undefined, socket);
       this.route.idle.push(this);
     } else {
       this.close();
@@ -216,12 +244,10 @@ class Connection {
     } else if (socket === null) {
       // The first sweep may come at once.
       if ((this.stalled += SWEEP_INTERVAL) > CONNECT_TIMEOUT) this.fail(this.connectTimeout());
-    } else {
-      const awaitsProgram = socket.isPaused() || (exchange.upload && socket.writableLength === 0);
-      const isStill = !awaitsProgram && socket._handle?.idleTime >= SWEEP_INTERVAL;
+    } else if (exchange.ownTimeout === undefined) {
+      const isStill = !this.awaitsProgram && socket._handle?.idleTime >= SWEEP_INTERVAL;
       this.stalled = isStill ? this.stalled + SWEEP_INTERVAL : 0;
-      if (this.stalled < RESPONSE_TIMEOUT) return;
-      this.fail(exchange.hasHead ? errors().bodyTimeout() : errors().headersTimeout());
+      if (this.stalled >= RESPONSE_TIMEOUT) this.timeOut();
     }
   }
 
@@ -270,6 +296,7 @@ class Connection {
     const { exchange } = this;
     if (exchange !== null) exchange.connection = null;
     this.exchange = null;
+    this.limitSilence(0);
     return exchange;
   }
 

@@ -2,6 +2,8 @@
 
 // An exchange by a dispatcher of the `undici` package, through its documented `dispatch` method.
 
+const { getContext } = require('../../async_hooks/scope');
+const { within } = require('../../async_hooks/within');
 const { Buffer } = require('../../buffer');
 const { queueMicrotask } = require('../../process/ticks');
 const { viewOf } = require('../chunks');
@@ -62,6 +64,8 @@ class Dispatch {
   #abortReason;
   /** @type {(() => void)[] | null} What the dispatcher reported before its `dispatch` returned. */
   #early = [];
+  /** The dispatcher reports in the context of whoever opened its connection. */
+  #context = getContext();
 
   /** @param {Handler} handler */
   constructor(handler) {
@@ -80,7 +84,7 @@ class Dispatch {
     const report = () => {
       const handler = this.#handler;
       if (isLast) this.#handler = null;
-      if (handler !== null) tell(handler);
+      if (handler !== null) within(this.#context, tell, undefined, handler);
     };
     if (this.#early === null) report();
     else this.#early.push(report);

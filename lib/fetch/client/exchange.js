@@ -2,7 +2,9 @@
 
 // One request and its response on our own connections: tells the handler and the channels.
 
-const { codeOf, textOf } = require('../../http/parser/packed');
+const { getContext } = require('../../async_hooks/scope');
+const { within } = require('../../async_hooks/within');
+const { EMPTY_SECTION, codeOf, textOf } = require('../../http/parser/packed');
 const { HeaderList } = require('../header-list');
 const channels = require('./channels');
 const { Message } = require('./message');
@@ -21,7 +23,16 @@ class Exchange {
     /** @type {any} The reader of a body that is still being sent. */
     this.upload = null;
     this.hasHead = false;
+    this.headersTimeout = order.headersTimeout;
+    this.bodyTimeout = order.bodyTimeout;
     if (channels.create.hasSubscribers) channels.create.publish({ request: this.message });
+    /** The async context of the caller, which the connection takes on while it carries this. */
+    this.context = getContext();
+  }
+
+  /** For how long the peer may now be silent, if the request has a limit of its own. */
+  get ownTimeout() {
+    return this.hasHead ? this.bodyTimeout : this.headersTimeout;
   }
 
   pause() {
@@ -29,7 +40,8 @@ class Exchange {
   }
 
   resume() {
-    if (this.connection?.socket.isPaused()) this.connection.socket.resume();
+    const socket = this.connection?.socket;
+    if (socket?.isPaused()) within(this.context, socket.resume, socket);
   }
 
   /** @param {unknown} [reason] */
@@ -38,6 +50,11 @@ class Exchange {
     if (connection === null) return;
     connection.close();
     this.#giveUp(reason ?? require('./errors').aborted());
+  }
+
+  /** @param {string} section */
+  onInterim(section) {
+    this.handler.onInterim?.(codeOf(section), textOf(section), new HeaderList(section));
   }
 
   /** @param {string} section */
@@ -58,7 +75,7 @@ class Exchange {
   /** @param {string} trailers */
   onEnd(trailers) {
     this.#complete(trailers);
-    this.handler.onEnd?.();
+    this.handler.onEnd?.(trailers === EMPTY_SECTION ? undefined : new HeaderList(trailers));
   }
 
   /**

@@ -13,14 +13,18 @@ const { routeTo } = require('./route');
  * @property {string[]} fields Names and values in turn.
  * @property {import('../body').Body | null} body
  * @property {string} upgrade The protocol to change to, if any.
+ * @property {number} [headersTimeout] In milliseconds of silence, with 0 for no limit.
+ * @property {number} [bodyTimeout] The same, once the head has come.
  */
 
 /**
  * Nothing is called from inside `startExchange`, nor after an end, an error, an upgrade or an abort.
+ * Calls come in the async context of the caller of `startExchange`.
  * @typedef {object} Handler
  * @property {(status: number, statusText: string, headers: HeaderList) => void} onHead
  * @property {(chunk: Uint8Array) => void} [onData]
- * @property {() => void} [onEnd]
+ * @property {(status: number, statusText: string, headers: HeaderList) => void} [onInterim]
+ * @property {(trailers?: HeaderList) => void} [onEnd]
  * @property {(error: unknown) => void} onError
  * @property {(headers: HeaderList, socket: any) => void} [onUpgrade]
  */

@@ -14,7 +14,7 @@ const METHODS_WITH_BODY = ['POST', 'PUT', 'PATCH', 'QUERY', 'PROPFIND', 'PROPPAT
 
 /** The fields about framing and the connection, which are not passed on as they are. */
 const CONTROL_FIELD =
-  /^(?:con(?:tent-length|nection)|transfer-encoding|keep-alive|upgrade|expect)$/i;
+  /^(?:con(?:tent-length|nection)|transfer-encoding|keep-alive|upgrade|expect|host)$/i;
 
 /**
  * The path and the query, which keeps its question mark even if it is empty.
@@ -32,6 +32,8 @@ class Message {
     this.method = method;
     this.origin = url.origin;
     this.path = targetOf(url);
+    /** @type {string | null} If not that of the origin. */
+    this.host = null;
     this.upgrade = upgrade || null;
     this.completed = false;
     this.aborted = false;
@@ -70,6 +72,11 @@ class Message {
    */
   #control(key, value) {
     if (key === 'expect') throw errors().notSupported('expect header not supported');
+    if (key === 'host') {
+      if (this.host !== null) throw errors().invalidArgument('duplicate host header');
+      this.host = value;
+      return;
+    }
     if (key === 'content-length' && /^\d{1,15}$/.test(value)) {
       const length = Number(value);
       // Proxies pass the field on with a GET whose body they have dropped.
@@ -88,10 +95,11 @@ class Message {
 /**
  * The head, as far as its framing.
  * @param {Message} message
- * @param {{ targetPrefix: string, fixedFields: string }} route
+ * @param {{ targetPrefix: string, authority: string, fixedFields: string }} route
  */
-function headOf({ method, path, upgrade, reset, headers }, { targetPrefix, fixedFields }) {
-  let head = `${method} ${targetPrefix}${path} HTTP/1.1\r\n${fixedFields}`;
+function headOf({ method, path, upgrade, reset, headers, host }, route) {
+  let head = `${method} ${route.targetPrefix}${path} HTTP/1.1\r\n`;
+  head += `host: ${host ?? route.authority}\r\n${route.fixedFields}`;
   if (upgrade !== null) head += `connection: upgrade\r\nupgrade: ${upgrade}\r\n`;
   else head += reset ? 'connection: close\r\n' : 'connection: keep-alive\r\n';
   for (let i = 0; i < headers.length; i += 2) head += `${headers[i]}: ${headers[i + 1]}\r\n`;

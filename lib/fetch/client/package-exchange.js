@@ -5,7 +5,7 @@
 const { Buffer } = require('../../buffer');
 const { isToken } = require('../../http/outgoing/syntax');
 const { URL } = require('../../url/url');
-const { bodyFrom } = require('../body');
+const { bodyFrom, bodyOfForm } = require('../body');
 const { invalidArgument } = require('./errors');
 const { Exchange } = require('./exchange');
 const { routeTo } = require('./route');
@@ -33,13 +33,35 @@ function urlOf({ origin, path, query }) {
 
 /** @param {any} given Also the package's own `FormData`, or an iterable of chunks. */
 function bodyOf(given) {
-  if (given[Symbol.toStringTag] === 'FormData') {
-    const form = new (require('../form-data').FormData)();
-    for (const [name, value] of given) form.append(name, value);
-    return bodyFrom(form);
-  }
+  if (given[Symbol.toStringTag] === 'FormData') return bodyOfForm(given);
   const isList = typeof given === 'object' && given[Symbol.iterator] && !ArrayBuffer.isView(given);
   return bodyFrom(isList ? require('../../stream').Readable.from(given) : given);
+}
+
+/**
+ * @param {any} options
+ * @param {'headersTimeout' | 'bodyTimeout'} name
+ * @returns {number | undefined}
+ */
+function timeoutIn(options, name) {
+  const timeout = options[name] ?? undefined;
+  if (timeout === undefined || (Number.isFinite(timeout) && timeout >= 0)) return timeout;
+  throw invalidArgument(`invalid ${name}`);
+}
+
+/**
+ * @param {HeaderList} [list]
+ * @returns {[Record<string, string | string[]>, Uint8Array[]]} Both forms that the package uses.
+ */
+function formsOf(list) {
+  if (list === undefined) return [{}, []];
+  /** @type {Record<string, string | string[]>} */
+  const record = Object.fromEntries([...list.fields].map(([key, { value }]) => [key, value]));
+  if (list.cookies.length > 1) record['set-cookie'] = list.cookies;
+  const raw = Object.entries(record)
+    .flatMap(([name, values]) => [values].flat().flatMap((value) => [name, value]))
+    .map((text) => Buffer.from(text, 'latin1'));
+  return [record, raw];
 }
 
 /** The package's controller, and the handler of our exchange. */
@@ -50,6 +72,8 @@ class Controller {
   reason = null;
   /** @type {Uint8Array[]} */
   rawHeaders = [];
+  /** @type {Uint8Array[]} */
+  rawTrailers = [];
   /** @type {Exchange | null} */
   #exchange = null;
   /** @type {any} Null once the exchange is over. */
@@ -66,11 +90,14 @@ class Controller {
     if (!isToken(method) || method === 'CONNECT') throw invalidArgument('invalid request method');
     if (upgrade && !isToken(upgrade)) throw invalidArgument('invalid upgrade');
     const url = urlOf(options);
+    const headersTimeout = timeoutIn(options, 'headersTimeout');
+    const bodyTimeout = timeoutIn(options, 'bodyTimeout');
     const body = options.body == null ? null : bodyOf(options.body);
     this.#handler.onRequestStart?.(this, {});
     if (this.aborted) return;
-    const exchange = new Exchange({ url, method, fields: [], body, upgrade }, this);
-    const pairs = pairsOf(options.headers).filter(([name]) => !/^host$/i.test(name));
+    const order = { url, method, body, upgrade, headersTimeout, bodyTimeout };
+    const exchange = new Exchange({ ...order, fields: [] }, this);
+    const pairs = pairsOf(options.headers);
     // Only a form's type is implied, since its boundary is made here.
     if (body?.type?.startsWith('multipart/')) pairs.push(['content-type', body.type]);
     for (const [name, value] of pairs) exchange.message.addHeader(name, value);
@@ -103,13 +130,9 @@ class Controller {
   }
 
   /** @param {HeaderList} list */
-  #takeHeaders({ fields, cookies }) {
-    /** @type {Record<string, string | string[]>} */
-    const headers = Object.fromEntries([...fields].map(([key, { value }]) => [key, value]));
-    if (cookies.length > 1) headers['set-cookie'] = cookies;
-    this.rawHeaders = Object.entries(headers)
-      .flatMap(([name, values]) => [values].flat().flatMap((value) => [name, value]))
-      .map((text) => Buffer.from(text, 'latin1'));
+  #takeHeaders(list) {
+    const [headers, raw] = formsOf(list);
+    this.rawHeaders = raw;
     return headers;
   }
 
@@ -131,13 +154,21 @@ class Controller {
     this.#tell('onResponseStart', status, this.#takeHeaders(headers), statusText);
   }
 
+  /** @type {Controller['onHead']} */
+  onInterim(status, statusText, headers) {
+    this.onHead(status, statusText, headers);
+  }
+
   /** @param {Uint8Array} chunk */
   onData(chunk) {
     this.#tell('onResponseData', chunk);
   }
 
-  onEnd() {
-    this.#tell('onResponseEnd', {});
+  /** @param {HeaderList} [list] */
+  onEnd(list) {
+    const [trailers, raw] = formsOf(list);
+    this.rawTrailers = raw;
+    this.#tell('onResponseEnd', trailers);
     this.#handler = null;
   }
 
@@ -170,7 +201,7 @@ function withController(handler) {
       if (handler.onHeaders(status, it.rawHeaders, () => it.resume(), text) === false) it.pause();
     },
     onResponseData: (it, chunk) => handler.onData(chunk) === false && it.pause(),
-    onResponseEnd: () => handler.onComplete([]),
+    onResponseEnd: (it) => handler.onComplete(it.rawTrailers),
     onResponseError: (_, error) => handler.onError(error),
   };
 }

@@ -7,7 +7,6 @@ const { proxySettings } = require('../../http/agent/proxy-settings');
 
 /** Where the package's versions look for it. */
 const GLOBAL_KEYS = [1, 2].map((version) => Symbol.for(`undici.globalDispatcher.${version}`));
-const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY'];
 
 /** @param {string} name */
 const unbuilt = (name) => () => {
@@ -52,13 +51,8 @@ function setGlobals(dispatchers) {
   }
 }
 
-/**
- * Installs the dispatcher, if the variables in force name a proxy.
- * @returns {() => void} Puts back those that it replaced.
- */
+/** @returns {() => void} Puts back the dispatchers that it replaced. */
 function installProxyDispatcher() {
-  const env = /** @type {any} */ (proxySettings.env);
-  if (!PROXY_VARIABLES.some((name) => env?.[name])) return () => {};
   const previous = GLOBAL_KEYS.map((key) => Reflect.get(globalThis, key) ?? proxyDispatcher);
   proxySettings.dispatcher = proxyDispatcher;
   setGlobals(GLOBAL_KEYS.map(() => proxyDispatcher));

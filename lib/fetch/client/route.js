@@ -2,7 +2,7 @@
 
 // The way to one origin, direct or by a proxy, and the connections that are open along it.
 
-const { proxySettings } = require('../../http/agent/proxy-settings');
+const { processVariable, proxySettings } = require('../../http/agent/proxy-settings');
 const net = require('../../net');
 const { Connection } = require('./connection');
 
@@ -13,8 +13,8 @@ const TCP_KEEP_ALIVE_DELAY = 60_000;
 
 /** @type {Map<string, Route>} By origin. A route lasts as long as it has a connection. */
 let routes = new Map();
-/** @type {object | undefined} The proxy variables by which `routes` were chosen. */
-let routesEnv;
+/** What `routes` were chosen by. */
+let chosenBy = { proxies: proxySettings.fetch, exemptions: '' };
 
 class Route {
   /**
@@ -29,9 +29,10 @@ class Route {
     this.proxy = proxy?.serves(this) ? proxy : undefined;
     /** As the diagnostics channels show it. */
     this.connectParams = { host, hostname, protocol, port };
-    // What each request's head has before its path, and as its first fields.
+    // What each request's head has before its path, as its host, and after that.
     this.targetPrefix = '';
-    this.fixedFields = `host: ${host}\r\n`;
+    this.authority = host;
+    this.fixedFields = '';
     if (this.proxy && !this.isSecure) {
       this.targetPrefix = origin;
       if (proxy.authorization)
@@ -108,31 +109,27 @@ class Route {
   }
 }
 
-/**
- * Unlike `https.request`, `fetch` falls back on `HTTP_PROXY`, and a name in `NO_PROXY` covers its
- * subdomains.
- * @param {URL} url
- * @param {any} env
- */
-function proxyOf(url, env) {
-  const secure = url.protocol === 'https:' && (env.https_proxy || env.HTTPS_PROXY);
-  const exemptions = `${env.no_proxy ?? env.NO_PROXY ?? ''}`.split(/[\s,]+/).filter(Boolean);
-  return require('../../http/agent/proxy').proxyFor('http:', {
-    http_proxy: secure || env.http_proxy || env.HTTP_PROXY,
-    no_proxy: exemptions.flatMap((entry) => [entry, `.${entry}`]).join(),
-  });
+/** @param {URL} url */
+function proxyOf(url) {
+  const { proxies, exemptions } = chosenBy;
+  if (proxies === undefined) return undefined;
+  // Unlike `https.request`, `fetch` falls back on `HTTP_PROXY`.
+  const address = (url.protocol === 'https:' && proxies.https) || proxies.http;
+  const exempts = require('../../http/agent/no-proxy').fetchExemptions(exemptions);
+  return require('../../http/agent/proxy').proxyAt(address, exempts);
 }
 
 /** @param {URL} url */
 function routeTo(url) {
-  const { env } = proxySettings;
-  if (env !== routesEnv) {
+  const proxies = proxySettings.fetch;
+  const exemptions = (proxies && (proxies.exemptions ?? processVariable('no_proxy'))) ?? '';
+  if (proxies !== chosenBy.proxies || exemptions !== chosenBy.exemptions) {
     routes = new Map();
-    routesEnv = env;
+    chosenBy = { proxies, exemptions };
   }
   let route = routes.get(url.origin);
   if (route === undefined) {
-    route = new Route(url, env && proxyOf(url, env));
+    route = new Route(url, proxyOf(url));
     routes.set(route.origin, route);
   }
   return route;

@@ -7,45 +7,27 @@ const { Buffer } = require('../../buffer');
 const net = require('../../net');
 const { URL } = require('../../url/url');
 const { ERR_PROXY_INVALID_CONFIG } = require('../errors');
-
-/** @param {string} address */
-function ipv4Number(address) {
-  return address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
-}
-
-/**
- * Whether one entry of `NO_PROXY` covers a destination.
- * @param {string} entry
- * @param {string} host
- * @param {any} port
- */
-function exempts(entry, host, port) {
-  if (entry === '*' || entry === host || entry === `${host}:${port}`) return true;
-  if (entry.startsWith('*.')) return host.endsWith(entry.slice(1));
-  if (entry.startsWith('.')) return `.${host}`.endsWith(entry);
-  const range = entry.split('-').map((end) => end.trim());
-  if (range.length !== 2 || ![host, ...range].every(net.isIPv4)) return false;
-  return ipv4Number(range[0]) <= ipv4Number(host) && ipv4Number(host) <= ipv4Number(range[1]);
-}
+const { agentExemptions } = require('./no-proxy');
+const { variableIn } = require('./proxy-settings');
 
 class ForwardProxy {
   /**
    * @param {any} url
-   * @param {string} exemptions
+   * @param {import('./no-proxy').Rule} exempts
    */
-  constructor(url, exemptions) {
+  constructor(url, exempts) {
     this.isSecure = url.protocol === 'https:';
     this.host = url.hostname.replace(/^\[(.*)\]$/, '$1');
     this.port = Number(url.port || (this.isSecure ? 443 : 80));
     const login = decodeURIComponent(`${url.username}:${url.password}`);
     this.authorization = login === ':' ? '' : `Basic ${Buffer.from(login).toString('base64')}`;
-    this.exemptions = exemptions.split(',').map((entry) => entry.trim().toLowerCase());
+    this.exempts = exempts;
   }
 
   /** @param {any} options */
   serves({ host, port, socketPath }) {
     if (socketPath || typeof host !== 'string') return false;
-    return !this.exemptions.some((entry) => exempts(entry, host.toLowerCase(), port));
+    return !this.exempts(host, port);
   }
 
   /**
@@ -79,19 +61,26 @@ class ForwardProxy {
 }
 
 /**
- * @param {string} protocol
- * @param {any} env
+ * @param {string | undefined} address
+ * @param {import('./no-proxy').Rule} exempts
  * @returns {ForwardProxy | undefined}
  */
-function proxyFor(protocol, env) {
-  const name = `${protocol.slice(0, -1)}_proxy`;
-  const address = env[name] || env[name.toUpperCase()];
+function proxyAt(address, exempts) {
   if (!address) return undefined;
   const url = /[\r\n]/.test(address) ? null : URL.parse(address);
   // The message may be logged, so it leaves the password out.
   if (url === null) throw ERR_PROXY_INVALID_CONFIG(address.replace(/\/\/.*@/s, '//'));
   if (url.protocol !== 'http:' && url.protocol !== 'https:') return undefined;
-  return new ForwardProxy(url, env.no_proxy || env.NO_PROXY || '');
+  return new ForwardProxy(url, exempts);
 }
 
-module.exports = { proxyFor };
+/**
+ * @param {string} protocol An agent's.
+ * @param {any} env
+ */
+function proxyFor(protocol, env) {
+  const address = variableIn(env, `${protocol.slice(0, -1)}_proxy`);
+  return proxyAt(address, agentExemptions(variableIn(env, 'no_proxy') || ''));
+}
+
+module.exports = { proxyAt, proxyFor };
