@@ -43,10 +43,20 @@ class Watch {
     const wantsAll = this.#wantsEnd === readable && this.#wantsFinish === writable;
     this.#awaitsClose = wantsAll && kinds.willClose(stream);
 
-    this.#subscribe(options.error !== false);
-    this.#catchUp();
+    const hearsErrors = options.error !== false;
+    if (stream._readableState?.closed || stream._writableState?.closed) {
+      // Its 'error' may be still to come.
+      if (hearsErrors) this.#hook(stream, 'error', () => {});
+      this.#settleLater(this.#faultOfClose());
+      return;
+    }
+    this.#subscribe(hearsErrors);
+    // An HTTP/2 stream says that it is closed while the rest of its body can still be read.
+    const isClosed = kinds.isClosed(stream);
+    if (isClosed) nextTick(() => this.#settle(this.#faultOfClose()));
+    else if (this.#isOver()) this.#settleLater(kinds.errorOf(stream));
     const { signal } = options;
-    if (!signal || kinds.isClosed(stream)) return;
+    if (!signal || isClosed) return;
     const onAbort = () => {
       this.#settle(abortErrorOf(signal));
       this.cancel();
@@ -59,7 +69,7 @@ class Watch {
   #subscribe(hearsErrors) {
     const stream = this.#stream;
     const onFinish = () => this.#onFinish();
-    const onClose = () => this.#onClose();
+    const onClose = () => this.#settle(this.#faultOfClose());
     if (kinds.isRequest(stream)) {
       this.#hook(stream, 'complete', onFinish);
       if (!this.#awaitsClose) this.#hook(stream, 'abort', onClose);
@@ -81,13 +91,7 @@ class Watch {
     this.#hook(stream, 'close', onClose);
   }
 
-  /** Deals with a stream whose events have passed already. */
-  #catchUp() {
-    const stream = this.#stream;
-    if (kinds.isClosed(stream)) nextTick(() => this.#onClose());
-    else if (this.#isOver()) nextTick(() => this.#settle(kinds.errorOf(stream)));
-  }
-
+  /** Whether the events that would tell have passed already. */
   #isOver() {
     const stream = this.#stream;
     const { _readableState: reader, _writableState: writer } = stream;
@@ -123,14 +127,19 @@ class Watch {
     if (!waitsForOther && (!this.#awaitsClose || otherStaysOpen)) this.#settle();
   }
 
-  #onClose() {
+  #faultOfClose() {
     const stream = this.#stream;
     const error = kinds.errorOf(stream);
-    if (error && typeof error !== 'boolean') return this.#settle(error);
+    if (error && typeof error !== 'boolean') return error;
     const canFlow = typeof stream.pause === 'function' && kinds.hasReadableSide(stream);
     const cutRead = this.#wantsEnd && canFlow && !this.#ended && !kinds.hasEnded(stream, true);
     const cutWrite = this.#wantsFinish && !this.#finished && !kinds.hasFinished(stream, true);
-    this.#settle(cutRead || cutWrite ? ERR_STREAM_PREMATURE_CLOSE() : undefined);
+    return cutRead || cutWrite ? ERR_STREAM_PREMATURE_CLOSE() : undefined;
+  }
+
+  /** @param {any} error The verdict, which nothing that is done to the stream meanwhile changes. */
+  #settleLater(error) {
+    nextTick(() => this.#settle(error));
   }
 
   /** @param {any} [error] */

@@ -38,6 +38,8 @@ const BLOCKED = OWN_FLAGS << 13;
 const FORKED = OWN_FLAGS << 14;
 /** The end came with no consumer there. The first to listen for 'readable' is told. */
 const END_UNTOLD = OWN_FLAGS << 15;
+/** The read under way leaves 'end' to the next one. */
+const END_WAITS = OWN_FLAGS << 16;
 
 const CANNOT_READ = ENDED | READING | DESTROYED | ERRORED | CONSTRUCTING;
 /** The size of a read that takes whatever is next. A small integer keeps the comparisons cheap. */
@@ -193,6 +195,8 @@ function read(stream, state, size) {
     }
   }
 
+  const endWaits = state.flags & END_WAITS;
+  state.flags &= ~END_WAITS;
   let chunk = null;
   if (count > 0 && state.length > 0) {
     const { queue } = state;
@@ -204,7 +208,7 @@ function read(stream, state, size) {
   }
   if (state.length === 0) {
     if ((state.flags & ENDED) === 0) state.flags |= STARVED;
-    else if (size !== count) planEnd(stream, state);
+    else if (size !== count && !endWaits) planEnd(stream, state);
   }
   if (chunk !== null && (state.flags & (ERROR_EMITTED | CLOSE_EMITTED)) === 0) {
     deliver(stream, state, chunk);
@@ -272,6 +276,12 @@ function announceReadable(stream) {
  * @param {State} state
  */
 function pump(stream, state) {
+  // As in Node, a flow that starts with the only chunk at hand does not end in the same read.
+  if ((state.flags & (FLOWING | OBJECT_MODE | ENDED)) === FLOWING && state.queue?.size === 1) {
+    state.flags |= END_WAITS;
+    stream.read();
+    state.flags &= ~END_WAITS;
+  }
   while (state.flags & FLOWING && stream.read() !== null);
 }
 

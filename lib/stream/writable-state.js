@@ -171,8 +171,13 @@ function completeWrite(stream, state, error) {
   state.length -= state.writelen;
   // The usual case: it took no time, and nobody waits for it.
   const unwatched = (flags & (SYNC | NEED_DRAIN | DESTROYED | ENDING)) === SYNC;
-  if (unwatched && !error && state.writecb === null && state.backlog === null) state.pendingcb--;
-  else concludeWrite(stream, state, error, (flags & SYNC) !== 0);
+  if (!unwatched || error || state.writecb !== null || state.backlog !== null) {
+    concludeWrite(stream, state, error, (flags & SYNC) !== 0);
+  } else if (flags & OBJECT_MODE) {
+    settleLater(stream, state, ignore);
+  } else {
+    state.pendingcb--;
+  }
 }
 
 /**
@@ -203,7 +208,8 @@ function concludeWrite(stream, state, error, atOnce) {
  */
 function settleLater(stream, state, callback) {
   const { flags, batch } = state;
-  if (callback !== ignore) {
+  // In Node an object's write takes its tick even without a callback, which delays 'finish'.
+  if (callback !== ignore || flags & OBJECT_MODE) {
     if (batch?.callback === callback) {
       batch.count++;
     } else {
@@ -434,7 +440,10 @@ function announceFinish(stream, state) {
  * @param {any} stream
  */
 WritableState.prototype.onConstructed = function (stream) {
+  // Writes that complete at once must not put 'finish' off to another tick.
+  this.pendingcb++;
   if ((this.flags & WRITING) === 0) flush(stream, this);
+  this.pendingcb--;
   advanceEnd(stream, this, false);
 };
 
