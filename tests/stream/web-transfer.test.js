@@ -1,8 +1,12 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { once } = require('node:events');
 const { test } = require('node:test');
 const { Worker } = require('node:worker_threads');
+const { differsFromNode } = require('../support/node');
+
+const LOSES_CHUNKS = differsFromNode("Node's worker ends at once, and the chunks are lost");
 
 const transferred = (stream) => structuredClone(stream, { transfer: [stream] });
 
@@ -20,12 +24,22 @@ test('a worker transforms between two transferred streams', async () => {
   await worker.terminate();
 });
 
-test('a worker lives until the stream that it handed over has been read', async () => {
+/** A worker that hands over a stream of so many chunks, and does nothing else. */
+function handingOver(count, size) {
   const code = `
-    const stream = ReadableStream.from(Array.from({ length: 200 }, (_, at) => at));
+    const stream = ReadableStream.from(Array(${count}).fill(new Uint8Array(${size})));
     require('node:worker_threads').parentPort.postMessage(stream, [stream]);`;
-  const worker = new Worker(code, { eval: true });
-  const stream = await new Promise((resolve) => worker.once('message', resolve));
+  return new Worker(code, { eval: true });
+}
+
+test('a worker lives until a long stream of its own has been read', LOSES_CHUNKS, async () => {
+  const [stream] = await once(handingOver(200, 65_536), 'message');
+  assert.equal((await Array.fromAsync(stream)).length, 200);
+});
+
+test('a worker does not wait for a short stream of its own to be read', LOSES_CHUNKS, async () => {
+  const worker = handingOver(200, 10);
+  const [[stream]] = await Promise.all([once(worker, 'message'), once(worker, 'exit')]);
   assert.equal((await Array.fromAsync(stream)).length, 200);
 });
 

@@ -4,6 +4,7 @@
 // Messages are `[kind, value]`. The receiving end grants one chunk with each 'pull'.
 
 const { DOMException } = require('../../errors/dom-exception');
+const process = require('../../process');
 const { MessageChannel } = require('../../worker_threads/port');
 const { thread } = require('../../worker_threads/thread');
 const { pipe } = require('./pipe');
@@ -23,6 +24,28 @@ const FILE = 'stream/web/transfer';
  * @type {WeakMap<Source | Sink, any>}
  */
 const channels = new WeakMap();
+
+/** How much of a stream that nobody has begun to read a worker sends on, so that it can end. */
+const SENT_AHEAD = 4 * 1024 * 1024;
+const LEAST_CHUNK_COST = 256;
+
+/** @type {Set<() => void>} One for each such stream, called when the worker has nothing else to do. */
+const unread = new Set();
+
+function sendUnread() {
+  for (const sendAhead of unread) sendAhead();
+}
+
+/** @param {() => void} sendAhead */
+function addUnread(sendAhead) {
+  if (unread.size === 0) process.on('beforeExit', sendUnread);
+  unread.add(sendAhead);
+}
+
+/** @param {() => void} sendAhead */
+function removeUnread(sendAhead) {
+  if (unread.delete(sendAhead) && unread.size === 0) process.off('beforeExit', sendUnread);
+}
 
 function peerGone() {
   return new DOMException('The other side of the transferred stream has gone', 'AbortError');
@@ -75,10 +98,13 @@ function receivingEnd(port, keepsAlive) {
 /**
  * @param {any} port
  * @param {boolean} keepsAlive Whether the thread lives on until its chunks have been taken.
+ * @param {boolean} [mayGoUnread] Whether the thread should not wait for a first read.
  */
-function sendingEnd(port, keepsAlive) {
+function sendingEnd(port, keepsAlive, mayGoUnread = false) {
   const sink = new Sink(1);
   let isGranted = false;
+  /** How much may be sent without a grant. */
+  let credit = 0;
   /** @type {{ chunk: any } | undefined} */
   let waiting;
   /** @type {Deferred | undefined} */
@@ -88,6 +114,10 @@ function sendingEnd(port, keepsAlive) {
     const { chunk } = waiting;
     waiting = undefined;
     isGranted = false;
+    if (credit > 0) {
+      credit -= Math.max(Number(chunk?.byteLength ?? chunk?.length) || 0, LEAST_CHUNK_COST);
+      port.unref();
+    }
     try {
       port.postMessage(['chunk', chunk]);
     } catch (error) {
@@ -95,6 +125,12 @@ function sendingEnd(port, keepsAlive) {
       return sink.onWriteFailed(error);
     }
     sink.onWritten();
+  }
+
+  function sendAhead() {
+    removeUnread(sendAhead);
+    credit = SENT_AHEAD;
+    if (waiting !== undefined) send();
   }
 
   /** @param {any} error */
@@ -107,18 +143,25 @@ function sendingEnd(port, keepsAlive) {
   }
 
   port.on('message', (/** @type {[string, any]} */ [kind, value]) => {
+    removeUnread(sendAhead);
+    credit = 0;
     if (kind === 'error') return fail(value);
     isGranted = true;
     if (waiting !== undefined) send();
     else if (closing === undefined) port.unref();
   });
-  port.on('close', () => (closing ? closing.resolve() : fail(peerGone())));
+  port.on('close', () => {
+    removeUnread(sendAhead);
+    if (closing) closing.resolve();
+    else fail(peerGone());
+  });
+  if (mayGoUnread) addUnread(sendAhead);
   port.unref();
   return sink.open({
     write(/** @type {any} */ chunk) {
-      if (keepsAlive) port.ref();
+      if (keepsAlive && !unread.has(sendAhead)) port.ref();
       waiting = { chunk };
-      if (isGranted) after(undefined, () => waiting && send());
+      if (isGranted || credit > 0) after(undefined, () => waiting && send());
       return UNTRACKED;
     },
     close() {
@@ -156,8 +199,9 @@ function plan(state, className, connect) {
 function planReadable(stream) {
   const source = sourceOf(stream);
   // A worker that ended here would take the rest of the data with it.
+  const isWorker = thread.id !== 0;
   return plan(source, 'ReadableStream', (port) =>
-    pipe(source, sendingEnd(port, thread.id !== 0), {}),
+    pipe(source, sendingEnd(port, isWorker, isWorker), {}),
   );
 }
 
