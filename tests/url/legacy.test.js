@@ -56,3 +56,8 @@ test('resolve agrees with URL on ordinary addresses', () => {
   assert.equal(url.resolve('mailto:a@b', 'c@d'), 'mailto:c@d');
   assert.equal(url.resolve('http://user:secret@a/', 'http://b/'), 'http://b/');
 });
+
+test('resolve takes a host from the path of another scheme, with the empty segment after it', () => {
+  assert.equal(url.resolve('http://a/b', 'https:c//d'), 'https://c/d');
+  assert.equal(url.resolve('http://a/b', 'https:c///d'), 'https://c//d');
+});

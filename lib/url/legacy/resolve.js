@@ -62,9 +62,9 @@ function switchProtocol(url, reference) {
   url.host ||= '';
   let { pathname } = reference;
   if (url.host === '' && url.protocol !== 'file:') {
-    const { 1: host, 2: rest } = /^\/*([^/]*)(.*)$/s.exec(pathname ?? '');
+    const { 1: host, 2: rest } = /^\/*([^/]*)\/{0,2}(.*)$/s.exec(pathname ?? '');
     url.host = host;
-    pathname = rest || '/';
+    pathname = `/${rest}`;
   }
   url.hostname ||= url.host;
   setPath(url, pathname);
