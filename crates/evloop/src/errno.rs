@@ -33,6 +33,11 @@ impl Errno {
         io::Error::last_os_error().into()
     }
 
+    /// Whether a sandbox or an old kernel answers so to a system call that it does not offer.
+    pub const fn may_be_refusal(self) -> bool {
+        matches!(self, Self::EPERM | Self::ENOSYS | Self::EINVAL | Self::ENOTSUP)
+    }
+
     /// The negative number that JavaScript sees as `error.errno`.
     pub const fn code(self) -> i32 {
         self.0.wrapping_neg()

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
+use crate::closing::Closing;
 use crate::handle::Entry;
 use crate::hook::{CHECK, IDLE, PREPARE};
 use crate::metrics::{IdleClock, Metrics};
@@ -14,6 +15,10 @@ use crate::slab::Slab;
 use crate::sys;
 use crate::timer::TimerQueue;
 use crate::work::Jobs;
+
+/// After the poll, pending tasks may lead to further ones this many times over, and no more, so
+/// that a chain of them starves nothing.
+const PENDING_ROUNDS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunMode {
@@ -49,7 +54,7 @@ pub(crate) struct State {
     /// Every stream reads into this.
     pub read_buffer: Cell<Option<Box<[u8]>>>,
     pub observer: Cell<Option<&'static Observer>>,
-    closing: TaskQueue,
+    pub closing: Closing,
     pending: TaskQueue,
     origin: Duration,
     now: Cell<u64>,
@@ -145,7 +150,7 @@ impl Loop {
     }
 
     /// Closes every handle and drops every callback without calling it, leaving the loop empty.
-    /// Jobs on the thread pool still finish, but their results are discarded.
+    /// It waits for the changes that it has asked of the thread pool, and discards all results.
     ///
     /// # Panics
     /// If called from one of this loop's own callbacks.
@@ -156,14 +161,10 @@ impl Loop {
             let entries: Vec<_> = self.0.handles.borrow().values().cloned().collect();
             entries.iter().for_each(|entry| entry.clone().close());
             entries.into_iter().for_each(|entry| entry.finish());
-            drop((self.0.pending.take(), self.0.closing.take()));
+            self.0.pending.take();
+            self.0.closing.clear();
             self.0.jobs.abandon();
         }
-    }
-
-    /// Runs `task` in the close phase, after the handles closed so far are freed.
-    pub fn defer_to_close(&self, task: impl FnOnce() + 'static) {
-        self.0.closing.borrow_mut().push_back(Box::new(task));
     }
 
     pub(crate) fn is_stopping(&self) -> bool {
@@ -194,11 +195,13 @@ impl Loop {
         self.run_entries(&self.0.hooks[PREPARE]);
         self.poll(may_sleep && !had_pending);
         // What the poll's callbacks finished at once, such as a shutdown, is told before the checks.
-        self.run_tasks(&self.0.pending);
+        for _ in 0..PENDING_ROUNDS {
+            self.run_tasks(&self.0.pending);
+        }
         self.begin(Phase::Check);
         self.run_entries(&self.0.hooks[CHECK]);
         self.begin(Phase::Close);
-        self.run_tasks(&self.0.closing);
+        self.run_closing();
         self.begin(Phase::Timers);
         self.run_timers();
     }
@@ -219,7 +222,6 @@ impl Loop {
         if self.is_stopping() {
             return;
         }
-        self.push_jobs_on();
         let poller = &self.0.poller;
         let timeout = if may_sleep { self.poll_timeout() } else { Some(0) };
         let events = if timeout == Some(0) {
@@ -267,7 +269,7 @@ impl Loop {
 
     fn has_queued_work(&self) -> bool {
         !self.0.pending.borrow().is_empty()
-            || !self.0.closing.borrow().is_empty()
+            || !self.0.closing.is_empty()
             || self.0.jobs.has_completions()
     }
 

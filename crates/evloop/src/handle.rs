@@ -79,9 +79,7 @@ impl<K: Kind> Handle<K> {
             return;
         }
         self.set_flag(CLOSING, true);
-        K::halt(self);
-        let node = self.0.clone();
-        self.event_loop().defer_to_close(move || node.finish());
+        self.event_loop().0.closing.add(self.0.clone(), || K::halt(self));
     }
 
     /// Closes the handle if it is open, and calls `done` in the close phase, once it is freed.

@@ -6,10 +6,10 @@ const native = require('native:fs');
 const { encodingId } = require('../../buffer/encodings');
 const { ERR_UNKNOWN_ENCODING } = require('../../errors');
 const { checkBoolean, checkFileMode } = require('../../errors/check');
-const { toFlags, toOptions, toPathOrFd } = require('../arguments');
+const { throwIfAborted, toFlags, toOptions, toPathOrFd } = require('../arguments');
 const { ERR_FS_FILE_TOO_LARGE } = require('../errors');
 const { Call } = require('../plan');
-const { checkTextOrBytes } = require('./transfer');
+const { PIECE, checkTextOrBytes } = require('./transfer');
 
 /** @typedef {import('../plan').Plan} Plan */
 
@@ -41,27 +41,45 @@ function readFile(path, options) {
  * @param {any} data
  * @param {any} options
  * @param {string} defaultFlag
- * @param {boolean} [mayIterate] Whether the data may be a stream or another iterable of chunks.
+ * @param {boolean} [isPromised] Only that form takes an iterable of chunks, and writes in pieces.
  * @returns {Plan}
  */
-function store(path, data, options, defaultFlag, mayIterate = false) {
+function store(path, data, options, defaultFlag, isPromised = false) {
   const { encoding, flag, flush, mode, signal } = toOptions(options);
   checkBoolean(flush ?? false, 'options.flush');
   const isWhole = typeof data === 'string' || ArrayBuffer.isView(data);
   const isIterable =
-    !isWhole && mayIterate && (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
+    !isWhole && isPromised && (data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
   if (!isIterable) checkTextOrBytes(data, 'data');
   const target = toPathOrFd(path);
   const flags = toFlags(flag || defaultFlag);
   const permissions = checkFileMode(mode, 'mode', 0o666);
   if (encoding === 'buffer' && typeof data === 'string') throw ERR_UNKNOWN_ENCODING(encoding);
-  if (flush || signal !== undefined || isIterable) {
+  const mayStopMidway = signal !== undefined && isPromised && sizeOf(data) > PIECE;
+  if (flush || isIterable || mayStopMidway) {
     const chunks = isWhole ? [data] : data;
-    const how = { encoding: encoding || 'utf8', flush, signal };
+    const how = { encoding: encoding || 'utf8', flush, signal, isPromised };
     return require('./piecewise').writePiecewise(target, flags, permissions, chunks, how);
   }
   const id = typeof data === 'string' ? encodingId(encoding || 'utf8') : undefined;
-  return new Call((request) => native.writeFile(target, data, id, flags, permissions, request));
+  const call = new Call((request) =>
+    native.writeFile(target, data, id, flags, permissions, request, isPromised),
+  );
+  return signal === undefined ? call : unlessAborted(call, signal);
+}
+
+/** @param {any} data Text or bytes. */
+const sizeOf = (data) => data.byteLength ?? data.length;
+
+/**
+ * @param {Call} call
+ * @param {AbortSignal} signal
+ * @returns {Generator<any, void, any>}
+ */
+function* unlessAborted(call, signal) {
+  throwIfAborted(signal);
+  yield call;
+  throwIfAborted(signal);
 }
 
 /** @type {(path: any, data: any, options: any) => Plan} */

@@ -11,12 +11,10 @@ const { throwIfAborted } = require('../arguments');
 const { ERR_FS_FILE_TOO_LARGE } = require('../errors');
 const { Call } = require('../plan');
 const { fstat } = require('./metadata').metadata;
-const { bytesOf, transfer } = require('./transfer');
+const { PIECE, bytesOf, transfer } = require('./transfer');
 
 const { isView } = ArrayBuffer;
 
-/** The most that is read or written between two looks at the signal. */
-const PIECE = 512 * 1024;
 const LARGEST_FILE = 2 ** 31 - 1;
 
 /** @typedef {Generator<any, any, any>} Steps */
@@ -116,9 +114,11 @@ function flushCall(fd) {
  * @param {number} flags
  * @param {number} mode
  * @param {any} chunks An iterable, which may be asynchronous.
- * @param {{ encoding: string, flush?: boolean, signal?: any }} options
+ * @param {{ encoding: string, flush?: boolean, signal?: any, isPromised: boolean }} options
  */
-function writePiecewise(target, flags, mode, chunks, { encoding, flush, signal }) {
+function writePiecewise(target, flags, mode, chunks, { encoding, flush, signal, isPromised }) {
+  const most = isPromised ? PIECE : Infinity;
+
   /**
    * @param {number} fd
    * @param {any} chunk
@@ -126,9 +126,9 @@ function writePiecewise(target, flags, mode, chunks, { encoding, flush, signal }
    */
   function* writeChunk(fd, chunk) {
     const bytes = isView(chunk) ? bytesOf(chunk) : Buffer.from(chunk, encoding);
-    for (let at = 0; at < bytes.length; at += PIECE) {
+    for (let at = 0; at < bytes.length; at += most) {
       throwIfAborted(signal);
-      const piece = bytes.subarray(at, at + PIECE);
+      const piece = bytes.subarray(at, at + most);
       yield new Call((request) => native.writeFile(fd, piece, undefined, 0, 0, request));
     }
     throwIfAborted(signal);

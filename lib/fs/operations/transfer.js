@@ -19,6 +19,9 @@ const { Call } = require('../plan');
 
 const { isView } = ArrayBuffer;
 
+/** The most of a whole file that is read or written between two looks at a signal. */
+const PIECE = 512 * 1024;
+
 /** The position that stands for the file's own. */
 const CURRENT = -1;
 const DEFAULT_READ_SIZE = 16 * 1024;
@@ -252,4 +255,4 @@ const transfer = {
   writev: (fd, buffers, position) => vectored(native.writeVectored, toFd(fd), buffers, position),
 };
 
-module.exports = { bytesOf, checkTextOrBytes, transfer };
+module.exports = { PIECE, bytesOf, checkTextOrBytes, transfer };

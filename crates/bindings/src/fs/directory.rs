@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use engine::{Native, binding};
-use evloop::sys::fs::{self, Directory, Kind, Listing};
+use evloop::sys::fs::{Directory, Kind, Listing, Walk};
 
-use super::dispatch::{Effect, Reply, perform};
+use super::dispatch::{Effect, Reply, perform, perform_in_steps};
 use super::outcome::Outcome;
 use super::permit::{permit, reads};
 use crate::Callback;
@@ -41,8 +41,9 @@ fn list(
     request: Option<Callback>,
 ) -> Reply {
     permit!(request, reads(&root));
-    perform(request, Effect::None, move || {
-        Ok(pack(&fs::list(&root, recursive)?, with_kinds, as_text))
+    let mut walk = Walk::new(root, recursive);
+    perform_in_steps(request, Effect::None, move || {
+        Ok(walk.advance()?.map(|listing| pack(&listing, with_kinds, as_text)))
     })
 }
 

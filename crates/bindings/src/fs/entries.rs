@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use engine::binding;
-use evloop::sys::fs::{self, Removal};
+use evloop::sys::fs::{self, Removal, Target};
 
-use super::dispatch::{Effect, Reply, perform};
+use super::dispatch::{Effect, LONG_WRITE, Reply, is_serial, perform, perform_maybe_long};
 use super::outcome::Outcome;
 use super::permit::{makes_temporary, permit, reads, writes};
 use crate::Callback;
@@ -15,26 +15,33 @@ use crate::permission::{Access, check_whole};
 
 /// Declares bindings that find a name from a path.
 macro_rules! naming {
-    ($($name:ident => $find:path, if $check:path;)*) => {$(
+    ($($name:ident => $find:path;)*) => {$(
         #[binding]
         fn $name(path: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
-            permit!(request, $check(&path));
+            permit!(request, reads(&path));
             perform(request, Effect::None, move || Ok(Outcome::Name($find(&path)?, encoding)))
         }
     )*};
 }
 
 naming! {
-    readlink => fs::read_link, if reads;
-    realpath => fs::real_path, if reads;
-    resolve_links => fs::resolve_links, if reads;
-    mkdtemp => fs::make_temp_dir, if makes_temporary;
+    readlink => fs::read_link;
+    realpath => fs::real_path;
+    resolve_links => fs::resolve_links;
+}
+
+#[binding]
+fn mkdtemp(prefix: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
+    permit!(request, makes_temporary(&prefix));
+    perform(request, Effect::Changes, move || {
+        Ok(Outcome::Name(fs::make_temp_dir(&prefix)?, encoding))
+    })
 }
 
 #[binding]
 fn mkstemp(prefix: PathBuf, encoding: Option<Encoding>, request: Option<Callback>) -> Reply {
     permit!(request, makes_temporary(&prefix));
-    perform(request, Effect::None, move || {
+    perform(request, Effect::Changes, move || {
         fs::make_temp_file(&prefix).map(|(path, file)| Outcome::Temporary(path, encoding, file))
     })
 }
@@ -76,7 +83,8 @@ fn remove(
 ) -> Reply {
     permit!(request, writes(&path));
     let how = Removal { recursive, force, retries, retry_delay: Duration::from_millis(delay) };
-    perform(request, Effect::Changes, move || fs::remove(&path, &how).map(Outcome::Flag))
+    let remove = move || fs::remove(&path, &how).map(Outcome::Flag);
+    perform_maybe_long(request, Effect::Changes, move || recursive, remove)
 }
 
 #[binding]
@@ -102,5 +110,8 @@ fn symlink(target: PathBuf, path: PathBuf, request: Option<Callback>) -> Reply {
 #[binding]
 fn copy_file(from: PathBuf, to: PathBuf, flags: u32, request: Option<Callback>) -> Reply {
     permit!(request, reads(&from), writes(&to));
-    perform(request, Effect::Changes, move || fs::copy_file(&from, &to, flags))
+    let source = Target::Path(from.clone());
+    let is_long =
+        move || !is_serial() && fs::stat(&source).is_ok_and(|it| it.size >= LONG_WRITE as u64);
+    perform_maybe_long(request, Effect::Changes, is_long, move || fs::copy_file(&from, &to, flags))
 }

@@ -55,9 +55,14 @@ fn stat(subject: Subject, follow: bool, may_be_missing: bool, request: Callback)
     };
     let target = subject.following(follow);
     if target.path().is_none() {
-        return perform(Some(request), Effect::None, move || shape(fs::stat(&target)));
+        return perform(Some(request), Effect::reading(&target), move || shape(fs::stat(&target)));
     }
-    look_up(Some(request), target, |it| cached::stat(it).map(shape), move |it| shape(fs::stat(it)))
+    look_up(
+        Some(request),
+        target,
+        |it| cached::stat(it).map(shape),
+        move |it| shape(fs::stat(it)).map(Some),
+    )
 }
 
 #[binding]
@@ -78,7 +83,8 @@ fn access(path: PathBuf, mode: i32, request: Option<Callback>) -> Reply {
     if mode != libc::F_OK {
         return perform(request, Effect::None, move || work(&path));
     }
-    look_up(request, path, |path| Ok(cached::exists(path)?.map(Outcome::from)), work)
+    let cached = |path: &PathBuf| Ok(cached::exists(path)?.map(Outcome::from));
+    look_up(request, path, cached, move |path| work(path).map(Some))
 }
 
 #[binding]
@@ -91,14 +97,16 @@ fn exists(path: PathBuf) -> Result<bool> {
 fn chmod(subject: Subject, mode: u32, request: Option<Callback>) -> Reply {
     let refusal = "fchmod API is disabled when Permission Model is enabled.";
     permit!(request, changes_metadata(&subject.0, refusal));
-    perform(request, Effect::Changes, move || fs::chmod(&subject.0, mode))
+    perform(request, Effect::writing(&subject.0), move || fs::chmod(&subject.0, mode))
 }
 
 #[binding]
 fn chown(subject: Subject, follow: bool, uid: u32, gid: u32, request: Option<Callback>) -> Reply {
     let refusal = "fchown API is disabled when Permission Model is enabled.";
     permit!(request, changes_metadata(&subject.0, refusal));
-    perform(request, Effect::Changes, move || fs::chown(&subject.following(follow), uid, gid))
+    perform(request, Effect::writing(&subject.0), move || {
+        fs::chown(&subject.following(follow), uid, gid)
+    })
 }
 
 #[binding]
@@ -111,7 +119,7 @@ fn set_times(
 ) -> Reply {
     let refusal = "futimes API is disabled when Permission Model is enabled.";
     permit!(request, changes_metadata(&subject.0, refusal));
-    perform(request, Effect::Changes, move || {
+    perform(request, Effect::writing(&subject.0), move || {
         fs::set_times(&subject.following(follow), atime, mtime)
     })
 }

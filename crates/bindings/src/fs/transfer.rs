@@ -6,16 +6,20 @@ use std::path::PathBuf;
 
 use engine::{Error, FromJs, HeldBytes, Result, Scope, Value, binding};
 use evloop::sys::fs::cached::{self, Miss};
-use evloop::sys::fs::{self, Contents, Target};
+use evloop::sys::fs::{self, Contents, Target, WholeFile};
 
 use super::dispatch::{
-    Effect, Reply, behind_changes, look_up, may_skip_pool, now, perform, settle_soon,
+    Effect, LONG_WRITE, Reply, is_serial, look_up, may_read_at_once, may_skip_pool, now, perform,
+    perform_in_steps, perform_maybe_long, settle_soon,
 };
 use super::outcome::Outcome;
 use super::permit::{opens, permit, unless_open};
 use super::{Subject, to_error};
 use crate::Callback;
 use crate::buffer::{Encoding, Text};
+
+/// The most of a whole file that is read before other jobs get a turn.
+const READ_STEP: usize = 512 * 1024;
 
 /// A number or a bigint; a negative one means the file's own position.
 struct Position(Option<i64>);
@@ -42,7 +46,8 @@ fn open(path: PathBuf, flags: i32, mode: u32, request: Option<Callback>) -> Repl
     permit!(request, opens(&path, flags));
     let work = move |path: &PathBuf| fs::open(path, flags, mode).map(Outcome::Opened);
     if flags == libc::O_RDONLY {
-        return look_up(request, path, |path| Ok(cached::open(path)?.map(Outcome::Opened)), work);
+        let cached = |path: &PathBuf| Ok(cached::open(path)?.map(Outcome::Opened));
+        return look_up(request, path, cached, move |path| work(path).map(Some));
     }
     let changes = flags & (libc::O_CREAT | libc::O_TRUNC) != 0;
     perform(request, if changes { Effect::Changes } else { Effect::None }, move || work(&path))
@@ -55,18 +60,18 @@ fn close(fd: i32, request: Option<Callback>) -> Reply {
         Some(request) if may_skip_pool(fd) && cached::closes_at_once(fd) => {
             settle_soon(request, fs::close(fd).map(Outcome::from))
         }
-        request => perform(request, Effect::Reads(fd), move || fs::close(fd)),
+        request => perform(request, Effect::Settles(fd), move || fs::close(fd)),
     }
 }
 
 #[binding]
 fn fsync(fd: i32, request: Option<Callback>) -> Reply {
-    perform(request, Effect::Reads(fd), move || fs::sync(fd, false))
+    perform(request, Effect::Settles(fd), move || fs::sync(fd, false))
 }
 
 #[binding]
 fn fdatasync(fd: i32, request: Option<Callback>) -> Reply {
-    perform(request, Effect::Reads(fd), move || fs::sync(fd, true))
+    perform(request, Effect::Settles(fd), move || fs::sync(fd, true))
 }
 
 #[binding]
@@ -85,7 +90,7 @@ fn read(
     request: Callback,
 ) -> Reply {
     let range = span(&view, offset, length)?;
-    let cached = may_skip_pool(fd).then(|| cached::read(fd, &mut view[range.clone()], at.0));
+    let cached = may_read_at_once(fd).then(|| cached::read(fd, &mut view[range.clone()], at.0));
     let done = match cached.unwrap_or(Err(0)) {
         Ok(count) => return settle_soon(request, Ok(count.into())),
         Err(done) => done,
@@ -115,6 +120,7 @@ fn read_vectored(
 #[binding]
 fn write_now(fd: i32, view: &[u8], offset: usize, length: usize, at: Position) -> Result<f64> {
     let parts = &mut [IoSlice::new(&view[span(view, offset, length)?])];
+    let _guard = Effect::Writes(fd).guard();
     Ok(fs::write(fd, parts, at.0).map_err(to_error)? as f64)
 }
 
@@ -128,7 +134,14 @@ fn write(
     request: Callback,
 ) -> Reply {
     let range = span(&view, offset, length)?;
-    perform(Some(request), Effect::Writes(fd), move || write_parts(fd, &[&view[range]], &at))
+    let is_long = is_long_write(length, false);
+    let write = move || write_parts(fd, &[&view[range]], &at);
+    perform_maybe_long(Some(request), Effect::Writes(fd), is_long, write)
+}
+
+/// A write stays one system call, so that another's bytes cannot come between its own.
+fn is_long_write(length: usize, may_be_passed: bool) -> impl FnOnce() -> bool {
+    move || length >= LONG_WRITE && (may_be_passed || !is_serial())
 }
 
 fn write_parts(fd: i32, parts: &[impl AsRef<[u8]>], position: &Position) -> fs::Result<usize> {
@@ -152,7 +165,10 @@ fn write_vectored<'s>(
         return perform(request, Effect::Writes(fd), move || write_parts(fd, &[joined], &position));
     }
     let held = Vec::<HeldBytes>::from_js(scope, views)?;
-    perform(request, Effect::Writes(fd), move || write_parts(fd, &held, &position))
+    let is_long = is_long_write(held.iter().map(|part| part.len()).sum(), false);
+    perform_maybe_long(request, Effect::Writes(fd), is_long, move || {
+        write_parts(fd, &held, &position)
+    })
 }
 
 /// Writes text, which is copied only for a request or to be encoded.
@@ -161,13 +177,16 @@ fn with_text<T: Into<Outcome>>(
     encoding: Encoding,
     request: Option<Callback>,
     effect: Effect,
+    may_be_passed: bool,
     write: impl FnOnce(&[u8]) -> fs::Result<T> + Send + 'static,
 ) -> Reply {
     if request.is_none() {
+        let _guard = effect.guard();
         return now(encoding.with_bytes(text, write));
     }
     let bytes = encoding.with_bytes(text, <[u8]>::to_vec);
-    perform(request, effect, move || write(&bytes))
+    let is_long = is_long_write(bytes.len(), may_be_passed);
+    perform_maybe_long(request, effect, is_long, move || write(&bytes))
 }
 
 #[binding]
@@ -179,7 +198,7 @@ fn write_text(
     request: Option<Callback>,
 ) -> Reply {
     let write = move |bytes: &[u8]| fs::write(fd, &mut [IoSlice::new(bytes)], position.0);
-    with_text(text, encoding, request, Effect::Writes(fd), write)
+    with_text(text, encoding, request, Effect::Writes(fd), false, write)
 }
 
 /// Gives the file's size in place of contents that are too large.
@@ -191,11 +210,17 @@ fn read_file(
     request: Option<Callback>,
 ) -> Reply {
     permit!(request, unless_open(&subject.0, |path| opens(path, flags)));
-    let work = move |target: &Target| {
-        Ok(match fs::read_file(target, flags)? {
+    let most = if request.is_some() { READ_STEP } else { usize::MAX };
+    let mut file = None;
+    let mut step = move |target: &Target| {
+        let file = match &mut file {
+            Some(file) => file,
+            unopened => unopened.insert(WholeFile::open(target, flags)?),
+        };
+        Ok(file.advance(most)?.map(|contents| match contents {
             Contents::Bytes(bytes) => Outcome::Contents(bytes, encoding),
             Contents::TooLarge(size) => Outcome::Number(size),
-        })
+        }))
     };
     let cached = move |target: &Target| match target {
         Target::Path(path) if flags == libc::O_RDONLY => {
@@ -204,15 +229,16 @@ fn read_file(
         _ => Err(Miss::Uncached),
     };
     let target = subject.0;
-    if request.is_none() || target.path().is_none() {
-        return perform(request, Effect::reading(&target), move || work(&target));
+    if target.path().is_none() {
+        return perform_in_steps(request, Effect::reading(&target), move || step(&target));
     }
-    behind_changes(move || drop(look_up(request, target, cached, work)));
-    Ok(Outcome::Nothing)
+    look_up(request, target, cached, step)
 }
 
-/// The data is text if there is an encoding, else bytes.
+/// The data is text if there is an encoding, else bytes. `may_be_passed` lets later requests end
+/// first even in a pool of one thread.
 #[binding]
+#[expect(clippy::too_many_arguments, reason = "they are those of the call")]
 fn write_file<'s>(
     scope: &mut Scope<'s, '_>,
     subject: Subject,
@@ -221,13 +247,17 @@ fn write_file<'s>(
     flags: i32,
     mode: u32,
     request: Option<Callback>,
+    may_be_passed: Option<bool>,
 ) -> Reply {
     permit!(request, unless_open(&subject.0, |path| opens(path, flags)));
+    let may_be_passed = may_be_passed.unwrap_or_default();
     let effect = Effect::writing(&subject.0);
     let write = move |bytes: &[u8]| fs::write_file(&subject.0, bytes, flags, mode);
     if let Some(encoding) = encoding {
-        return with_text(Text::from_js(scope, data)?, encoding, request, effect, write);
+        let text = Text::from_js(scope, data)?;
+        return with_text(text, encoding, request, effect, may_be_passed, write);
     }
     let held = HeldBytes::from_js(scope, data)?;
-    perform(request, effect, move || write(&held))
+    let is_long = is_long_write(held.len(), may_be_passed);
+    perform_maybe_long(request, effect, is_long, move || write(&held))
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ffi::c_void;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, fence};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use evloop::{IdleClock, RemoteWaker, Waker};
 
@@ -16,6 +16,11 @@ pub const TERMINATED: i32 = 1;
 thread_local! {
     /// Empty on the main thread, which ends by ending the process.
     static CURRENT: OnceCell<Arc<Control>> = const { OnceCell::new() };
+}
+
+fn workers() -> MutexGuard<'static, Vec<Weak<Control>>> {
+    static WORKERS: Mutex<Vec<Weak<Control>>> = Mutex::new(Vec::new());
+    WORKERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[derive(Default)]
@@ -57,6 +62,8 @@ impl Control {
     /// Puts this thread's isolate and loop under control.
     pub(super) fn attach(self: &Arc<Self>, isolate: &mut v8::Isolate) {
         CURRENT.with(|current| _ = current.set(self.clone()));
+        workers().retain(|worker| worker.strong_count() > 0);
+        workers().push(Arc::downgrade(self));
         isolate.add_near_heap_limit_callback(on_heap_limit, std::ptr::null_mut());
         let stopper = Waker::new(&event_loop(), || event_loop().stop());
         stopper.unref();
@@ -73,6 +80,11 @@ impl Control {
 /// Stops this thread's runtime if it is a worker's, and returns whether it is.
 pub(super) fn stop_current(code: i32) -> bool {
     CURRENT.with(|current| current.get().map(|control| control.stop(code)).is_some())
+}
+
+/// Stops every worker's runtime.
+pub(super) fn stop_all() {
+    workers().iter().filter_map(Weak::upgrade).for_each(|worker| worker.stop(TERMINATED));
 }
 
 /// Whether this runtime was told to end. No more JavaScript runs after that.

@@ -16,7 +16,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use control::{Control, TERMINATED, has_stopped, is_worker};
 pub use door::{Callback, Passage, announce, as_javascript, enter, is_in_javascript, observe_door};
-use engine::{Engine, Limits, Scope, binding, with_scope};
+use engine::{Engine, Error, Limits, Scope, binding, with_scope};
 use evloop::{Loop, RunMode};
 pub(crate) use exceptions::describe_place;
 pub use hooks::Hook;
@@ -41,6 +41,12 @@ thread_local! {
 #[inline]
 pub fn event_loop() -> Loop {
     LOOP.with(Loop::clone)
+}
+
+/// The result of a job of the pool, or the error to give its caller if it panicked.
+pub fn unless_panicked<T>(outcome: std::thread::Result<T>) -> engine::Result<T> {
+    let message = "A native job failed. This is a bug in gyre";
+    outcome.map_err(|_| Error::plain("ERR_INTERNAL_ASSERTION", message))
 }
 
 /// The command line that this runtime was started with.
@@ -154,6 +160,7 @@ pub(crate) fn leave_process() {
 
 fn exit_process(code: i32) -> ! {
     leave_process();
+    evloop::finish_all_changes(control::stop_all);
     evloop::sys::identity::exit_now(code)
 }
 

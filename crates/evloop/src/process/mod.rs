@@ -53,8 +53,8 @@ impl Wiring {
     }
 }
 
-/// A running child. The handle closes itself when the child ends, and calls back in the close
-/// phase, so that what the child wrote last is read first. A child whose handle is closed earlier
+/// A running child. The handle closes itself when the child ends, and calls back at the end of
+/// the poll, so that what the child wrote last is read first. A child whose handle is closed earlier
 /// runs on, and is reaped without a callback.
 pub type Process = Handle<ProcessKind>;
 
@@ -117,7 +117,8 @@ impl Kind for ProcessKind {
         let Some(exit) = this.child.borrow().as_ref().and_then(Child::try_reap) else { return };
         process.take_child();
         if let Some(on_exit) = this.on_exit.take() {
-            process.close_then(move || on_exit(exit));
+            process.close();
+            process.event_loop().defer_to_poll(move || on_exit(exit));
         }
     }
 

@@ -57,11 +57,6 @@ impl Channel {
         Self::new(fd, Method::Plain, false)
     }
 
-    /// A socket that belongs to another channel.
-    pub fn borrow_socket(fd: RawFd) -> Self {
-        Self::new(fd, Method::Socket, false)
-    }
-
     fn new(fd: RawFd, method: Method, owned: bool) -> Self {
         Self { fd, method: Cell::new(method), owned: Cell::new(owned) }
     }
@@ -176,7 +171,7 @@ impl Channel {
     fn transfer(&self, call: impl Fn(Method) -> isize) -> Result<usize> {
         loop {
             match retry(|| call(self.method.get())) {
-                Err(Errno::ENOTSUP | Errno::ENOSYS) if self.method.get() == Method::NoWait => {
+                Err(errno) if errno.may_be_refusal() && self.method.get() == Method::NoWait => {
                     descriptor::set_nonblocking(self.fd)?;
                     self.method.set(Method::Plain);
                 }

@@ -3,6 +3,7 @@
 mod files;
 mod listener;
 mod phases;
+mod pool;
 mod readiness;
 mod stream;
 mod threads;

@@ -1,7 +1,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gyre_evloop::{Check, Idle, Loop, Prepare, RunMode, Timer, Waker};
+use gyre_evloop::{Check, Idle, JobKind, Loop, Prepare, RunMode, Timer, Waker};
 
 use crate::{Later, Log, finish};
 
@@ -94,11 +94,11 @@ fn the_poll_does_not_sleep_while_work_is_queued() {
 }
 
 #[test]
-fn deferred_work_runs_once_before_the_poll_and_once_after() {
+fn deferred_work_runs_once_before_the_poll_and_a_few_times_after() {
     fn requeue(event_loop: Loop, runs: Rc<Cell<u32>>) {
         event_loop.clone().defer(move || {
             runs.set(runs.get() + 1);
-            if runs.get() < 3 {
+            if runs.get() < 6 {
                 requeue(event_loop, runs);
             }
         });
@@ -106,9 +106,9 @@ fn deferred_work_runs_once_before_the_poll_and_once_after() {
     let (event_loop, runs) = (Loop::new(), Rc::new(Cell::new(0)));
     requeue(event_loop.clone(), runs.clone());
     event_loop.run(RunMode::NoWait);
-    assert_eq!(runs.get(), 2);
+    assert_eq!(runs.get(), 5);
     finish(&event_loop);
-    assert_eq!(runs.get(), 3);
+    assert_eq!(runs.get(), 6);
 }
 
 #[test]
@@ -159,7 +159,30 @@ fn a_handle_may_close_itself_twice_and_cannot_restart() {
     })
     .start();
     finish(&event_loop);
-    assert_eq!(log.take(), ["false", "closed", "closed again"]);
+    assert_eq!(log.take(), ["false", "closed again", "closed"]);
+}
+
+#[test]
+fn handles_closed_in_one_turn_call_back_last_first() {
+    let (event_loop, log) = (Loop::new(), Log::default());
+    for name in ["first", "second", "third"] {
+        Timer::new(&event_loop, || {}).close_then(log.adder(name));
+    }
+    finish(&event_loop);
+    assert_eq!(log.take(), ["third", "second", "first"]);
+}
+
+#[test]
+fn what_the_poll_defers_and_what_that_defers_comes_before_the_checks() {
+    let (event_loop, log) = (Loop::new(), Log::default());
+    let check = Check::new(&event_loop, log.adder("check"));
+    check.start();
+    let (first, second, task) = (event_loop.clone(), event_loop.clone(), log.adder("deferred"));
+    event_loop.defer_to_poll(move || first.defer(move || second.defer(task)));
+    event_loop.run(RunMode::Once);
+    assert_eq!(log.take(), ["deferred", "check"]);
+    check.close();
+    finish(&event_loop);
 }
 
 #[test]
@@ -181,7 +204,7 @@ fn close_all_drops_every_callback_uncalled() {
     Check::new(&event_loop, || {}).close_then(log.adder("closed"));
     event_loop.defer(log.adder("pending"));
     let done = log.adder("job");
-    event_loop.spawn_blocking(|| (), move |()| done());
+    event_loop.spawn(JobKind::Plain, || (), move |_| done());
     event_loop.close_all();
     assert_eq!(Rc::strong_count(&log.0), 1);
     finish(&event_loop);
@@ -195,7 +218,7 @@ fn a_callback_may_run_another_loop() {
     outer.defer(move || {
         let inner = Loop::new();
         let done = seen.adder("inner");
-        inner.spawn_blocking(|| (), move |()| done());
+        inner.spawn(JobKind::Plain, || (), move |_| done());
         finish(&inner);
     });
     outer.defer(log.adder("outer"));

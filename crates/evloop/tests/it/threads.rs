@@ -1,11 +1,9 @@
-use std::cell::Cell;
 use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
-use std::rc::Rc;
-use std::sync::{Arc, Barrier, Mutex, mpsc};
+use std::sync::{Barrier, mpsc};
 use std::thread;
 
-use gyre_evloop::{Errno, Idle, Io, Loop, Ready, RunMode, Signal, Waker};
+use gyre_evloop::{Errno, Io, Loop, Ready, RunMode, Signal, Waker};
 
 use crate::{Later, Log, finish};
 
@@ -68,55 +66,6 @@ fn wake_ups_merge_and_outlive_their_waker() {
     remote.wake();
 }
 
-#[test]
-fn jobs_run_elsewhere_and_call_back_here() {
-    let (event_loop, sum) = (Loop::new(), Rc::new(Cell::new(0)));
-    let here = thread::current().id();
-    for number in 1..=1000 {
-        let sum = sum.clone();
-        event_loop.spawn_blocking(
-            move || (number, thread::current().id()),
-            move |(number, there)| {
-                assert_ne!(there, here);
-                sum.set(sum.get() + number);
-            },
-        );
-    }
-    finish(&event_loop);
-    assert_eq!(sum.get(), 500_500);
-}
-
-/// The pool belongs to the process, so tests that tie up its threads take turns.
-static WHOLE_POOL: Mutex<()> = Mutex::new(());
-
-#[test]
-fn four_jobs_can_block_at_once() {
-    let _turn = WHOLE_POOL.lock();
-    let (event_loop, log) = (Loop::new(), Log::default());
-    let barrier = Arc::new(Barrier::new(4));
-    for _ in 0..4 {
-        let (barrier, done) = (barrier.clone(), log.adder("done"));
-        event_loop.spawn_blocking(move || barrier.wait(), move |_| done());
-    }
-    finish(&event_loop);
-    assert_eq!(log.take().len(), 4);
-}
-
-#[test]
-fn slow_jobs_leave_room_for_others() {
-    let _turn = WHOLE_POOL.lock();
-    let (event_loop, log) = (Loop::new(), Log::default());
-    let mut releases = Vec::new();
-    for _ in 0..8 {
-        let ((release, released), done) = (mpsc::channel::<()>(), log.adder("slow"));
-        event_loop.spawn_slow(move || released.recv(), move |_| done());
-        releases.push(release);
-    }
-    event_loop.spawn_blocking(|| (), move |()| drop(releases));
-    finish(&event_loop);
-    assert_eq!(log.take().len(), 8);
-}
-
 fn raise(number: i32) {
     // SAFETY: the call takes no pointer.
     unsafe { libc::raise(number) };
@@ -174,40 +123,4 @@ fn an_uncatchable_signal_is_refused() {
         assert_eq!(Signal::new(&event_loop, number, || {}).err(), Some(Errno::EINVAL));
     }
     finish(&event_loop);
-}
-
-/// The first job ends only after the second has, so a second thread has to come.
-fn pass_a_stuck_brief_job(event_loop: &Loop, then: impl FnOnce() + 'static) {
-    let (release, stuck) = mpsc::channel();
-    event_loop.spawn_brief(move || stuck.recv().unwrap(), |()| then());
-    event_loop.spawn_brief(|| (), move |()| release.send(()).unwrap());
-    finish(event_loop);
-}
-
-#[test]
-fn a_stuck_brief_job_holds_up_no_other() {
-    pass_a_stuck_brief_job(&Loop::new(), || {});
-}
-
-#[test]
-fn a_stuck_brief_job_holds_up_no_other_on_a_loop_that_never_sleeps() {
-    let event_loop = Loop::new();
-    let idle = Idle::new(&event_loop, || {});
-    idle.start();
-    pass_a_stuck_brief_job(&event_loop, move || idle.close());
-}
-
-#[test]
-fn every_brief_job_calls_back_with_its_own_result() {
-    let (event_loop, sum) = (Loop::new(), Rc::new(Cell::new(0)));
-    for number in 0..1000 {
-        let sum = sum.clone();
-        let check = move |double| {
-            assert_eq!(double, 2 * number);
-            sum.update(|sum| sum + 1);
-        };
-        event_loop.spawn_brief(move || 2 * number, check);
-    }
-    finish(&event_loop);
-    assert_eq!(sum.get(), 1000);
 }

@@ -13,7 +13,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::RwLock;
 
-use super::metadata::{STAT_CALLS, statx};
+use super::metadata::{STAT_CALLS, access, stat_at, statx};
 use super::{Blame, Result, Stat, Target, c_path, retry};
 
 /// The most bytes copied in one call, which keeps it to some tens of microseconds.
@@ -86,8 +86,10 @@ fn open_found(path: &CStr, flags: i32) -> io::Result<File> {
     Ok(unsafe { File::from_raw_fd(fd as RawFd) })
 }
 
+const WITHOUT_ASKING: i32 = libc::AT_EMPTY_PATH | libc::AT_STATX_DONT_SYNC;
+
 fn stat_without_asking(fd: RawFd) -> io::Result<Stat> {
-    statx(fd, c"", libc::AT_EMPTY_PATH | libc::AT_STATX_DONT_SYNC)
+    statx(fd, c"", WITHOUT_ASKING)
 }
 
 fn find(path: &CStr, flags: i32) -> std::result::Result<io::Result<(Stat, Storage)>, Miss> {
@@ -129,7 +131,8 @@ fn open_local(path: &Path, largest: u64) -> Attempt<(File, Stat, Storage)> {
 }
 
 pub fn exists(path: &Path) -> Attempt<()> {
-    Ok(find(&c_path(path).or(Err(Miss::Uncached))?, 0)?.map(drop).on("access", path))
+    // The path is cached, but it was found as the effective user, and this asks as the real one.
+    find(&c_path(path).or(Err(Miss::Uncached))?, 0).map(|_| access(path, libc::F_OK))
 }
 
 /// Opens a regular file for reading.
@@ -144,7 +147,7 @@ pub fn open(path: &Path) -> Attempt<File> {
 
 /// The device and the inode of an open file.
 pub fn identity(fd: RawFd) -> Option<(u64, u64)> {
-    stat_without_asking(fd).ok().map(|stat| (stat.dev, stat.ino))
+    stat_at(fd, c"", WITHOUT_ASKING).ok().map(|stat| (stat.dev, stat.ino))
 }
 
 /// Whether closing has nothing to write out and no deleted file to free.
@@ -201,7 +204,7 @@ pub fn read(
         return Ok(count);
     }
     // A short read of a regular file is its end, or the end of what is cached.
-    let stat = stat_without_asking(fd).or(Err(count))?;
+    let stat = stat_at(fd, c"", WITHOUT_ASKING).or(Err(count))?;
     let reached = match position {
         Some(position) => position.saturating_add(count as i64),
         // SAFETY: the call takes no memory.

@@ -1,5 +1,6 @@
 //! Reading and writing a whole file.
 
+use std::fs::File;
 use std::io::{self, IoSlice};
 use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 
@@ -21,43 +22,65 @@ pub enum Contents {
 
 /// Reads a file to its end; a descriptor, from its position.
 pub fn read_file(target: &Target, flags: i32) -> Result<Contents> {
-    match target {
-        Target::Descriptor(fd) => read_to_end(*fd),
-        Target::Path(path) | Target::Link(path) => {
-            read_to_end(open(path, flags, 0o666)?.as_raw_fd())
+    let mut reader = WholeFile::open(target, flags)?;
+    loop {
+        if let Some(contents) = reader.advance(usize::MAX)? {
+            return Ok(contents);
         }
     }
 }
 
-fn read_to_end(fd: RawFd) -> Result<Contents> {
-    let stat = stat_descriptor(fd).during("fstat")?;
-    let size = if stat.is_file() { stat.size } else { 0 };
-    if size > LARGEST_FILE {
-        return Ok(Contents::TooLarge(size));
+/// [`read_file`], a read at a time.
+pub struct WholeFile {
+    fd: RawFd,
+    _opened: Option<File>,
+    /// Zero if the file does not tell.
+    size: u64,
+    bytes: Vec<u8>,
+}
+
+impl WholeFile {
+    pub fn open(target: &Target, flags: i32) -> Result<Self> {
+        let (fd, opened) = match target {
+            Target::Descriptor(fd) => (*fd, None),
+            Target::Path(path) | Target::Link(path) => {
+                let file = open(path, flags, 0o666)?;
+                (file.as_raw_fd(), Some(file))
+            }
+        };
+        let stat = stat_descriptor(fd).during("fstat")?;
+        let size = if stat.is_file() { stat.size } else { 0 };
+        Ok(Self { fd, _opened: opened, size, bytes: Vec::new() })
     }
-    let mut bytes = Vec::new();
-    loop {
+
+    /// Reads up to `most` bytes. Gives the contents if that was the end.
+    pub fn advance(&mut self, most: usize) -> Result<Option<Contents>> {
+        let (size, bytes) = (self.size, &mut self.bytes);
+        if size > LARGEST_FILE {
+            return Ok(Some(Contents::TooLarge(size)));
+        }
         if bytes.len() == bytes.capacity() {
             let more = if size > 0 { size as usize } else { bytes.len().max(FIRST_GUESS) };
             bytes.try_reserve_exact(more).or_else(|_| fail(libc::ENOMEM)).during("read")?;
         }
-        let count = read_more(fd, &mut bytes).during("read")?;
+        let count = read_more(self.fd, bytes, most).during("read")?;
         let length = bytes.len() as u64;
         if length > LARGEST_FILE {
-            return Ok(Contents::TooLarge(length));
+            return Ok(Some(Contents::TooLarge(length)));
         }
-        if count == 0 || length == size {
+        Ok((count == 0 || length == size).then(|| {
             bytes.shrink_to_fit();
-            return Ok(Contents::Bytes(bytes));
-        }
+            Contents::Bytes(std::mem::take(bytes))
+        }))
     }
 }
 
 /// Reads into the vector's spare room, which saves filling that with zeros first.
-fn read_more(fd: RawFd, bytes: &mut Vec<u8>) -> io::Result<usize> {
+fn read_more(fd: RawFd, bytes: &mut Vec<u8>, most: usize) -> io::Result<usize> {
     let room = bytes.spare_capacity_mut();
+    let length = room.len().min(most);
     // SAFETY: the kernel writes no more than the room's length.
-    let count = retry(|| unsafe { libc::read(fd, room.as_mut_ptr().cast(), room.len()) })? as usize;
+    let count = retry(|| unsafe { libc::read(fd, room.as_mut_ptr().cast(), length) })? as usize;
     // SAFETY: the kernel has filled `count` more bytes.
     unsafe { bytes.set_len(bytes.len() + count) };
     Ok(count)

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use super::copy::same_file;
-use super::metadata::statx;
+use super::metadata::stat_at;
 use super::transfer::open_raw;
 use super::{Blame, Result, retry};
 
@@ -22,6 +22,7 @@ const BATCH_SIZE: usize = 32 * 1024;
 /// Listing this many folders takes several times as long as starting a thread.
 const FOLDERS_FOR_A_THREAD: usize = 32;
 const MOST_THREADS: usize = 4;
+const FOLDERS_FOR_A_STEP: usize = 512;
 
 /// The numbers are those of `fs.constants.UV_DIRENT_*`, but for the last.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,7 +127,7 @@ fn kind_of(dir: &File, name: &CStr, code: u8) -> Kind {
     if code != libc::DT_UNKNOWN {
         return Kind::of(code);
     }
-    let stat = statx(dir.as_raw_fd(), name, libc::AT_SYMLINK_NOFOLLOW);
+    let stat = stat_at(dir.as_raw_fd(), name, libc::AT_SYMLINK_NOFOLLOW);
     stat.map_or(Kind::Unknown, |stat| Kind::of((stat.mode >> 12) as u8))
 }
 
@@ -135,15 +136,33 @@ fn open_dir(path: &Path) -> io::Result<File> {
 }
 
 /// Lists a directory in the order of the names' bytes, and a tree level by level.
-pub fn list(root: &Path, recursive: bool) -> Result<Listing> {
-    let (mut listing, mut level) = list_each(root, &[PathBuf::new()], recursive)?;
-    while !level.is_empty() {
-        for (entries, below) in list_level(root, &std::mem::take(&mut level))? {
-            listing.append(entries);
-            level.extend(below);
-        }
+pub struct Walk {
+    root: PathBuf,
+    recursive: bool,
+    listing: Listing,
+    waiting: VecDeque<PathBuf>,
+}
+
+impl Walk {
+    pub fn new(root: PathBuf, recursive: bool) -> Self {
+        Self { root, recursive, listing: Listing::default(), waiting: VecDeque::new() }
     }
-    Ok(listing)
+
+    /// Lists some more folders. Gives the listing if they were the last.
+    pub fn advance(&mut self) -> Result<Option<Listing>> {
+        if self.waiting.is_empty() {
+            let (listing, below) = list_each(&self.root, &[PathBuf::new()], self.recursive)?;
+            (self.listing, self.waiting) = (listing, below.into());
+        } else {
+            let count = self.waiting.len().min(FOLDERS_FOR_A_STEP);
+            let folders: Vec<_> = self.waiting.drain(..count).collect();
+            for (entries, below) in list_level(&self.root, &folders)? {
+                self.listing.append(entries);
+                self.waiting.extend(below);
+            }
+        }
+        Ok(self.waiting.is_empty().then(|| std::mem::take(&mut self.listing)))
+    }
 }
 
 /// Lists the folders in runs, side by side if there are many: the time goes to the kernel.

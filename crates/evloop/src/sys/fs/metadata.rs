@@ -9,6 +9,7 @@ use std::os::unix::fs::{self as unix, PermissionsExt};
 use std::path::Path;
 
 use super::{Blame, Result, Target, c_path, retry, with_file};
+use crate::Errno;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stat {
@@ -38,8 +39,11 @@ pub(super) fn statx(dir: RawFd, path: &CStr, flags: i32) -> io::Result<Stat> {
     const STATX_MNT_ID_UNIQUE: u32 = 0x4000;
     // SAFETY: the structure holds integers only.
     let mut raw: libc::statx = unsafe { zeroed() };
-    // SAFETY: the path ends in a null byte, and `raw` is writable.
-    retry(|| unsafe { libc::statx(dir, path.as_ptr(), flags, WANTED, &mut raw) })?;
+    // SAFETY: the path ends in a null byte, and `raw` is writable. The C library's wrapper would
+    // hide a refusal behind a call that can block.
+    retry(|| unsafe {
+        libc::syscall(libc::SYS_statx, dir, path.as_ptr(), flags, WANTED, &mut raw)
+    })?;
     let times = [raw.stx_atime, raw.stx_mtime, raw.stx_ctime, raw.stx_btime];
     Ok(Stat {
         dev: libc::makedev(raw.stx_dev_major, raw.stx_dev_minor),
@@ -57,8 +61,39 @@ pub(super) fn statx(dir: RawFd, path: &CStr, flags: i32) -> io::Result<Stat> {
     })
 }
 
+/// [`statx`] or, where a sandbox refuses that, the older call. It tells no mount, and the time of
+/// the last change stands in for the birth, as in Node.
+pub(super) fn stat_at(dir: RawFd, path: &CStr, flags: i32) -> io::Result<Stat> {
+    match statx(dir, path, flags) {
+        Err(error) if error.raw_os_error().is_some_and(|it| Errno::new(it).may_be_refusal()) => {}
+        answer => return answer,
+    }
+    // SAFETY: the structure holds integers only.
+    let mut raw: libc::stat = unsafe { zeroed() };
+    let flags = flags & !libc::AT_STATX_DONT_SYNC;
+    // SAFETY: the path ends in a null byte, and `raw` is writable.
+    retry(|| unsafe { libc::fstatat(dir, path.as_ptr(), &mut raw, flags) })?;
+    let changed = (raw.st_ctime, raw.st_ctime_nsec);
+    let times =
+        [(raw.st_atime, raw.st_atime_nsec), (raw.st_mtime, raw.st_mtime_nsec), changed, changed];
+    Ok(Stat {
+        dev: raw.st_dev,
+        ino: raw.st_ino,
+        rdev: raw.st_rdev,
+        size: raw.st_size as u64,
+        blocks: raw.st_blocks as u64,
+        mode: raw.st_mode,
+        nlink: raw.st_nlink as u32,
+        uid: raw.st_uid,
+        gid: raw.st_gid,
+        blksize: raw.st_blksize as u32,
+        times: times.map(|(seconds, nanos)| (seconds, nanos as u32)),
+        mount: 0,
+    })
+}
+
 pub(super) fn stat_descriptor(fd: RawFd) -> io::Result<Stat> {
-    with_file(fd, |_| statx(fd, c"", libc::AT_EMPTY_PATH))
+    with_file(fd, |_| stat_at(fd, c"", libc::AT_EMPTY_PATH))
 }
 
 fn link_flag(target: &Target) -> i32 {
@@ -71,7 +106,7 @@ pub fn stat(target: &Target) -> Result<Stat> {
     let result = match target {
         Target::Descriptor(fd) => stat_descriptor(*fd),
         Target::Path(path) | Target::Link(path) => {
-            c_path(path).and_then(|path| statx(libc::AT_FDCWD, &path, link_flag(target)))
+            c_path(path).and_then(|path| stat_at(libc::AT_FDCWD, &path, link_flag(target)))
         }
     };
     target.blame(result, STAT_CALLS)

@@ -66,7 +66,12 @@ pub fn read(fd: RawFd, into: &mut [u8], position: Option<i64>) -> Result<usize> 
 pub fn read_vectored(fd: RawFd, into: &mut [IoSliceMut], position: Option<i64>) -> Result<usize> {
     let (list, length) = (into.as_ptr().cast(), into.len().min(MOST_BUFFERS) as i32);
     // SAFETY: an `IoSliceMut` is laid out as an `iovec`, and each is writable.
-    let count = retry(|| unsafe { libc::preadv2(fd, list, length, position.unwrap_or(-1), 0) });
+    let count = retry(|| unsafe {
+        match position {
+            Some(position) => libc::preadv(fd, list, length, position),
+            None => libc::readv(fd, list, length),
+        }
+    });
     count.map(isize::cast_unsigned).during("read")
 }
 
@@ -77,7 +82,9 @@ pub(super) fn write_some(fd: RawFd, parts: &[IoSlice], position: Option<i64>) ->
     let count = retry(|| unsafe {
         match (parts, position) {
             ([only], None) => libc::write(fd, only.as_ptr().cast(), only.len()),
-            _ => libc::pwritev2(fd, list, length, position.unwrap_or(-1), 0),
+            ([only], Some(at)) => libc::pwrite(fd, only.as_ptr().cast(), only.len(), at),
+            (_, None) => libc::writev(fd, list, length),
+            (_, Some(at)) => libc::pwritev(fd, list, length, at),
         }
     });
     count.map(isize::cast_unsigned).during("write")
