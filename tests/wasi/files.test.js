@@ -116,3 +116,45 @@ test(
     assert.deepStrictEqual(fs.readdirSync(g.app.at('out')), ['a']);
   },
 );
+
+test(
+  'a path inside the folder resolves as it does on the host',
+  differsFromNode('Node resolves dots as text'),
+  (t) => {
+    const g = sandbox(t);
+    const links = { near: 'sub', back: 'sub/../near/a', loop: 'loop', none: 'no', 'sub/up': '..' };
+    for (const [name, target] of Object.entries(links)) {
+      fs.symlinkSync(target, g.app.at(`box/${name}`));
+    }
+    const names = ['sub', 'a', 'near', 'back', 'loop', 'none', 'up', '.', ''];
+    const paths = ['sub', 'near', 'back', '.', 'sub/..'].flatMap((first) =>
+      names.flatMap((second) => names.map((third) => `${first}/${second}/${third}`)),
+    );
+    const codes = { ENOENT: ERRNO.NOENT, ENOTDIR: ERRNO.NOTDIR, ELOOP: ERRNO.LOOP };
+    for (const path of paths) {
+      for (const [lookup, stat] of [fs.lstatSync, fs.statSync].entries()) {
+        let expected;
+        try {
+          expected = stat(`${g.app.at('box')}/${path}`, { bigint: true }).ino;
+        } catch (error) {
+          expected = codes[error.code];
+        }
+        const errno = g.path_filestat_get(ROOT, lookup, ...g.put(path), 0);
+        assert.strictEqual(errno || g.bytes.readBigUInt64LE(8), expected, path);
+      }
+    }
+  },
+);
+
+test("an absolute link is followed under the guest's name for the folder, and no further", (t) => {
+  const g = sandbox(t);
+  const follow = (target) => {
+    fs.rmSync(g.app.at('box/sub/link'), { force: true });
+    fs.symlinkSync(target, g.app.at('box/sub/link'));
+    return g.open('sub/link', 0, RIGHTS.READ);
+  };
+  assert.strictEqual(follow('/box/sub/a'), 0);
+  for (const target of ['/box/../out/a', '/out/a', g.app.at('box/sub/a')]) {
+    assert.strictEqual(follow(target), ERRNO.NOTCAPABLE, target);
+  }
+});

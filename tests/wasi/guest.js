@@ -2,7 +2,16 @@
 
 const { WASI } = require('node:wasi');
 
-const ERRNO = { BADF: 8, EXIST: 20, INVAL: 28, LOOP: 32, NOENT: 44, OVERFLOW: 61, NOTCAPABLE: 76 };
+const ERRNO = {
+  BADF: 8,
+  EXIST: 20,
+  INVAL: 28,
+  LOOP: 32,
+  NOENT: 44,
+  NOTDIR: 54,
+  OVERFLOW: 61,
+  NOTCAPABLE: 76,
+};
 const RIGHTS = {
   READ: 1n << 1n,
   SEEK: 1n << 2n,

@@ -57,7 +57,7 @@ pub struct Descriptor {
     /// The most that a descriptor opened through this one can have.
     pub inherited_rights: u64,
     /// The guest's name for a preopened folder.
-    preopened_as: Option<String>,
+    pub preopened_as: Option<String>,
     /// The entries of a folder in WASI's layout, as they were when its listing began.
     pub listing: Vec<Vec<u8>>,
 }

@@ -3,6 +3,7 @@
 //! The kernel resolves every path beneath the folder that it is relative to, so neither `..` nor a
 //! symbolic link leads out of a preopened folder, whatever another process does meanwhile.
 
+mod beneath;
 mod descriptors;
 mod errno;
 mod files;

@@ -2,15 +2,15 @@
 
 #![expect(clippy::too_many_arguments, reason = "WASI's own signatures")]
 
-use rustix::fd::{AsRawFd, OwnedFd};
-use rustix::fs::{self, AtFlags, Mode, OFlags, ResolveFlags};
+use rustix::fd::{AsFd, AsRawFd, OwnedFd};
+use rustix::fs::{self, AtFlags, Mode, OFlags};
 use rustix::io::Errno as HostErrno;
 
 use crate::descriptors::{Descriptor, Handle, host_flags, translate};
 use crate::errno::{Errno, Outcome};
 use crate::files::{timestamps, write_status};
 use crate::guest::Guest;
-use crate::rights;
+use crate::{beneath, rights};
 
 const FOLLOW_LINKS: u32 = 1;
 const CREATE: u32 = 1;
@@ -21,9 +21,6 @@ const OPEN_FLAGS: [(u32, OFlags); 4] = [
     (4, OFlags::EXCL),
     (TRUNCATE, OFlags::TRUNC),
 ];
-
-/// The kernel asks for another try when a rename anywhere might have misled its check.
-const TRIES: usize = 64;
 
 struct Place<'a> {
     folder: &'a Descriptor,
@@ -37,13 +34,9 @@ impl<'a> Place<'a> {
     }
 
     fn open_beneath(&self, path: &[u8], flags: OFlags) -> Outcome<OwnedFd> {
-        let mode = Mode::from_raw_mode(if flags.contains(OFlags::CREATE) { 0o666 } else { 0 });
-        let limits = ResolveFlags::BENEATH | ResolveFlags::NO_MAGICLINKS;
-        let mut tries = (0..TRIES)
-            .map(|_| fs::openat2(self.folder, path, flags | OFlags::CLOEXEC, mode, limits));
-        match tries.find(|it| !matches!(it, Err(HostErrno::AGAIN | HostErrno::INTR))) {
-            Some(Err(HostErrno::XDEV)) => Err(Errno::NOT_CAPABLE),
-            outcome => Ok(outcome.unwrap_or(Err(HostErrno::AGAIN))?),
+        match beneath::open(self.folder.as_fd(), self.folder.preopened_as.as_deref(), path, flags) {
+            Err(HostErrno::XDEV) => Err(Errno::NOT_CAPABLE),
+            outcome => Ok(outcome?),
         }
     }
 

@@ -9,7 +9,7 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::{self, MaybeUninit};
 use std::os::fd::{OwnedFd, RawFd};
 use std::ptr;
-use std::sync::Once;
+use std::sync::{LazyLock, Once};
 
 use super::{check, descriptor, own, retry, signal};
 use crate::errno::{Errno, Result};
@@ -108,6 +108,7 @@ pub(crate) fn spawn(command: &Command, sources: &[Option<RawFd>]) -> Result<Chil
         script_args: pointers(script_args),
         env: pointers(command.env.iter().map(|pair| &**pair)),
         sources: sources.iter().map(|fd| fd.unwrap_or(NO_SOURCE)).collect(),
+        strays: strays(),
         failure: None,
     };
     let mut stack = Box::<[u128]>::new_uninit_slice(STACK_BYTES / size_of::<u128>());
@@ -116,23 +117,61 @@ pub(crate) fn spawn(command: &Command, sources: &[Option<RawFd>]) -> Result<Chil
     // No handler may run in the child while it shares our memory.
     let blocked = signal::block_all();
     let dumpable = (command.uid.is_some() || command.gid.is_some()).then(KeptDumpable::new);
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
-    // SAFETY: this thread sleeps until the child has called `execve` or ended, so `launch` and
-    // `stack` outlive their use and are the child's alone. The stack grows down from its end.
-    let pid = check(unsafe {
-        let top = stack.as_mut_ptr_range().end.cast();
-        libc::clone(child_main, top, flags, (&raw mut launch).cast(), &raw mut watch)
-    })?;
+    let mut clone = |flags| {
+        let flags = flags | libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // SAFETY: this thread sleeps until the child has called `execve` or ended, so `launch` and
+        // `stack` outlive their use and are the child's alone. The stack grows down from its end.
+        check(unsafe {
+            let top = stack.as_mut_ptr_range().end.cast();
+            libc::clone(child_main, top, flags, (&raw mut launch).cast(), &raw mut watch)
+        })
+    };
+    let pid = match clone(libc::CLONE_PIDFD) {
+        Err(errno) if errno.may_be_refusal() => clone(0),
+        outcome => outcome,
+    }?;
     drop((dumpable, blocked));
 
-    // SAFETY: the kernel has stored a new descriptor, unless it is older than Linux 5.2.
-    let watch = unsafe { own(watch) }.map_err(|_| Errno::ENOSYS);
-    let started = watch.and_then(|watch| launch.failure.map_or(Ok(Child { pid, watch }), Err));
+    // SAFETY: the kernel has stored a new descriptor, unless it offers none.
+    let watch = unsafe { own(watch) };
+    let started = match launch.failure {
+        Some(errno) => Err(errno),
+        None => watch.or_else(|_| watch_by_thread(pid)).map(|watch| Child { pid, watch }),
+    };
     started.inspect_err(|_| {
         // SAFETY: the call takes no pointer.
         unsafe { libc::kill(pid, libc::SIGKILL) };
         reap(pid, 0);
     })
+}
+
+/// Stands in for a pidfd: a socket whose other end a thread closes when the process has ended.
+fn watch_by_thread(pid: i32) -> Result<OwnedFd> {
+    let (watch, other_end) = socket_pair()?;
+    let _blocked = signal::block_all();
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let mut info = MaybeUninit::uninit();
+        let flags = libc::WEXITED | libc::WNOWAIT;
+        // SAFETY: `info` is valid for writing.
+        _ = retry(|| unsafe { libc::waitid(libc::P_PID, pid as _, info.as_mut_ptr(), flags) });
+        drop(other_end);
+    })?;
+    Ok(watch)
+}
+
+/// The descriptors that a child has to close one by one, because `close_range` is refused.
+fn strays() -> Vec<RawFd> {
+    /// Without `/proc`. Inherited descriptors have low numbers.
+    const LIKELY: std::ops::Range<RawFd> = 0..1024;
+    static CLOSES_RANGES: LazyLock<bool> = LazyLock::new(|| {
+        // SAFETY: the call takes no pointer, and no descriptor has this number.
+        unsafe { libc::syscall(libc::SYS_close_range, u32::MAX, u32::MAX, 0) == 0 }
+    });
+    if *CLOSES_RANGES {
+        return Vec::new();
+    }
+    let Ok(entries) = std::fs::read_dir("/proc/self/fd") else { return LIKELY.collect() };
+    entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect()
 }
 
 /// The kernel discards the statuses of a process that was started with `SIGCHLD` ignored.
@@ -194,6 +233,7 @@ struct Launch<'a> {
     script_args: Vec<*const c_char>,
     env: Vec<*const c_char>,
     sources: Vec<RawFd>,
+    strays: Vec<RawFd>,
     failure: Option<Errno>,
 }
 
@@ -266,6 +306,9 @@ impl Launch<'_> {
                 libc::close(target);
             }
             libc::syscall(libc::SYS_close_range, count, u32::MAX, 0);
+            for &fd in self.strays.iter().filter(|fd| **fd >= count) {
+                libc::close(fd);
+            }
         }
         Ok(())
     }
