@@ -127,12 +127,16 @@ impl AsRef<[u8]> for HeldBytes {
 /// Becomes a `Buffer` without a copy.
 pub struct Bytes(pub Vec<u8>);
 
+impl Bytes {
+    pub fn into_array_buffer<'s>(self, scope: &Scope<'s, '_>) -> v8::Local<'s, v8::ArrayBuffer> {
+        v8::ArrayBuffer::with_backing_store(scope, &crate::allocator::adopt(self.0).make_shared())
+    }
+}
+
 impl<'s> ToJs<'s> for Bytes {
     fn to_js(self, scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
         let length = self.0.len();
-        // Spare capacity would be memory that the garbage collector does not know of.
-        let store = v8::ArrayBuffer::new_backing_store_from_boxed_slice(self.0.into_boxed_slice());
-        let buffer = v8::ArrayBuffer::with_backing_store(scope, &store.make_shared());
+        let buffer = self.into_array_buffer(scope);
         buffer_over(scope, buffer, 0, length)
     }
 }

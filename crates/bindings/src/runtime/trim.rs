@@ -1,7 +1,8 @@
 //! Gives back the memory that a burst of work left behind, once the loop is quiet.
 //!
 //! A burst grows V8's young generation to tens of megabytes. V8 itself shrinks it only after it has
-//! seen next to no allocation for half a minute or so.
+//! seen next to no allocation for half a minute or so. Dead buffers stay until a collection, and
+//! their pages then stay with the allocator until it is next used.
 
 use std::cell::{Cell, OnceCell};
 use std::ffi::c_void;
@@ -9,7 +10,7 @@ use std::ptr::null_mut;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use engine::with_scope;
+use engine::{allocated_for_buffers, with_scope};
 use evloop::Timer;
 
 use super::event_loop;
@@ -37,6 +38,8 @@ struct Trimmer {
     timer: Timer,
     stage: Cell<Stage>,
     resting_until: Cell<u64>,
+    /// The most bytes in buffers that a collection has met since the last trim.
+    buffer_peak: Cell<usize>,
 }
 
 thread_local! {
@@ -54,13 +57,24 @@ pub(super) fn install(isolate: &mut v8::Isolate) {
     let timer = Timer::new(&event_loop(), || with_trimmer(Trimmer::on_time));
     timer.unref();
     let stage = Cell::new(Stage::Watching(Duration::ZERO));
-    TRIMMER.with(|cell| _ = cell.set(Trimmer { timer, stage, resting_until: Cell::new(0) }));
+    let trimmer = Trimmer { timer, stage, resting_until: Cell::new(0), buffer_peak: Cell::new(0) };
+    TRIMMER.with(|cell| _ = cell.set(trimmer));
     let kinds = v8::GCType::kGCTypeScavenge | v8::GCType::kGCTypeMarkSweepCompact;
+    isolate.add_gc_prologue_callback(before_collection, null_mut(), kinds);
     isolate.add_gc_epilogue_callback(after_collection, null_mut(), kinds);
 }
 
 fn with_trimmer(act: impl FnOnce(&Trimmer)) {
     TRIMMER.with(|trimmer| trimmer.get().map(act));
+}
+
+extern "C" fn before_collection(
+    _: v8::UnsafeRawIsolatePtr,
+    _: v8::GCType,
+    _: v8::GCCallbackFlags,
+    _: *mut c_void,
+) {
+    with_trimmer(|trimmer| trimmer.buffer_peak.update(|peak| peak.max(allocated_for_buffers())));
 }
 
 extern "C" fn after_collection(
@@ -89,12 +103,13 @@ impl Trimmer {
         if let Stage::Watching(slept_before) = self.stage.get() {
             return with_scope(|scope| self.end_period(scope, slept_before));
         }
+        self.buffer_peak.set(0);
         TRIM_ALLOCATOR.get().inspect(|trim| trim());
         evloop::sys::usage::trim_c_heap();
     }
 
     fn end_period(&self, isolate: &mut v8::Isolate, slept_before: Duration) {
-        if !is_worth_trimming(isolate) {
+        if !is_worth_trimming(isolate, self.buffer_peak.get().max(allocated_for_buffers())) {
             return;
         }
         let event_loop = event_loop();
@@ -109,11 +124,11 @@ impl Trimmer {
     }
 }
 
-fn is_worth_trimming(isolate: &mut v8::Isolate) -> bool {
-    let gain = (0..isolate.number_of_heap_spaces())
+fn is_worth_trimming(isolate: &mut v8::Isolate, buffers: usize) -> bool {
+    let young = (0..isolate.number_of_heap_spaces())
         .filter_map(|index| isolate.get_heap_space_statistics(index))
         .find(|space| space.space_name() == c"new_space")
         .map_or(0, |young| young.physical_space_size());
-    let heap = isolate.get_heap_statistics().total_physical_size();
+    let (gain, heap) = (young + buffers, isolate.get_heap_statistics().total_physical_size());
     gain >= SMALLEST_GAIN && heap <= gain * LARGEST_HEAP_PER_GAIN
 }
