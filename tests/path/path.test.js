@@ -73,3 +73,10 @@ test('patterns that would take for ever are matched quickly or refused', () => {
     assert.throws(() => posix.matchesGlob('a', pattern), { code: 'ERR_INVALID_ARG_VALUE' });
   }
 });
+
+test('only a wildcard that starts a pattern or a choice of its first group hides dot files', () => {
+  const matches = (pattern) => posix.matchesGlob('.a', pattern);
+  const showing = ['.*', '?(b)*', '*(b)?a', '@(b|)*', '?(b)!(b)', '@(.a|*)'];
+  const hiding = ['*', '?a', '[.b]a', '@(*)', '!(b)', '@(.b|*)', '+(?)'];
+  assert.deepStrictEqual([...showing, ...hiding].filter(matches), showing);
+});

@@ -82,23 +82,36 @@ function tokenSource(token) {
 /**
  * @param {Piece[]} pieces
  * @param {string} rest What must match after them, which a negation has to look at.
+ * @param {boolean} isFirst Whether they stand at the start of the pattern.
  * @returns {string}
  */
-function sequenceSource(pieces, rest) {
+function sequenceSource(pieces, rest, isFirst) {
   let source = '';
-  for (const piece of pieces.toReversed()) {
-    source =
-      (typeof piece === 'string' ? tokenSource(piece) : groupSource(piece, source + rest)) + source;
+  for (const [i, piece] of [...pieces.entries()].toReversed()) {
+    const leads = isFirst && i === 0;
+    const own =
+      typeof piece === 'string' ? tokenSource(piece) : groupSource(piece, source + rest, leads);
+    source = (leads ? dotGuard(piece) : '') + own + source;
   }
   return source;
 }
 
 /**
+ * A wildcard that starts the pattern, or a choice of its first group, matches no hidden name.
+ * @param {Piece} first
+ */
+function dotGuard(first) {
+  const hides = typeof first === 'string' ? !['.', '[.]'].includes(first) : first.operator === '!';
+  return hides ? '(?!^\\.)' : '';
+}
+
+/**
  * @param {Exclude<Piece, string>} group
  * @param {string} rest
+ * @param {boolean} isFirst
  */
-function groupSource({ operator, choices }, rest) {
-  const either = `(?:${choices.map((choice) => sequenceSource(choice, rest)).join('|')})`;
+function groupSource({ operator, choices }, rest, isFirst) {
+  const either = `(?:${choices.map((choice) => sequenceSource(choice, rest, isFirst)).join('|')})`;
   if (operator !== '!') return either + operator.replace('@', '');
   // Each negation repeats all that follows it, so a chain of them doubles at every link.
   if (rest.length > LONGEST_SOURCE)
@@ -124,17 +137,6 @@ function starsSource(tokens) {
 }
 
 /**
- * Whether the pattern spells out a leading dot, without which it matches no hidden name.
- * @param {Piece[]} pieces
- * @returns {boolean}
- */
-function spellsDot([first, ...rest]) {
-  if (typeof first !== 'object') return first === '.' || first === '[.]';
-  if (first.operator === '!') return false;
-  return first.choices.some(spellsDot) || ('?*'.includes(first.operator) && spellsDot(rest));
-}
-
-/**
  * @param {string} pattern
  * @returns {string | RegExp} The pattern itself, if it has no wildcard.
  */
@@ -152,11 +154,10 @@ function compileSegment(pattern) {
   if (!hasGroups && tokens.every((token) => token.length < 3 && token !== '*' && token !== '?')) {
     return pattern;
   }
-  const guard = spellsDot(pieces) ? '(?!\\.{0,2}$)' : '(?=[^.])';
-  return new RegExp(
-    `^${guard}${hasGroups ? sequenceSource(pieces, '') : starsSource(tokens)}$`,
-    'su',
-  );
+  const source = hasGroups
+    ? sequenceSource(pieces, '', true)
+    : dotGuard(tokens[0]) + starsSource(tokens);
+  return new RegExp(`^(?!\\.{0,2}$)${source}$`, 'su');
 }
 
 module.exports = { compileSegment };
