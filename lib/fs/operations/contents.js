@@ -73,7 +73,7 @@ const sizeOf = (data) => data.byteLength ?? data.length;
 
 /**
  * @param {Call} call
- * @param {AbortSignal} signal
+ * @param {any} signal
  * @returns {Generator<any, void, any>}
  */
 function* unlessAborted(call, signal) {
