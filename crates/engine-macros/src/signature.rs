@@ -136,13 +136,11 @@ fn scalar(of: &Type) -> Option<TokenStream> {
     }
 }
 
+/// A `Result` has none. If making an error deoptimises the caller of a fast call, V8 throws
+/// `undefined` in its place, and an error can run JavaScript or change a shape that code relies on.
 fn fast_output(of: &Type) -> Option<TokenStream> {
     let (name, arguments) = parts(of);
-    match (name.as_str(), arguments.first()) {
-        ("Result", Some(value)) => fast_output(value),
-        ("Result" | "()", None) => Some(quote!(())),
-        _ => scalar(of),
-    }
+    if name == "()" && arguments.is_empty() { Some(quote!(())) } else { scalar(of) }
 }
 
 fn typescript(of: &Type, is_output: bool) -> String {

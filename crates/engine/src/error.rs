@@ -107,3 +107,11 @@ impl Exception for Coded {
         Some(error)
     }
 }
+
+/// Makes an error of each kind, to live as long as `scope`. A fast call throws such errors for a
+/// wrong argument or a panic. With their shapes settled, making one deoptimises nothing.
+pub(crate) fn settle_shapes(scope: &mut Scope) {
+    for kind in [Kind::Plain, Kind::Type, Kind::Range] {
+        Coded { kind, code: "ERR", message: "".into() }.to_value(scope);
+    }
+}

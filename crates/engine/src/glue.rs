@@ -136,27 +136,20 @@ pub const fn fast_signature<R: FastType>(parameters: &'static [CTypeInfo]) -> CF
     CFunctionInfo::new(R::INFO, parameters, Int64Representation::Number)
 }
 
-/// A binding's result as the C type `Raw`.
+/// A binding's result as the C type `Raw`. No type that can hold an error is one.
 pub trait FastResult<Raw> {
-    fn into_raw(self) -> Result<Raw>;
+    fn into_raw(self) -> Raw;
 }
 
 macro_rules! fast_results {
     ($($type:ty => $raw:ty),*) => {$(
         impl FastResult<$raw> for $type {
             #[inline(always)]
-            fn into_raw(self) -> Result<$raw> {
-                Ok(self as $raw)
+            fn into_raw(self) -> $raw {
+                self as $raw
             }
         }
     )*};
 }
 fast_results!(() => (), bool => bool, i32 => i32, u32 => u32);
 fast_results!(f64 => f64, i64 => f64, u64 => f64, usize => f64);
-
-impl<Raw, T: FastResult<Raw>, E: Into<Error>> FastResult<Raw> for Result<T, E> {
-    #[inline(always)]
-    fn into_raw(self) -> Result<Raw> {
-        self.map_err(Into::into)?.into_raw()
-    }
-}

@@ -99,6 +99,7 @@ impl Engine {
         // SAFETY: the handle is live, and is passed as one pointer on both sides.
         unsafe { set_debug_id(context, FIRST_CONTEXT_ID) };
         let kept = from_snapshot.then(|| scope.get_context_data_from_snapshot_once(0).ok());
+        crate::error::settle_shapes(scope);
         in_main_context(context, || body(scope, kept.flatten()))
     }
 }
@@ -124,6 +125,11 @@ fn in_main_context<R>(context: v8::Local<v8::Context>, body: impl FnOnce() -> R)
     let result = body();
     MAIN.set(None);
     result
+}
+
+/// Whether a scope can be opened. Not so while the engine or the thread is torn down.
+pub(crate) fn is_running() -> bool {
+    MAIN.get().is_some()
 }
 
 /// This thread's main context. Keep it no longer than the current call.

@@ -1,28 +1,18 @@
 //! Rust values that belong to the garbage collector.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use v8::cppgc::{GarbageCollected, Visitor, make_garbage_collected};
 
-use crate::{Error, FromJs, Result, Scope, ToJs, Value};
+use crate::{Error, ExternalSize, FromJs, Result, Scope, ToJs, Value};
 
 const TAG: u16 = 1;
-/// V8 aborts on a size that it finds unreasonable.
-const LARGEST_SIZE: usize = 1 << 30;
 
 thread_local! {
     static TEMPLATE: RefCell<Option<v8::Global<v8::ObjectTemplate>>> = const { RefCell::new(None) };
-    /// Bytes freed by the collector, which may not be told so while it sweeps.
-    static FREED: Cell<usize> = const { Cell::new(0) };
-    static REPORTED: Cell<usize> = const { Cell::new(0) };
-}
-
-/// The sizes of this thread's native values that are not collected yet.
-pub fn allocated_for_natives() -> usize {
-    REPORTED.get() - FREED.get()
 }
 
 /// A Rust value inside an opaque JavaScript object, dropped once that object is collected.
@@ -38,9 +28,10 @@ impl<T> Native<T> {
         Self::with_size(value, 0)
     }
 
-    /// `size` is the memory that the value holds, so that the collector runs in time.
+    /// `size` is the memory that the value holds, so that the collector runs in time. If that
+    /// changes, the value holds an [`ExternalSize`] instead.
     pub fn with_size(value: T, size: usize) -> Self {
-        Self { value: Rc::new(value), size: size.min(LARGEST_SIZE) }
+        Self { value: Rc::new(value), size }
     }
 }
 
@@ -60,7 +51,7 @@ impl<T> Deref for Native<T> {
 
 struct Wrapped {
     value: Rc<dyn Any>,
-    size: usize,
+    _size: ExternalSize,
 }
 
 // SAFETY: it holds no traced reference, so there is nothing to visit.
@@ -69,12 +60,6 @@ unsafe impl GarbageCollected for Wrapped {
 
     fn get_name(&self) -> &'static std::ffi::CStr {
         c"Native"
-    }
-}
-
-impl Drop for Wrapped {
-    fn drop(&mut self) {
-        FREED.set(FREED.get() + self.size);
     }
 }
 
@@ -88,16 +73,12 @@ impl<'s, T: 'static> ToJs<'s> for Native<T> {
             v8::Local::new(scope, &*template)
         });
         let object = template.new_instance(scope).ok_or(Error::Thrown)?;
-        let growth = self.size as i64 - FREED.take() as i64;
-        if growth != 0 {
-            REPORTED.set(REPORTED.get().wrapping_add_signed(growth as isize));
-            scope.adjust_amount_of_external_allocated_memory(growth);
-        }
+        let size = ExternalSize::default();
+        size.set(self.size);
         let heap = scope.get_cpp_heap().expect("every isolate has a C++ heap");
         // SAFETY: the new pointer stays on the stack until the object holds it.
         unsafe {
-            let wrapped =
-                make_garbage_collected(heap, Wrapped { value: self.value, size: self.size });
+            let wrapped = make_garbage_collected(heap, Wrapped { value: self.value, _size: size });
             v8::Object::wrap::<TAG, Wrapped>(scope, object, &wrapped);
         }
         Ok(object.into())

@@ -10,6 +10,10 @@ const FLAGS: &[&str] = &[
     // Without it, every process would have the snapshot's hash seed.
     "--rehash-snapshot",
     "--js-source-phase-imports",
+    // Unrolling can drop a loop's check for interrupts. No timeout or heap limit then stops it.
+    "--no-turboshaft-loop-unrolling",
+    // Otherwise dead buffers still count when the next limit is set, and the limit keeps climbing.
+    "--no-concurrent-array-buffer-sweeping",
     // `v8.setFlagsFromString` changes them later.
     "--no-freeze-flags-after-init",
 ];
