@@ -11,12 +11,10 @@ const { ERR_TRAILING_JUNK_AFTER_STREAM_END } = require('./errors');
 /** One job makes up to this much output, which the stream then gives out in `chunkSize` pieces. */
 const BATCH_SIZE = 256 * 1024;
 
-/** Less than most codecs hold, since nearly all are closed long before they are collected. */
-const CODEC_WEIGHT = 32 * 1024;
-
 class Handle {
   #stream;
   #settings;
+  #onFault;
   /** @type {Uint8Array | null} What is left of the chunk. */
   #input = null;
   #flush = 0;
@@ -30,12 +28,14 @@ class Handle {
   /**
    * @param {any} stream
    * @param {import('./settings').Settings} settings
+   * @param {(error: Error) => void} [onFault] Takes the codec's errors, in place of `done`.
    */
-  constructor(stream, settings) {
+  constructor(stream, settings, onFault) {
+    this.#onFault = onFault;
     this.#stream = stream;
     this.#settings = settings;
     /** @type {any} */
-    this.codec = settings.open(CODEC_WEIGHT);
+    this.codec = settings.open();
   }
 
   get #batchSize() {
@@ -66,8 +66,9 @@ class Handle {
 
   #startJob() {
     const request = new Request('ZLIB', (/** @type {any} */ error, /** @type {any} */ outcome) => {
-      if (error) return this.#finish(error);
-      this.#stream.bytesWritten += outcome[1];
+      if (error) return this.#fail(error);
+      if (outcome[2] === undefined && !this.#stream.destroyed)
+        this.#stream.bytesWritten += outcome[1];
       this.#outcome = outcome;
       this.#given = 0;
       this.#giveOutput();
@@ -80,25 +81,27 @@ class Handle {
     const { chunkSize } = this.#settings;
     const { 0: output, 1: read, 2: error } = this.#outcome;
     const hasMore = error === undefined && output.byteLength === this.#batchSize;
-    while (this.#given < output.byteLength && !stream.destroyed) {
+    // The piece in which the fault lies is not to be trusted.
+    const size = output.byteLength - (error === undefined ? 0 : output.byteLength % chunkSize);
+    while (this.#given < size && !stream.destroyed) {
       const start = this.#given;
       this.#given += chunkSize;
-      const piece = new Bytes(output, start, Math.min(chunkSize, output.byteLength - start));
+      const piece = new Bytes(output, start, Math.min(chunkSize, size - start));
       const wantsMore = stream.push(piece);
-      if (!wantsMore && !stream.destroyed && (hasMore || this.#given < output.byteLength)) {
+      if (!wantsMore && !stream.destroyed && (hasMore || this.#given < size)) {
         this.#waitsForReader = true;
         return;
       }
     }
 
     const unread = this.#input.byteLength - read;
-    if (stream.destroyed) {
+    if (error !== undefined) {
+      this.#fail(error);
+    } else if (stream.destroyed) {
       this.#finish();
     } else if (hasMore) {
       this.#input = bytesOf(this.#input).subarray(read);
       this.#startJob();
-    } else if (error !== undefined) {
-      this.#finish(error);
     } else if (unread > 0 && this.#settings.rejectsGarbage) {
       this.#finish(ERR_TRAILING_JUNK_AFTER_STREAM_END());
     } else {
@@ -115,6 +118,12 @@ class Handle {
     this.#outcome = null;
     this.#done = null;
     done(error);
+  }
+
+  /** @param {Error} error */
+  #fail(error) {
+    if (this.#onFault !== undefined) this.#done = this.#onFault;
+    this.#finish(error);
   }
 
   close() {

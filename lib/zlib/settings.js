@@ -160,13 +160,10 @@ class Settings {
     if (this.pledgedSize !== undefined) checkNumber(this.pledgedSize, 'options.pledgedSrcSize', 0);
   }
 
-  /**
-   * @param {number} weight How many bytes the garbage collector counts the codec as.
-   * @returns {object} A native codec.
-   */
-  open(weight) {
+  /** @returns {object} A native codec. */
+  open() {
     const { mode, params, dictionary, pledgedSize } = this;
-    return native.open(mode, params, dictionary, pledgedSize, !this.rejectsGarbage, weight);
+    return native.open(mode, params, dictionary, pledgedSize, !this.rejectsGarbage);
   }
 }
 

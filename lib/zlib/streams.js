@@ -37,7 +37,8 @@ const FLUSHES = Array.from({ length: C.Z_BLOCK + 1 }, () => new Bytes(0));
  */
 function ZlibBase(options, mode) {
   const settings = new Settings(mode, options);
-  const handle = new Handle(this, settings);
+  // No write is called back after a fault: programs take any callback of a flush for success.
+  const handle = new Handle(this, settings, (error) => this.destroy(error));
   Transform.call(this, options ? { ...options, ...BYTES_ONLY } : undefined);
   this.bytesWritten = 0;
   this._handle = handle;
@@ -66,6 +67,15 @@ function closeHandle(stream) {
   const handle = stream._handle;
   stream._handle = null;
   handle?.close();
+}
+
+/** @type {(stream: any, chunk: any) => number} */
+function flushFor(stream, chunk) {
+  // So input that is cut short fails its last write, and the stream does not finish.
+  const isLast = stream.writableEnded && stream.writableLength === chunk.length;
+  if (isLast) return stream._finishFlushFlag;
+  const flush = chunk.length === 0 ? FLUSHES.indexOf(chunk) : -1;
+  return flush === -1 ? stream._defaultFlushFlag : flush;
 }
 
 /** @type {Record<string, (this: any, ...args: any[]) => any>} */
@@ -113,9 +123,8 @@ const methods = {
   },
 
   _transform(chunk, _encoding, done) {
-    const flush = chunk.length === 0 ? FLUSHES.indexOf(chunk) : -1;
     if (!this._handle) nextTick(done);
-    else this._handle.convert(chunk, flush === -1 ? this._defaultFlushFlag : flush, done);
+    else this._handle.convert(chunk, flushFor(this, chunk), done);
   },
 
   // With this, 'finish' does not wait for the last of the output to be read.

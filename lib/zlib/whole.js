@@ -63,7 +63,7 @@ function wholeInputFunctions(mode, Engine) {
   function convertSync(data, options) {
     const settings = new Settings(mode, options);
     const input = toInput(data);
-    const codec = settings.open(0);
+    const codec = settings.open();
     const outcome = native.run(codec, input, settings.finishFlush, settings.maxOutput + 1, true);
     const fault = faultOf(outcome, input.byteLength, settings);
     if (fault !== undefined) throw fault;
@@ -78,7 +78,7 @@ function wholeInputFunctions(mode, Engine) {
     // A stream that is ended with nothing has an empty input.
     const input = toInput(data ?? '');
     const inputSize = input.byteLength;
-    const codec = settings.open(0);
+    const codec = settings.open();
     const request = new Request('ZLIB', (/** @type {any} */ error, /** @type {any} */ outcome) => {
       const fault = error ?? faultOf(outcome, inputSize, settings);
       if (fault === undefined) callback(null, resultOf(outcome, Engine, options));

@@ -5,11 +5,15 @@ mod job;
 mod session;
 
 use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow::{Break, Continue};
 
 use bindings::Callback;
 use bindings::buffer::{Encoding, Text};
 use codec::{Fault, Mode, Settings};
-use engine::{Error, Exception, HeldBytes, Native, Result, Scope, ToJs, Value, binding, key};
+use engine::{
+    Error, Exception, ExternalSize, HeldBytes, Native, Result, Scope, ToJs, Value, binding, key,
+};
+use evloop::{JobKind, Turn};
 use job::Job;
 use session::Session;
 
@@ -30,6 +34,8 @@ struct Handle {
     is_closed: Cell<bool>,
     /// A level and a strategy for the next job.
     tuning: Cell<Option<(i32, i32)>>,
+    /// A program may never close it.
+    size: ExternalSize,
 }
 
 impl Handle {
@@ -48,6 +54,7 @@ impl Handle {
         if self.is_closed.get() {
             session.reset();
         } else {
+            self.size.set(size_of::<Self>() + session.size());
             self.session.replace(Some(session));
         }
     }
@@ -73,14 +80,12 @@ impl<'s> ToJs<'s> for Job {
         let output = if self.output.len() <= COPIED_OUTPUT {
             engine::array_buffer_from(scope, &self.output)?
         } else {
-            let store = v8::ArrayBuffer::new_backing_store_from_boxed_slice(self.output.into());
-            v8::ArrayBuffer::with_backing_store(scope, &store.make_shared())
+            engine::Bytes(self.output).into_array_buffer(scope)
         };
         (output, self.read, error).to_js(scope)
     }
 }
 
-/// `weight` is what the collector should count it as, since a program may never close it.
 #[binding]
 fn open(
     mode: usize,
@@ -88,13 +93,13 @@ fn open(
     dictionary: Option<&[u8]>,
     pledged_size: Option<u64>,
     concatenated: bool,
-    weight: usize,
 ) -> Result<Native<Handle>> {
     let mode = Mode::from_number(mode).ok_or_else(|| Error::expected("a zlib mode"))?;
     let dictionary = dictionary.unwrap_or_default().to_vec();
     let session = Session::open(Settings { mode, params, dictionary, pledged_size, concatenated })?;
-    let handle = Handle { session: RefCell::new(Some(session)), ..Handle::default() };
-    Ok(Native::with_size(handle, weight))
+    let handle = Handle::default();
+    handle.take_back(session);
+    Ok(Native::new(handle))
 }
 
 /// Stops at `limit` bytes of output. Output of that size means that there may be more.
@@ -133,10 +138,12 @@ fn start(
     if !INLINE_JOB_IS_PENDING.get() && session.is_quick(input.len()) {
         job.advance(&mut session, &input, limit.min(INLINE_OUTPUT));
     }
-    let is_finished = job.is_done || job.output.len() == limit;
-    let complete = move |(session, job): (Session, Job)| {
-        handle.take_back(session);
-        request.complete(Ok::<_, Error>(job));
+    let is_finished = job.is_finished(limit);
+    let complete = move |outcome: std::thread::Result<(Session, Job)>| {
+        request.complete(bindings::unless_panicked(outcome).map(|(session, job)| {
+            handle.take_back(session);
+            job
+        }));
     };
     if is_finished {
         if is_last {
@@ -145,17 +152,23 @@ fn start(
         INLINE_JOB_IS_PENDING.set(true);
         bindings::event_loop().defer_to_poll(move || {
             INLINE_JOB_IS_PENDING.set(false);
-            complete((session, job));
+            complete(Ok((session, job)));
         });
     } else {
-        let work = move || {
-            job.advance(&mut session, &input, limit);
+        let mut state = Some((session, job));
+        let step = move || {
+            let (mut session, mut job) = state.take().expect("no step follows the last");
+            job.take_turn(&mut session, &input, limit);
+            if !job.is_finished(limit) {
+                state = Some((session, job));
+                return Continue(Turn::Short);
+            }
             if is_last {
                 session.reset();
             }
-            (session, job)
+            Break((session, job))
         };
-        bindings::event_loop().spawn_blocking(work, complete);
+        bindings::event_loop().spawn_in_turns(JobKind::Plain, step, complete);
     }
     Ok(())
 }
@@ -176,6 +189,7 @@ fn reset(handle: Native<Handle>) -> Result {
 #[binding]
 fn close(handle: Native<Handle>) {
     handle.is_closed.set(true);
+    handle.size.set(0);
     if let Some(mut session) = handle.session.take() {
         session.reset();
     }

@@ -35,6 +35,11 @@ impl Session {
         Ok(&mut **self.codec.insert(codec))
     }
 
+    /// The memory that it holds now.
+    pub fn size(&self) -> usize {
+        self.settings.dictionary.len() + self.codec.as_ref().map_or(0, |codec| codec.size())
+    }
+
     /// A quicker way through an input that is the whole of its stream, where there is one.
     pub fn convert_whole(&self, input: &[u8], flush: u32, limit: usize) -> Option<Vec<u8>> {
         let is_new = self.codec.is_none() && self.settings.mode.is_flate();

@@ -4,6 +4,7 @@ use std::ptr::null_mut;
 
 use brotli_sys as b;
 
+use super::meter::{Meter, allocate, free};
 use super::{Buffers, Codec, Fault, Result, Settings, message};
 
 const FINISH: u32 = b::BrotliEncoderOperation_BROTLI_OPERATION_FINISH as u32;
@@ -12,6 +13,15 @@ const RAW: b::BrotliSharedDictionaryType =
 const MAX_QUALITY: i32 = 11;
 /// `BROTLI_OPERATION_EMIT_METADATA`
 const LAST_OPERATION: u32 = 3;
+const QUALITY: b::BrotliEncoderParameter = b::BrotliEncoderParameter_BROTLI_PARAM_QUALITY;
+const SIZE_HINT: b::BrotliEncoderParameter = b::BrotliEncoderParameter_BROTLI_PARAM_SIZE_HINT;
+/// The largest hint that the library would give itself.
+const LARGEST_HINT: usize = 1 << 30;
+
+/// The smallest block of the higher qualities.
+const STEP_SIZE: usize = 64 << 10;
+/// Qualities 0 and 1 find matches only within one call, up to a window's length.
+const FAST_STEP_SIZE: usize = 4 << 20;
 
 pub fn version() -> String {
     // SAFETY: it returns a constant.
@@ -39,6 +49,9 @@ pub struct Encoder {
     state: *mut b::BrotliEncoderState,
     prepared: *mut b::BrotliEncoderPreparedDictionary,
     dictionary: Vec<u8>,
+    meter: Meter,
+    step_size: usize,
+    has_size_hint: bool,
 }
 
 // SAFETY: it owns all that it points to.
@@ -46,11 +59,24 @@ unsafe impl Send for Encoder {}
 
 impl Encoder {
     pub fn new(settings: &Settings) -> Result<Self> {
-        // SAFETY: no allocator means the library's own.
-        let state = unsafe { b::BrotliEncoderCreateInstance(None, None, null_mut()) };
+        let meter = Meter::default();
+        let context = meter.as_context();
+        // SAFETY: the meter outlives the state.
+        let state = unsafe { b::BrotliEncoderCreateInstance(Some(allocate), Some(free), context) };
         require(!state.is_null())?;
-        let mut this =
-            Self { state, prepared: null_mut(), dictionary: settings.dictionary.clone() };
+        let given = |wanted| settings.pairs().find(|it| it[0] == wanted as i32).map(|it| it[1]);
+        let mut this = Self {
+            state,
+            prepared: null_mut(),
+            dictionary: settings.dictionary.clone(),
+            meter,
+            step_size: if matches!(given(QUALITY), Some(0 | 1)) {
+                FAST_STEP_SIZE
+            } else {
+                STEP_SIZE
+            },
+            has_size_hint: given(SIZE_HINT).is_some_and(|hint| hint != 0),
+        };
         for [key, value] in settings.pairs() {
             // SAFETY: the state is live. The library refuses keys that it does not know.
             require(unsafe { b::BrotliEncoderSetParameter(state, key as _, value as u32) } != 0)?;
@@ -64,9 +90,9 @@ impl Encoder {
                     size,
                     start,
                     MAX_QUALITY,
-                    None,
-                    None,
-                    null_mut(),
+                    Some(allocate),
+                    Some(free),
+                    context,
                 );
                 require(!this.prepared.is_null())?;
                 require(b::BrotliEncoderAttachPreparedDictionary(state, this.prepared) != 0)?;
@@ -100,6 +126,22 @@ impl Codec for Encoder {
             _ => Ok(()),
         }
     }
+
+    fn size(&self) -> usize {
+        self.meter.bytes() + self.dictionary.len()
+    }
+
+    fn step_size(&self) -> usize {
+        self.step_size
+    }
+
+    fn expect(&mut self, input_size: usize, _flush: u32) {
+        if !self.has_size_hint {
+            let hint = input_size.min(LARGEST_HINT) as u32;
+            // SAFETY: the state is live. It refuses this if the stream has begun.
+            unsafe { b::BrotliEncoderSetParameter(self.state, SIZE_HINT, hint) };
+        }
+    }
 }
 
 impl Drop for Encoder {
@@ -115,6 +157,7 @@ impl Drop for Encoder {
 pub struct Decoder {
     state: *mut b::BrotliDecoderState,
     dictionary: Vec<u8>,
+    meter: Meter,
 }
 
 // SAFETY: it owns all that it points to.
@@ -122,10 +165,12 @@ unsafe impl Send for Decoder {}
 
 impl Decoder {
     pub fn new(settings: &Settings) -> Result<Self> {
-        // SAFETY: no allocator means the library's own.
-        let state = unsafe { b::BrotliDecoderCreateInstance(None, None, null_mut()) };
+        let meter = Meter::default();
+        let context = meter.as_context();
+        // SAFETY: the meter outlives the state.
+        let state = unsafe { b::BrotliDecoderCreateInstance(Some(allocate), Some(free), context) };
         require(!state.is_null())?;
-        let this = Self { state, dictionary: settings.dictionary.clone() };
+        let this = Self { state, dictionary: settings.dictionary.clone(), meter };
         for [key, value] in settings.pairs() {
             // SAFETY: the state is live. The library refuses keys that it does not know.
             require(unsafe { b::BrotliDecoderSetParameter(state, key as _, value as u32) } != 0)?;
@@ -162,6 +207,10 @@ impl Codec for Decoder {
         } else {
             Ok(())
         }
+    }
+
+    fn size(&self) -> usize {
+        self.meter.bytes() + self.dictionary.len()
     }
 }
 

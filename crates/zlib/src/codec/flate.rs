@@ -11,6 +11,15 @@ use super::{Buffers, Codec, Fault, Mode, Result, Settings, message};
 
 const GZIP_MAGIC: u8 = 0x1f;
 const STREAM_SIZE: c_int = size_of::<z::z_stream>() as c_int;
+/// An encoder's state and hash table, whose sizes no setting changes.
+const ENCODER_BASE_SIZE: usize = (6 + 128) << 10;
+/// A decoder's state and window.
+const DECODER_SIZE: usize = (15 + 32) << 10;
+const STEP_SIZE: usize = 64 << 10;
+
+/// zlib-rs's level 1 has fixed codes alone, and is a third longer than zlib's. Its level 2 is not.
+const FASTEST: c_int = 1;
+const FASTEST_STAND_IN: c_int = 2;
 
 pub fn version() -> String {
     // SAFETY: it is a constant C string.
@@ -86,6 +95,9 @@ pub struct Encoder {
     /// A change of level and strategy may produce output, so it waits for the next call.
     tuning: Option<(c_int, c_int)>,
     was_tuned: bool,
+    level: c_int,
+    strategy: c_int,
+    size: usize,
 }
 
 impl Encoder {
@@ -112,9 +124,20 @@ impl Encoder {
         // The gzip header has no field for a dictionary.
         let dictionary =
             if settings.mode == Mode::Gzip { Vec::new() } else { settings.dictionary.clone() };
-        let mut encoder = Self { stream, dictionary, tuning: None, was_tuned: false };
-        let loaded = encoder.load_dictionary();
-        loaded.then_some(encoder).ok_or_else(|| Fault::initialization("Failed to set dictionary"))
+        // Two windows with their links, and the buffers of one block.
+        let size = ENCODER_BASE_SIZE + (4 << (bits.abs() & 15)) + (7 << (memory + 6));
+        let mut encoder =
+            Self { stream, dictionary, tuning: None, was_tuned: false, level, strategy, size };
+        let is_ready = encoder.begin();
+        is_ready.then_some(encoder).ok_or_else(|| Fault::initialization("Failed to set dictionary"))
+    }
+
+    /// Prepares a stream that has had no input.
+    fn begin(&mut self) -> bool {
+        self.tuning = (self.level == FASTEST).then_some((FASTEST, self.strategy));
+        // SAFETY: the stream is initialised. With nothing to flush, it touches no buffer.
+        unsafe { z::deflateParams(&mut *self.stream.0, self.level, self.strategy) };
+        self.load_dictionary()
     }
 
     fn load_dictionary(&mut self) -> bool {
@@ -129,8 +152,15 @@ impl Codec for Encoder {
     fn process(&mut self, buffers: &mut Buffers, flush: u32) -> Result {
         if let Some((level, strategy)) = self.tuning {
             let input = std::mem::take(&mut buffers.input);
+            let level = if level == FASTEST { FASTEST_STAND_IN } else { level };
             // SAFETY: the stream is initialised, and `call` points it at live buffers.
-            let tune = |stream: &mut _, _| unsafe { z::deflateParams(stream, level, strategy) };
+            let tune = |stream: &mut z::z_stream, _| unsafe {
+                // The header comes first, since it tells of the level that was asked for.
+                if stream.total_out == 0 {
+                    z::deflate(stream, Z_NO_FLUSH);
+                }
+                z::deflateParams(stream, level, strategy)
+            };
             let status = self.stream.call(buffers, flush, tune);
             buffers.input = input;
             if status == Z_BUF_ERROR && buffers.room.is_empty() {
@@ -146,11 +176,17 @@ impl Codec for Encoder {
         }
     }
 
+    fn size(&self) -> usize {
+        self.size + self.dictionary.len()
+    }
+
+    fn step_size(&self) -> usize {
+        STEP_SIZE
+    }
+
     fn rewind(&mut self) -> bool {
         // SAFETY: the stream is initialised.
-        !self.was_tuned
-            && unsafe { z::deflateReset(&mut *self.stream.0) } == Z_OK
-            && self.load_dictionary()
+        !self.was_tuned && unsafe { z::deflateReset(&mut *self.stream.0) } == Z_OK && self.begin()
     }
 
     fn tune(&mut self, level: i32, strategy: i32) {
@@ -236,6 +272,10 @@ impl Codec for Decoder {
             }
         }
         Ok(())
+    }
+
+    fn size(&self) -> usize {
+        DECODER_SIZE + self.dictionary.len()
     }
 
     fn rewind(&mut self) -> bool {

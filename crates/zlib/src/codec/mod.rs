@@ -2,6 +2,7 @@
 
 mod brotli;
 mod flate;
+mod meter;
 pub mod whole;
 mod zstd;
 
@@ -91,6 +92,18 @@ pub trait Codec: Send {
     /// Works until the room is full, the input is used up and flushed as asked, or the stream ends.
     /// Whatever it takes from the room, it has written. `flush` is in the library's own numbers.
     fn process(&mut self, buffers: &mut Buffers, flush: u32) -> Result;
+
+    /// The memory that it holds now.
+    fn size(&self) -> usize;
+
+    /// How much input it is given at a time, so that a long job can pause. A decoder's work is
+    /// bounded by the room instead.
+    fn step_size(&self) -> usize {
+        usize::MAX
+    }
+
+    /// Tells it what it would have seen, had the coming input not been cut into steps.
+    fn expect(&mut self, _input_size: usize, _flush: u32) {}
 
     /// Makes ready for a new stream with the same settings. False if a new codec has to do that.
     fn rewind(&mut self) -> bool {

@@ -9,8 +9,12 @@ use libdeflate_sys as deflate;
 
 use super::{Mode, Settings};
 
-/// libdeflate stores a short input as it is. A long one would be too much to copy.
-const INPUT_SIZES: std::ops::Range<usize> = 256..32 * 1024 * 1024;
+/// libdeflate stores a shorter input as it is.
+const SHORTEST_INPUT: usize = 256;
+
+/// More would hold a thread of the pool for too long. The synchronous calls keep to it as well, so
+/// that both forms give the same bytes.
+const MOST_COMPRESSED: usize = 1024 * 1024;
 
 /// libdeflate's level that packs as tightly as zlib's highest.
 const BEST_LEVEL: i32 = 8;
@@ -50,13 +54,13 @@ impl Drop for Compressor {
 
 /// All of `input` converted, if that takes no more than `limit` bytes.
 pub fn convert(settings: &Settings, input: &[u8], limit: usize) -> Option<Vec<u8>> {
-    if !INPUT_SIZES.contains(&input.len()) || !settings.dictionary.is_empty() {
+    if input.len() < SHORTEST_INPUT || !settings.dictionary.is_empty() {
         return None;
     }
     // Only zlib has other windows, memory levels and strategies.
     match (settings.mode, &settings.params[..]) {
         (Mode::Gunzip | Mode::Unzip, [0 | 15, ..]) => gunzip(input, limit),
-        (mode, &[15, level @ (-1 | 1..), 8, 0]) => {
+        (mode, &[15, level @ (-1 | 1..), 8, 0]) if input.len() <= MOST_COMPRESSED => {
             compress(mode, level.min(BEST_LEVEL), input, limit)
         }
         _ => None,

@@ -12,6 +12,9 @@ const END: u32 = Directive::ZSTD_e_end as u32;
 /// A context that has grown past this is freed, not kept for another stream.
 const KEPT_SIZE: usize = 4 * 1024 * 1024;
 
+/// One block.
+const STEP_SIZE: usize = 128 << 10;
+
 const ENCODER_KEYS: [Key; 19] = [
     Key::ZSTD_c_compressionLevel,
     Key::ZSTD_c_windowLog,
@@ -129,11 +132,27 @@ impl Codec for Encoder {
         Ok(())
     }
 
+    fn size(&self) -> usize {
+        // SAFETY: the context is live.
+        unsafe { z::ZSTD_sizeof_CCtx(self.context) }
+    }
+
+    fn step_size(&self) -> usize {
+        STEP_SIZE
+    }
+
+    fn expect(&mut self, input_size: usize, flush: u32) {
+        if flush == END && self.pledged_size.is_none() {
+            // SAFETY: the context is live. It refuses this if the frame has begun.
+            unsafe { z::ZSTD_CCtx_setPledgedSrcSize(self.context, input_size as u64) };
+        }
+    }
+
     fn rewind(&mut self) -> bool {
         self.frame_has_ended = false;
         // SAFETY: the context is live.
         unsafe {
-            z::ZSTD_sizeof_CCtx(self.context) <= KEPT_SIZE
+            self.size() <= KEPT_SIZE
                 && check(z::ZSTD_CCtx_reset(self.context, ZSTD_reset_session_only)).is_ok()
                 && self.pledge().is_ok()
         }
@@ -206,11 +225,16 @@ impl Codec for Decoder {
         Ok(())
     }
 
+    fn size(&self) -> usize {
+        // SAFETY: the context is live.
+        unsafe { z::ZSTD_sizeof_DCtx(self.context) }
+    }
+
     fn rewind(&mut self) -> bool {
         self.frame_has_ended = false;
         // SAFETY: the context is live.
         unsafe {
-            z::ZSTD_sizeof_DCtx(self.context) <= KEPT_SIZE
+            self.size() <= KEPT_SIZE
                 && check(z::ZSTD_DCtx_reset(self.context, ZSTD_reset_session_only)).is_ok()
         }
     }
