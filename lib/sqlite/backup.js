@@ -30,7 +30,7 @@ function advance(handle, id, pages) {
 async function copy(handle, path, { rate, source, target, progress }) {
   const id = nextId++;
   // The caller may be a callback of this database, which no other thread may touch meanwhile.
-  await undefined;
+  if (binding.isInCallback(handle)) await undefined;
   binding.startBackup(handle, id, path, source, target);
   try {
     for (;;) {

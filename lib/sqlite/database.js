@@ -1,6 +1,7 @@
 'use strict';
 
 const binding = require('native:sqlite');
+const { refuseCloning } = require('../worker_threads/cloneable');
 const {
   INTERNAL,
   databasePath,
@@ -223,6 +224,7 @@ class Database {
     if (this.#connection !== undefined) this.close();
   }
 }
+refuseCloning(Database);
 
 /** A class would refuse a plain call with V8's error, which has no code. */
 const ConstructibleDatabase = new Proxy(Database, {

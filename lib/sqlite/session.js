@@ -1,6 +1,7 @@
 'use strict';
 
 const binding = require('native:sqlite');
+const { refuseCloning } = require('../worker_threads/cloneable');
 const { expect, refuseConstruction, setting } = require('./arguments');
 const { constants } = require('./constants');
 
@@ -43,6 +44,7 @@ class Session {
     }
   }
 }
+refuseCloning(Session);
 
 /**
  * @param {import('./connection').Connection} connection

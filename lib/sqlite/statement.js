@@ -1,6 +1,7 @@
 'use strict';
 
 const binding = require('native:sqlite');
+const { refuseCloning } = require('../worker_threads/cloneable');
 const { expect, ownGetters, refuseConstruction } = require('./arguments');
 
 class Statement {
@@ -105,5 +106,6 @@ class Statement {
     if (!binding.isFinalized(this.#query.handle)) this.close();
   }
 }
+refuseCloning(Statement);
 
 module.exports = { Statement };

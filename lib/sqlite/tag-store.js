@@ -3,6 +3,7 @@
 // Template tags that keep their most recently used statements compiled.
 
 const binding = require('native:sqlite');
+const { refuseCloning } = require('../worker_threads/cloneable');
 const { invalidType, invalidValue, ownGetters, refuseConstruction } = require('./arguments');
 const { connectionGetters } = require('./connection');
 const { Query } = require('./query');
@@ -104,5 +105,6 @@ class SQLTagStore {
     this.#latest = undefined;
   }
 }
+refuseCloning(SQLTagStore);
 
 module.exports = { SQLTagStore };

@@ -26,6 +26,30 @@ test('a backup includes what is written while it runs', async (t) => {
   assert.strictEqual(count(copy), 55);
 });
 
+test('a backup starts when it is asked for', (t) => {
+  const { run, at } = project(t);
+  const code = `const db = new (require('node:sqlite').Database)(':memory:');
+    db.exec('CREATE TABLE t(b); INSERT INTO t VALUES (1)');
+    require('node:sqlite').backup(db, 'copy.db');
+    process.exit();`;
+  assert.strictEqual(run(['-e', code]).status, 0);
+  using copy = new Database(at('copy.db'));
+  assert.strictEqual(count(copy), 1);
+});
+
+test(
+  'an exit from inside a query does not wait for a backup of its database',
+  differsFromNode('it waits for ever'),
+  (t) => {
+    const code = `const db = new (require('node:sqlite').Database)(':memory:');
+    db.exec('CREATE TABLE t(b); INSERT INTO t VALUES (zeroblob(1e6))');
+    db.function('leave', () => process.exit(5));
+    require('node:sqlite').backup(db, 'copy.db', { rate: 1 });
+    db.exec('SELECT leave()');`;
+    assert.strictEqual(project(t).run(['-e', code]).status, 5);
+  },
+);
+
 test('closing the source fails its backup', async (t) => {
   const db = filled(50);
   await assert.rejects(

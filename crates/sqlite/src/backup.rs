@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::ffi::CString;
-use std::sync::PoisonError;
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 
 use bindings::Callback;
 use engine::{Native, Result, binding};
+use evloop::JobKind;
 use libsqlite3_sys as ffi;
 
 use crate::connection::Connection;
@@ -45,7 +46,7 @@ impl Connection {
             .is_some_and(|it| !it.lock().unwrap_or_else(PoisonError::into_inner).is_empty())
     }
 
-    fn lock_backups(&self) -> Result<std::sync::MutexGuard<'_, Backups>> {
+    fn lock_backups(&self) -> Result<MutexGuard<'_, Backups>> {
         if self.is_in_callback() {
             return Err(invalid_state("database cannot be backed up while in a callback"));
         }
@@ -55,6 +56,24 @@ impl Connection {
             .lock()
             .unwrap_or_else(PoisonError::into_inner))
     }
+}
+
+/// Gives up after a while: the holder may be a callback that is exiting, and waits for this job.
+fn lock_soon(backups: &Mutex<Backups>) -> Option<MutexGuard<'_, Backups>> {
+    const TRIES: usize = 100;
+    for _ in 0..TRIES {
+        match backups.try_lock() {
+            Ok(guard) => return Some(guard),
+            Err(TryLockError::Poisoned(poisoned)) => return Some(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(LOCKED_PAUSE),
+        }
+    }
+    None
+}
+
+#[binding]
+fn is_in_callback(connection: Native<Connection>) -> bool {
+    connection.is_in_callback()
 }
 
 #[binding]
@@ -95,7 +114,7 @@ fn advance_backup(
     drop(connection.lock_backups()?);
     let backups = connection.backups.get_or_init(Default::default).clone();
     let work = move || {
-        let mut backups = backups.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(mut backups) = lock_soon(&backups) else { return Ok((0, 0, false)) };
         let backup = backups.get(&id).ok_or_else(|| invalid_state("database is not open"))?;
         // SAFETY: it is alive.
         let (code, total, remaining) = unsafe {
@@ -117,7 +136,8 @@ fn advance_backup(
         }
         Result::<_>::Ok((total, remaining, code == ffi::SQLITE_DONE))
     };
-    bindings::event_loop().spawn_blocking(work, move |outcome| request.complete(outcome));
+    let done = move |outcome| request.complete(bindings::unless_panicked(outcome).flatten());
+    bindings::event_loop().spawn(JobKind::Change, work, done);
     Ok(())
 }
 

@@ -6,13 +6,16 @@ use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use engine::{Error, Native, Result, Scope, Value};
+use engine::{Error, ExternalSize, Native, Result, Scope, Value};
 use libsqlite3_sys as ffi;
 
 use crate::backup::Backups;
 use crate::error::{SqliteError, invalid_state};
 
 pub type Callbacks<'s> = v8::Local<'s, v8::Array>;
+
+/// What a connection holds besides its pages.
+const BASE_SIZE: usize = 128 << 10;
 
 thread_local! {
     /// Closed when the runtime ends, which moves their write-ahead logs into the files.
@@ -43,13 +46,14 @@ pub struct Connection {
     /// SQLite's own locks are off. This one is taken only once a backup may be on another thread.
     pub backups: OnceCell<Arc<Mutex<Backups>>>,
     pub hooks: crate::hooks::Hooks,
+    size: ExternalSize,
 }
 
 impl Connection {
     /// Takes over a handle, even one that failed to open.
     pub fn adopt(raw: *mut ffi::sqlite3) -> Native<Self> {
-        const USUAL_SIZE: usize = 128 << 10;
-        let connection = Native::with_size(Self::default(), USUAL_SIZE);
+        let connection = Native::new(Self::default());
+        connection.size.set(BASE_SIZE);
         connection.raw.set(raw);
         LIVE.with_borrow_mut(|live| {
             let live = live.get_or_insert_with(|| {
@@ -119,6 +123,7 @@ impl Connection {
             let outer = self.callbacks.replace(lent);
             let outcome = work(db);
             self.callbacks.set(outer);
+            self.size.set(BASE_SIZE + cached_bytes(db));
             if self.has_thrown.take() { Err(Error::Thrown) } else { outcome }
         })
     }
@@ -200,6 +205,7 @@ impl Connection {
                 self.check(ffi::sqlite3_close(db))?;
             }
             self.raw.set(null_mut());
+            self.size.set(0);
             Ok(())
         })
     }
@@ -215,10 +221,22 @@ impl Drop for Connection {
     }
 }
 
+/// The pages in memory, which for `:memory:` are the whole database.
+fn cached_bytes(open_database: *mut ffi::sqlite3) -> usize {
+    let (figure, mut bytes) = (ffi::SQLITE_DBSTATUS_CACHE_USED, 0);
+    // SAFETY: it is open, and this thread's alone.
+    unsafe { ffi::sqlite3_db_status(open_database, figure, &mut bytes, &mut 0, 0) };
+    bytes as usize
+}
+
 fn close_all() {
     for connection in LIVE.take().unwrap_or_default() {
         // SAFETY: a connection leaves the set when it is dropped, and closing drops none.
-        drop(unsafe { &*connection }.close());
+        let connection = unsafe { &*connection };
+        // A step of a backup that has been asked for is still to run.
+        if !connection.is_in_callback() && !connection.has_backups() {
+            drop(connection.close());
+        }
     }
 }
 

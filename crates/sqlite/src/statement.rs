@@ -120,7 +120,6 @@ fn prepare<'s>(
     mut sql: String,
     is_persistent: bool,
 ) -> Result<(Native<Statement>, Vec<Option<String>>)> {
-    const USUAL_SIZE: usize = 4 << 10;
     sql.push('\0');
     let flags = if is_persistent { ffi::SQLITE_PREPARE_PERSISTENT } else { 0 };
     // SAFETY: the connection is open, and the text ends in a NUL.
@@ -142,7 +141,8 @@ fn prepare<'s>(
             is_running: Cell::new(false),
             described_at: Cell::new(None),
         };
-        Ok((Native::with_size(statement, USUAL_SIZE), names.collect()))
+        let size = ffi::sqlite3_stmt_status(raw, ffi::SQLITE_STMTSTATUS_MEMUSED, 0) as usize;
+        Ok((Native::with_size(statement, size), names.collect()))
     })
 }
 

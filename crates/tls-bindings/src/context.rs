@@ -1,21 +1,39 @@
 //! Secure contexts.
 
+use std::ops::Deref;
 use std::rc::Rc;
 
-use engine::{Bytes, Error, Native, Result, binding};
+use engine::{Bytes, Error, ExternalSize, Native, Result, binding};
 use tls::{Context, Roots};
 
 use crate::{der, failure};
 
-pub type Shared = Native<Rc<Context>>;
+pub type Shared = Native<SizedContext>;
+
+pub struct SizedContext {
+    context: Rc<Context>,
+    /// What has been added to it, which may be a bundle of a hundred authorities.
+    additions: ExternalSize,
+}
+
+impl Deref for SizedContext {
+    type Target = Rc<Context>;
+
+    fn deref(&self) -> &Rc<Context> {
+        &self.context
+    }
+}
 
 /// About what OpenSSL allocates for a context with one identity.
 const CONTEXT_SIZE: usize = 16 * 1024;
+/// About how many times larger OpenSSL's form of a certificate is than its text.
+const PARSED_FACTOR: usize = 4;
 
 #[binding]
 fn create_context(min_version: i32, max_version: i32) -> Result<Shared> {
     let context = Context::new(min_version, max_version).map_err(failure)?;
-    Ok(Native::with_size(Rc::new(context), CONTEXT_SIZE))
+    let sized = SizedContext { context: Rc::new(context), additions: ExternalSize::default() };
+    Ok(Native::with_size(sized, CONTEXT_SIZE))
 }
 
 #[binding]
@@ -87,6 +105,7 @@ fn trust_roots(context: Shared, roots: Native<Rc<Roots>>) {
 
 #[binding]
 fn trust_authorities(context: Shared, text: &[u8]) -> Result {
+    context.additions.add(text.len() * PARSED_FACTOR);
     context.trust_authorities(text).map_err(failure)
 }
 
@@ -97,6 +116,7 @@ fn allow_partial_chains(context: Shared) -> Result {
 
 #[binding]
 fn add_revocation_lists(context: Shared, text: &[u8]) -> Result {
+    context.additions.add(text.len() * PARSED_FACTOR);
     context.add_revocation_lists(text).map_err(failure)
 }
 
