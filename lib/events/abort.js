@@ -6,7 +6,7 @@ const { stackless } = require('../errors/define');
 const { Event, trusted } = require('./event');
 const { EventTarget, defineEventHandler, kListenersChanged } = require('./event-target');
 const { kMaxListeners } = require('./symbols');
-const { registrationsOf } = require('./target-listeners');
+const { countOf } = require('./target-listeners');
 const { exposeClass, showFields } = require('./web-class');
 
 const kReason = Symbol('kReason');
@@ -57,7 +57,7 @@ function tie(signal) {
 }
 
 /** @param {any} signal */
-const isHeard = (signal) => registrationsOf(signal, 'abort').length > 0;
+const isHeard = (signal) => countOf(signal, 'abort') > 0;
 
 /** @param {any} signal */
 function repin(signal) {

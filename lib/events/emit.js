@@ -1,5 +1,6 @@
 'use strict';
 
+const { SHORT } = require('./listener-table');
 const { errorMonitor, kCapture } = require('./symbols');
 
 /**
@@ -26,8 +27,9 @@ function emit(name, ...args) {
   }
   // Listeners appended from here on wait for the next event.
   const count = slot.length;
+  const listeners = count > SHORT ? slot.slice() : slot;
   for (let index = 0; index < count; index++) {
-    const result = slot[index].apply(this, args);
+    const result = listeners[index].apply(this, args);
     if (result !== undefined && this[kCapture]) watchResult(this, result, name, args);
   }
   return true;

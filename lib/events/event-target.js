@@ -9,7 +9,7 @@ const { kMaxListeners } = require('./symbols');
 const listeners = require('./target-listeners');
 const { exposeClass, showFields } = require('./web-class');
 
-const { dispatch, find, register, registrationsOf, unregister } = listeners;
+const { countOf, dispatch, find, register, registrationsOf, unregister } = listeners;
 const { kCreateEvent, kListeners, kListenersChanged } = listeners;
 
 /** @import { Registration } from './target-listeners' */
@@ -124,7 +124,7 @@ class EventTarget {
       passive: !!passive,
       bare: given[kBare] === true,
       unstoppable: given[kUnstoppable] === true,
-      removed: false,
+      serial: 0,
       onRemove: undefined,
     };
     if (register(this, name, registration) && signal) {
@@ -190,7 +190,7 @@ class NodeEventTarget extends EventTarget {
   /** @param {any} type */
   listenerCount(type) {
     checkTarget(this, 'NodeEventTarget');
-    return registrationsOf(this, String(type)).length;
+    return countOf(this, String(type));
   }
 
   /**

@@ -2,7 +2,7 @@
 
 const { checkBoolean, checkFunction, checkNumber } = require('../errors/check');
 const { emit } = require('./emit');
-const { clearSlot, listenersOf, succeed, without } = require('./listener-table');
+const { clearSlot, listenersOf, withListener, withoutListener } = require('./listener-table');
 const { errorMonitor, kCapture, kMaxListeners, kMaxListenersWarned } = require('./symbols');
 
 /** @import { Listener } from './listener-table' */
@@ -11,6 +11,9 @@ const { errorMonitor, kCapture, kMaxListeners, kMaxListenersWarned } = require('
 const { apply, ownKeys } = Reflect;
 
 let defaultMaxListeners = 10;
+
+/** @type {Listener | undefined} The wrapper from `once` that is removing itself. */
+let leaving;
 
 /**
  * @constructor
@@ -70,10 +73,8 @@ function attach(emitter, name, listener, atFront) {
   }
   if (typeof slot === 'function') {
     slot = table[name] = atFront ? [listener, slot] : [slot, listener];
-  } else if (atFront) {
-    slot = table[name] = succeed(slot, slot.toSpliced(0, 0, listener));
   } else {
-    slot.push(listener);
+    slot = table[name] = withListener(slot, listener, atFront);
   }
 
   const limit = emitter._maxListeners ?? defaultMaxListeners;
@@ -96,7 +97,12 @@ function singleUse(emitter, name, listener) {
     // An emit that began earlier may still hold this wrapper.
     if (spent) return undefined;
     spent = true;
-    emitter.removeListener(name, onceWrapper);
+    leaving = onceWrapper;
+    try {
+      emitter.removeListener(name, onceWrapper);
+    } finally {
+      leaving = undefined;
+    }
     return apply(listener, emitter, arguments);
   }
   onceWrapper.listener = listener;
@@ -166,11 +172,12 @@ methods.removeListener = function removeListener(name, listener) {
     if (slot !== listener && slot.listener !== listener) return this;
     clearSlot(this, name);
   } else {
-    let index = slot.length - 1;
+    // Such wrappers leave oldest first, and have no twin to look for from the end.
+    let index = listener === leaving && slot[0] === listener ? 0 : slot.length - 1;
     while (index >= 0 && slot[index] !== listener && slot[index].listener !== listener) index--;
     if (index === -1) return this;
     removed = slot[index];
-    if (slot.length > 2) table[name] = succeed(slot, without(slot, index));
+    if (slot.length > 2) table[name] = withoutListener(slot, index);
     else if (slot.length === 2) table[name] = slot[1 - index];
     else clearSlot(this, name);
   }

@@ -1,11 +1,15 @@
 'use strict';
 
-// An emitter's `_events` maps a name to one listener or to an array of them. An array is only ever
-// appended to; every other change replaces it, so `emit` can walk it without taking a copy.
+// An emitter's `_events` maps a name to one listener or to an array of them. A short array is only
+// appended to or replaced, so `emit` walks it as it is. A long one changes in place, so that
+// thousands of removals are not thousands of copies, and `emit` walks a copy.
 
 /** @typedef {Function & { listener?: Function }} Listener `once` wraps, and sets `listener`. */
 /** @typedef {Listener[] & { warned?: boolean }} ListenerList */
 /** @typedef {Record<string | symbol, any>} ListenerTable */
+
+/** The most listeners in a short array. */
+const SHORT = 16;
 
 /**
  * The table of a stream. Unlike a dictionary it has a fixed shape, so it is several times smaller
@@ -71,16 +75,35 @@ function succeed(previous, next) {
 }
 
 /**
- * A copy that lacks one item. `toSpliced` takes several times as long on a short list.
- * @template T
- * @param {T[]} list
- * @param {number} index
- * @returns {T[]}
+ * @param {ListenerList} list
+ * @param {Listener} listener
+ * @param {boolean} atFront
+ * @returns {ListenerList} The list, or one to put in its place.
  */
-function without(list, index) {
-  const copy = new Array(list.length - 1);
-  for (let at = 0; at < copy.length; at++) copy[at] = list[at < index ? at : at + 1];
-  return copy;
+function withListener(list, listener, atFront) {
+  // An array that is about to become long may be one that `emit` is walking.
+  const isReplaced = atFront ? list.length <= SHORT : list.length === SHORT;
+  const changed = isReplaced ? succeed(list, list.slice()) : list;
+  if (atFront) changed.unshift(listener);
+  else changed.push(listener);
+  return changed;
 }
 
-module.exports = { StreamListeners, clearSlot, listenersOf, succeed, without };
+/**
+ * @param {ListenerList} list
+ * @param {number} index
+ * @returns {ListenerList} The list, or one to put in its place.
+ */
+function withoutListener(list, index) {
+  if (list.length > SHORT) {
+    if (index === 0) list.shift();
+    else list.splice(index, 1);
+    return list;
+  }
+  // `toSpliced` takes several times as long on a short list.
+  const copy = new Array(list.length - 1);
+  for (let at = 0; at < copy.length; at++) copy[at] = list[at < index ? at : at + 1];
+  return succeed(list, copy);
+}
+
+module.exports = { SHORT, StreamListeners, clearSlot, listenersOf, withListener, withoutListener };

@@ -1,10 +1,9 @@
 'use strict';
 
-// The listeners of an EventTarget: a Map from type to a list of registrations.
+// The listeners of an EventTarget: a Map from type to a Map of registrations, oldest first.
 
 const { nextTick } = require('../process/ticks');
 const { kEvent } = require('./event');
-const { without } = require('./listener-table');
 const { kMaxListeners, kMaxListenersWarned } = require('./symbols');
 
 const kListeners = Symbol('kListeners');
@@ -21,19 +20,38 @@ const kCreateEvent = Symbol('kCreateEvent');
  * @property {boolean} [passive]
  * @property {boolean} [bare] Takes the value itself, as an emitter's listener does, not an event.
  * @property {boolean} [unstoppable] Runs even after `stopImmediatePropagation`.
- * @property {boolean} [removed]
+ * @property {number} [serial] Tells which came first.
  * @property {() => void} [onRemove]
  */
 
+let lastSerial = 0;
+
+/** @type {WeakMap<object, object>} */
+const captureKeys = new WeakMap();
+
 /**
- * As with an emitter, a list is only appended to or replaced.
+ * A callback can be registered twice: with `capture`, and without.
+ * @param {any} callback
+ * @param {boolean | undefined} capture
+ */
+function keyOf(callback, capture) {
+  if (!capture) return callback;
+  if (!captureKeys.has(callback)) captureKeys.set(callback, {});
+  return captureKeys.get(callback);
+}
+
+/**
  * @param {any} target
  * @param {string} type
- * @returns {Registration[]}
+ * @returns {Map<object, Registration> | undefined}
  */
-function registrationsOf(target, type) {
-  return target[kListeners]?.get(type) ?? [];
-}
+const tableOf = (target, type) => target[kListeners]?.get(type);
+
+/** @type {(target: any, type: string) => number} */
+const countOf = (target, type) => tableOf(target, type)?.size ?? 0;
+
+/** @type {(target: any, type: string) => Registration[]} */
+const registrationsOf = (target, type) => [...(tableOf(target, type)?.values() ?? [])];
 
 /**
  * @param {any} target
@@ -50,12 +68,7 @@ function callbacksOf(target, type) {
  * @param {boolean} capture
  */
 function find(target, type, callback, capture) {
-  const list = registrationsOf(target, type);
-  for (let index = list.length - 1; index >= 0; index--) {
-    const each = list[index];
-    if (each.callback === callback && !each.capture === !capture) return each;
-  }
-  return undefined;
+  return tableOf(target, type)?.get(keyOf(callback, capture));
 }
 
 /**
@@ -65,16 +78,18 @@ function find(target, type, callback, capture) {
  * @returns {boolean} False if the listener was there already.
  */
 function register(target, type, registration) {
-  if (find(target, type, registration.callback, registration.capture)) return false;
-  let list = target[kListeners]?.get(type);
-  if (list === undefined) (target[kListeners] ??= new Map()).set(type, (list = [registration]));
-  else list.push(registration);
+  const key = keyOf(registration.callback, registration.capture);
+  let table = tableOf(target, type);
+  if (table === undefined) (target[kListeners] ??= new Map()).set(type, (table = new Map()));
+  else if (table.has(key)) return false;
+  registration.serial = ++lastSerial;
+  const count = table.set(key, registration).size;
   const limit = target[kMaxListeners];
-  if (limit > 0 && list.length > limit && !target[kMaxListenersWarned]) {
+  if (limit > 0 && count > limit && !target[kMaxListenersWarned]) {
     target[kMaxListenersWarned] = true;
-    require('./trouble').warnOfLeak(target, type, list.length, limit, 'target');
+    require('./trouble').warnOfLeak(target, type, count, limit, 'target');
   }
-  target[kListenersChanged]?.(type, list.length);
+  target[kListenersChanged]?.(type, count);
   return true;
 }
 
@@ -84,13 +99,14 @@ function register(target, type, registration) {
  * @param {Registration | undefined} registration
  */
 function unregister(target, type, registration) {
-  if (registration === undefined || registration.removed) return;
-  registration.removed = true;
-  const list = registrationsOf(target, type);
-  if (list.length === 1) target[kListeners].delete(type);
-  else target[kListeners].set(type, without(list, list.indexOf(registration)));
+  if (registration === undefined) return;
+  const table = tableOf(target, type);
+  const key = keyOf(registration.callback, registration.capture);
+  if (table?.get(key) !== registration) return;
+  table.delete(key);
+  if (table.size === 0) target[kListeners].delete(type);
   registration.onRemove?.();
-  target[kListenersChanged]?.(type, list.length - 1);
+  target[kListenersChanged]?.(type, table.size);
 }
 
 /** @param {any} error */
@@ -109,19 +125,22 @@ function report(error) {
  * @returns {boolean} Whether there was a listener.
  */
 function dispatch(target, type, value, event) {
-  const list = registrationsOf(target, type);
-  const count = list.length;
+  const table = tableOf(target, type);
+  const newest = lastSerial;
   if (event !== undefined) beginDispatch(event, target);
-  for (let index = 0; index < count; index++) {
-    const each = list[index];
-    if (each.removed || (event?.[kEvent].stoppedAtOnce && !each.unstoppable)) continue;
-    if (each.once) unregister(target, type, each);
-    if (!each.bare) event ??= beginDispatch(target[kCreateEvent](value, type), target);
-    if (event !== undefined) event[kEvent].passive = each.passive === true;
-    invoke(target, each.callback, each.bare ? value : event);
+  if (table !== undefined) {
+    for (const each of table.values()) {
+      // Listeners that are added meanwhile wait for the next event.
+      if (each.serial > newest) break;
+      if (event?.[kEvent].stoppedAtOnce && !each.unstoppable) continue;
+      if (each.once) unregister(target, type, each);
+      if (!each.bare) event ??= beginDispatch(target[kCreateEvent](value, type), target);
+      if (event !== undefined) event[kEvent].passive = each.passive === true;
+      invoke(target, each.callback, each.bare ? value : event);
+    }
   }
   if (event !== undefined) event[kEvent].dispatching = event[kEvent].passive = false;
-  return count > 0;
+  return table !== undefined;
 }
 
 /**
@@ -153,6 +172,7 @@ function invoke(target, callback, argument) {
 
 module.exports = {
   callbacksOf,
+  countOf,
   dispatch,
   find,
   kCreateEvent,
