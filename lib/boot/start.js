@@ -15,7 +15,7 @@ const { raiseUncaught } = require('../process/errors');
 const { emitBeforeExit, exitNaturally } = require('../process/exit');
 const { option } = require('../process/options');
 const { describeProcess } = require('../process/facts');
-const { drain } = require('../process/ticks');
+const { drain, inContextOfThrow } = require('../process/ticks');
 const { startDiagnostics } = require('./diagnostics');
 const { startTracing } = require('../tracing/start');
 const { applyGlobalOptions } = require('./globals');
@@ -78,7 +78,8 @@ function connect() {
     dispatch,
     dispatchNested,
     drain,
-    (/** @type {unknown} */ error, /** @type {any} */ place) => raiseUncaught(error, false, place),
+    (/** @type {unknown} */ error, /** @type {any} */ place) =>
+      inContextOfThrow(() => raiseUncaught(error, false, place)),
     formatStack,
     fileError,
     emitBeforeExit,

@@ -8,7 +8,7 @@ const scope = require('../async_hooks/scope');
 const { checkFunction } = require('../errors/check');
 
 const { emitDestroy, enter, leave, listeners } = scope;
-const { defaultTriggerId, getContext, nextAsyncId } = scope;
+const { defaultTriggerId, getContext, nextAsyncId, setContext } = scope;
 const { apply } = Reflect;
 
 class Tick {
@@ -79,20 +79,47 @@ function drain() {
   }
 }
 
+/** @type {unknown} The context of a microtask that has thrown, which V8 drops before it says so. */
+let contextOfThrow;
+
+/** @param {Function} callback */
+function runMicrotask(callback) {
+  const context = getContext();
+  try {
+    callback();
+  } catch (error) {
+    contextOfThrow = context;
+    throw error;
+  }
+}
+
+/** @param {() => void} report Tells of an uncaught exception. */
+function inContextOfThrow(report) {
+  if (contextOfThrow === undefined) return report();
+  const outer = getContext();
+  setContext(contextOfThrow);
+  contextOfThrow = undefined;
+  report();
+  setContext(outer);
+}
+
 /** @param {Function} callback */
 function queueMicrotask(callback) {
   checkFunction(callback, 'callback');
   // V8 carries the async context itself, so only hooks need a resource.
-  if (listeners.init === null && listeners.before === null) return enqueueMicrotask(callback);
+  if (listeners.init === null && listeners.before === null) {
+    enqueueMicrotask(getContext() === undefined ? callback : () => runMicrotask(callback));
+    return;
+  }
   const resource = new scope.Resource('Microtask');
   enqueueMicrotask(() => {
     enter(resource);
     resource.emitDestroy();
-    callback();
+    runMicrotask(callback);
     leave();
   });
 }
 
 scope.setDrain(drain);
 
-module.exports = { drain, nextTick, queueMicrotask, state };
+module.exports = { drain, inContextOfThrow, nextTick, queueMicrotask, state };
