@@ -4,6 +4,7 @@
 
 const { relative } = require('../path');
 const process = require('../process');
+const { option } = require('../process/options');
 const { setImmediate } = require('../timers');
 const { failure } = require('./failure');
 const { NameFilter } = require('./name-filter');
@@ -58,6 +59,7 @@ class Session {
       settings,
       filter: isFiltered ? new NameFilter(settings) : undefined,
       history: rerunFile && new (require('./rerun').History)(rerunFile),
+      obeysOnly: settings.only || !hasProcessToItself(),
       entryFile: process.argv[1],
       size: 0,
       onChange: (change, test) => this.#onChange(change, test),
@@ -150,6 +152,11 @@ class Session {
     this.#report.tally.summarize(this.#emit, this.coverage);
     this.ending.resolve();
   }
+}
+
+/** Under a runner, a forgotten `only` must not hide the other tests of its file. */
+function hasProcessToItself() {
+  return Boolean(process.env.NODE_TEST_CONTEXT) && option('--test-isolation') !== 'none';
 }
 
 /** @param {import('./definition').Place} place */

@@ -21,6 +21,7 @@ const { drawInto } = require('./random-order');
  * @typedef {object} Tree What all tests under one root share.
  * @property {import('./settings').Settings} settings
  * @property {import('./name-filter').NameFilter} [filter]
+ * @property {boolean} obeysOnly
  * @property {string} [entryFile] The test file that is being loaded.
  * @property {import('./rerun').History} [history]
  * @property {number} size
@@ -29,6 +30,8 @@ const { drawInto } = require('./random-order');
 
 /** Holds `{ test, hook }`: whose code, or whose code's callback, is running. */
 const running = new AsyncLocalStorage();
+
+const ONLY_IS_IGNORED = "'only' and 'runOnly' require the --test-only command-line option.";
 
 function outlivedParent() {
   return failure('cancelledByParent', 'test did not finish before its parent and was cancelled');
@@ -154,7 +157,9 @@ class Test {
       return Promise.resolve();
     }
     this.#queue.push(child);
-    if (definition.only) child.#select();
+    if (!this.tree.obeysOnly) {
+      if (definition.only || this.selective) child.diagnostics.push(ONLY_IS_IGNORED);
+    } else if (definition.only) child.#select();
     if (child.isSuite || child.#isWanted()) this.tree.onChange('enqueue', child);
     if (child.isSuite && !child.skip && definition.fn) child.#collect();
     if (this.#startsChildren) this.#startChildren();
@@ -265,7 +270,8 @@ class Test {
       }
       const child = this.#queue[this.#nextChild++];
       if (child.state !== 'queued') continue;
-      const isPassedOver = this.selective && !child.definition.only && !child.selective;
+      const isPassedOver =
+        this.tree.obeysOnly && this.selective && !child.definition.only && !child.selective;
       if (isPassedOver || !child.#isWanted()) child.#end('omitted');
       else if (this.failure) child.abandon(outlivedParent());
       else child.#run();

@@ -9,7 +9,7 @@ function run(body, reporter = 'tap') {
   const { status, stdout } = spawnSync(
     process.execPath,
     [`--test-reporter=${reporter}`, '-e', source],
-    { encoding: 'utf8' },
+    { encoding: 'utf8', env: { ...process.env, NODE_TEST_CONTEXT: undefined } },
   );
   const results = stdout.match(/^ *(not )?ok .*/gm) ?? [];
   const causes = [...stdout.matchAll(/failureType: '(\w+)'/g)].map((match) => match[1]);

@@ -57,3 +57,17 @@ test('only what has not passed is run again', (t) => {
     ['abc 1 5', 'b 0 5', ' 0 5'],
   );
 });
+
+test('a stray only hides nothing, unless it is asked for or the files share a process', (t) => {
+  const run = runnerOf(
+    t,
+    `test('a', ran);
+    test.only('b', async (t) => { ran(t); t.runOnly(true); await t.test('c', ran); });
+    describe('suite', () => { it('d', ran); it.only('e', ran); });`,
+  );
+  const { ran, stdout } = run();
+  assert.strictEqual(ran, 'abcde');
+  assert.strictEqual(stdout.match(/require the --test-only/g).length, 3);
+  assert.strictEqual(run('--test-only').ran, 'be');
+  assert.strictEqual(run('--test-isolation=none').ran, 'be');
+});

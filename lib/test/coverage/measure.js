@@ -31,14 +31,46 @@ function merge(loads) {
     (fn) => `${keyOf(fn.ranges[0])} ${fn.isScript}`,
   );
   const merged = [...byFunction.values()].map((records) => {
-    const all = new Map(records.flatMap((fn) => fn.ranges).map((range) => [keyOf(range), range]));
-    const ranges = [...all.values()].sort(outerFirst).map((range) => {
+    const ranges = nested(records.flatMap((fn) => fn.ranges)).map((range) => {
       const counts = records.map((fn) => fn.ranges.findLast((it) => holds(it, range)).count);
       return { ...range, count: counts.reduce((sum, count) => sum + count) };
     });
     return { ...records[0], isBlockCoverage: records.some((fn) => fn.isBlockCoverage), ranges };
   });
   return merged.sort((a, b) => outerFirst(a.ranges[0], b.ranges[0]));
+}
+
+/**
+ * Each range once, outer ones first, and cut where it crosses the end of another. V8 joins
+ * neighbours that ran equally often, so a block that no load ran may be only such an overlap.
+ * @param {Range[]} ranges
+ */
+function nested(ranges) {
+  const distinct = new Map(ranges.map((range) => [keyOf(range), range]));
+  const waiting = [...distinct.values()].sort(outerFirst);
+  /** @type {Range[]} */
+  const placed = [];
+  /** @type {Range[]} */
+  const around = [];
+  for (let range; (range = waiting.shift());) {
+    while (around.at(-1)?.endOffset <= range.startOffset) around.pop();
+    const cut = around.at(-1)?.endOffset;
+    if (cut < range.endOffset) {
+      const parts = [
+        { ...range, endOffset: cut },
+        { ...range, startOffset: cut },
+      ];
+      for (const part of parts) {
+        if (!distinct.has(keyOf(part))) waiting.push(part);
+        distinct.set(keyOf(part), part);
+      }
+      waiting.sort(outerFirst);
+    } else {
+      placed.push(range);
+      around.push(range);
+    }
+  }
+  return placed;
 }
 
 /** @type {(a: Range, b: Range) => number} */
