@@ -12,18 +12,24 @@ let snapshotsLeft;
 /** @type {(() => void) | undefined} */
 let lastWords;
 
-/** Returns whether there is more to do the next time. */
-function onHeapFull() {
-  if (!(snapshotsLeft > 0)) {
-    lastWords?.();
-    return false;
-  }
+function writeSnapshot() {
   snapshotsLeft--;
   try {
     writeError(`Wrote snapshot to ${require('../path').resolve(writeHeapSnapshot())}\n`);
   } catch (/** @type {any} */ error) {
     writeError(`Failed to write a heap snapshot: ${error.message}\n`);
   }
+}
+
+/**
+ * Returns whether there is more to do the next time.
+ * @param {boolean} isLastChance The program cannot go on after this call.
+ */
+function onHeapFull(isLastChance) {
+  const writesSnapshot = snapshotsLeft > 0;
+  if (writesSnapshot) writeSnapshot();
+  if (isLastChance || !writesSnapshot) lastWords?.();
+  if (isLastChance) writeError('FATAL ERROR: Allocation failed - JavaScript heap out of memory\n');
   return snapshotsLeft > 0 || lastWords !== undefined;
 }
 

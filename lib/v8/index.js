@@ -3,17 +3,18 @@
 const native = require('native:v8');
 const { unbuiltMembers } = require('../boot/unbuilt');
 const { checkString } = require('../errors/check');
-const { overrideOption } = require('../process/options');
+const { option, overrideOption } = require('../process/options');
 const heap = require('./heap');
 
-/** V8 would abort without asking the capture callback, so the library acts on this one. */
-const ABORT_FLAG = /(?<!\S)--(no[-_]?)?abort[-_]on[-_]uncaught[-_]exception(?!\S)/g;
+/** V8 would abort on it. As in Node, it counts only if the command line had it too. */
+const ABORT_FLAG = /(?<!\S)--?(no[-_]?)?abort[-_]on[-_]uncaught[-_]exception(?!\S)/g;
+const ABORTS_AT_LAUNCH = option('--abort-on-uncaught-exception');
 
 /** @param {string} flags */
 function setFlagsFromString(flags) {
   checkString(flags, 'flags');
   const forV8 = flags.replace(ABORT_FLAG, (_, negation) => {
-    overrideOption('--abort-on-uncaught-exception', negation ? undefined : true);
+    overrideOption('--abort-on-uncaught-exception', negation ? undefined : ABORTS_AT_LAUNCH);
     return '';
   });
   native.setFlags(forV8);

@@ -5,6 +5,7 @@
 const native = require('native:v8');
 const { Buffer } = require('../buffer');
 const { checkBytes } = require('../errors/check');
+const { refuseCloning } = require('../worker_threads/cloneable');
 
 /** Views by the number that stands for each in the format. */
 const VIEWS = [
@@ -158,6 +159,9 @@ class Deserializer {
     return orFail(native.readBytes(this.#native, +length), 'ReadRawBytes');
   }
 }
+
+refuseCloning(Serializer);
+refuseCloning(Deserializer);
 
 /** Writes only the part of a buffer that a view covers, and keeps a Buffer a Buffer. */
 class DefaultSerializer extends Serializer {

@@ -6,6 +6,7 @@ const { test } = require('node:test');
 const v8 = require('node:v8');
 const vm = require('node:vm');
 const { project } = require('../module/project');
+const { differsFromNode } = require('../support/node');
 
 const FILL_HEAP = 'for (const all = []; ; ) all.push(Array.from({ length: 10000 }, () => 0.5));';
 
@@ -51,19 +52,50 @@ test('a full heap leaves a snapshot and a report, and still ends the process', (
   ]);
 });
 
+for (const [name, code] of [
+  ['an optimised loop', 'for (const all = []; ; ) all.push(new Array(1000).fill(0));'],
+  ['one long call', 'JSON.parse(`[${"{},".repeat(3e6)}0]`); console.log("survived")'],
+]) {
+  test(`a heap that fills in ${name} is reported, and ends the process`, (t) => {
+    const flags = ['--max-old-space-size=40', '--report-on-fatalerror'];
+    const { status, stdout, files } = leftBy(t, flags, code);
+    assert.deepStrictEqual([status, stdout, files[0].header.trigger], [null, '', 'OOMError']);
+  });
+}
+
+test('a buffer that finds no room is no reason for a report', (t) => {
+  const code = 'try { new ArrayBuffer(2 ** 50) } catch (error) { console.log(error.name) }';
+  const { stdout, files } = leftBy(t, ['--report-on-fatalerror'], code);
+  assert.deepStrictEqual([stdout, files], ['RangeError\n', []]);
+});
+
+test(
+  "a worker's full heap leaves a snapshot, and ends the worker alone",
+  differsFromNode('it cannot stop this loop, whose heap then grows without end'),
+  (t) => {
+    const inside = `require('node:v8').setHeapSnapshotNearHeapLimit(1);
+    for (const all = []; ; ) all.push(new Array(1000).fill(0));`;
+    const code = `new worker_threads.Worker(${JSON.stringify(inside)}, {
+    eval: true, resourceLimits: { maxOldGenerationSizeMb: 24 },
+  }).on('error', (error) => console.log(error.code))`;
+    const { stdout, files } = leftBy(t, [], code);
+    assert.deepStrictEqual([stdout, files.length], ['ERR_WORKER_OUT_OF_MEMORY\n', 1]);
+  },
+);
+
 test('only an exception that ends the program is reported', (t) => {
   const flags = ['--report-uncaught-exception'];
-  const { status, files } = leftBy(t, flags, "throw new Error('last')");
+  const { status, files } = leftBy(t, flags, "setImmediate(() => { throw new Error('last') })");
   assert.deepStrictEqual([status, files[0].javascriptStack.message], [1, 'Error: last']);
   const handled = "process.on('uncaughtException', () => {}); throw 1";
   assert.deepStrictEqual(leftBy(t, flags, handled).files, []);
 });
 
-test('--abort-on-uncaught-exception, set late, asks the capture callback', (t) => {
+test('--abort-on-uncaught-exception, set late, aborts nothing', (t) => {
   const code = "v8.setFlagsFromString('--abort-on-uncaught-exception');";
   const captured = `${code} process.setUncaughtExceptionCaptureCallback(console.log); throw 7`;
   assert.strictEqual(leftBy(t, [], captured).stdout, '7\n');
-  assert.strictEqual(leftBy(t, [], `${code} throw 7`).status, null);
+  assert.strictEqual(leftBy(t, [], `${code} throw 7`).status, 1);
 });
 
 test('no context has Intl.v8BreakIterator', () => {

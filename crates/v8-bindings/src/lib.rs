@@ -1,6 +1,7 @@
 //! `native:v8`: V8's flags, heap figures and serialisation format.
 
 mod gc_profile;
+mod heap_limit;
 mod interrupts;
 mod serdes;
 
