@@ -191,3 +191,25 @@ test(
     assert.match(run('', '--no-addons').stderr, /ERR_DLOPEN_DISABLED/);
   },
 );
+
+test("an addon's exit handlers and destructors run, however the program ends", () => {
+  const source = `#include <node_api.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    static void on_exit_call(void) { puts("atexit"); }
+    __attribute__((destructor)) static void on_unload(void) { puts("destructor"); }
+    NAPI_MODULE_INIT() { atexit(on_exit_call); return exports; }`;
+  const load = `require(${JSON.stringify(compile('exiting', source))});`;
+  for (const [ending, code] of [
+    ['', 0],
+    ['process.exit(3)', 3],
+    ['throw 1', 1],
+    [
+      "new worker_threads.Worker('for (;;);', { eval: true }).on('online', () => process.exit(4))",
+      4,
+    ],
+  ]) {
+    const { status, stdout } = run(load + ending);
+    assert.deepEqual([status, stdout], [code, 'atexit\ndestructor\n']);
+  }
+});

@@ -98,6 +98,7 @@ fn open(path: &CStr, flags: i32) -> Result<(Initialize, i32)> {
     let mut registered = REGISTERED.lock().unwrap_or_else(PoisonError::into_inner);
     ANNOUNCED.set(None);
     let library = Library::open(path, flags)?;
+    evloop::sys::identity::enable_exit_handlers();
     if let Some(initialize) = ANNOUNCED.take() {
         registered.insert(library.0.addr(), initialize);
     }

@@ -85,7 +85,7 @@ fn on_exit() {
             run_hooks();
         }
     }
-    // The process ends without running C's exit handlers, which would write what addons printed.
+    // What addons printed would be lost to `process.execve`.
     // SAFETY: null stands for every open stream.
     unsafe { libc::fflush(std::ptr::null_mut()) };
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bindings::event_loop;
+use evloop::JobKind;
 
 use crate::abi::{Data, OrStatus, Out, Owned, Status, Val, ensure};
 use crate::async_context::AsyncContext;
@@ -22,10 +23,11 @@ impl Job {
         let claimed = Arc::new(AtomicBool::new(false));
         let job = Self(claimed.clone());
         let unfinished = Unfinished::new();
-        event_loop().spawn_blocking(
+        event_loop().spawn(
+            JobKind::Change,
             move || (!claimed.swap(true, Relaxed)).then(work).is_some(),
             move |has_run| {
-                done(has_run);
+                done(has_run.unwrap_or(true));
                 drop(unfinished);
             },
         );

@@ -4,14 +4,36 @@ use std::ffi::{CStr, CString, c_char, c_int};
 use std::mem::MaybeUninit;
 use std::ptr::{null, null_mut};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::check;
 use crate::{Errno, Result};
 
-/// Ends the process without running destructors, which other threads' work could race with.
+static RUNS_EXIT_HANDLERS: AtomicBool = AtomicBool::new(false);
+
+unsafe extern "C" {
+    /// With null, runs every `atexit` handler and static destructor. Unlike `exit`, it leaves this
+    /// thread's locals alone.
+    fn __cxa_finalize(library: *mut libc::c_void);
+}
+
+/// For when a library has been loaded that may have something to save or remove at the end.
+pub fn enable_exit_handlers() {
+    RUNS_EXIT_HANDLERS.store(true, Relaxed);
+}
+
+pub fn runs_exit_handlers() -> bool {
+    RUNS_EXIT_HANDLERS.load(Relaxed)
+}
+
+/// Ends the process without running Rust's destructors, which other threads' work could race with.
 pub fn exit_now(code: i32) -> ! {
-    // SAFETY: neither call has preconditions. Null flushes every C stream, V8's logs among them.
+    // SAFETY: no call has preconditions. Null flushes every C stream, V8's logs among them.
     unsafe {
+        if runs_exit_handlers() {
+            __cxa_finalize(null_mut());
+        }
         libc::fflush(null_mut());
         libc::_exit(code)
     }
