@@ -5,7 +5,7 @@
 const process = require('../process');
 const { supportsColor } = require('../util/color-support');
 const { BOTH, ONLY_ACTUAL, editScript } = require('../util/diff');
-const { inspect } = require('../util/inspect');
+const { inspect, kRepeatLimit } = require('../util/inspect');
 const { isError } = require('../util/kinds');
 
 /**
@@ -57,6 +57,7 @@ const printed = (value) =>
     showProxy: false,
     sorted: true,
     getters: true,
+    [kRepeatLimit]: 2 ** 20,
   });
 
 /**

@@ -7,6 +7,10 @@ const { HEX } = require('./encodings');
 /** @type {Set<object>} Each call of `inspect` below starts afresh, and would miss a cycle. */
 const inProgress = new Set();
 
+/** Each starts afresh in depth too, so Buffers that refer to each other would never be done. */
+const MOST_NESTED = 1000;
+let nested = 0;
+
 /**
  * The properties that a program has put on a Buffer, as `inspect` lists them.
  * @param {any} buffer
@@ -16,12 +20,18 @@ function describeProperties(buffer, options) {
   const keys = namedKeys(buffer, Boolean(options.showHidden));
   if (keys.length === 0) return '';
   if (inProgress.has(buffer)) return '[Circular]';
+  nested = inProgress.size === 0 ? 0 : nested + 1;
+  if (nested > MOST_NESTED) return '...';
   const extra = Object.create(null);
   for (const key of keys) extra[key] = buffer[key];
   const { inspect } = require('../util/inspect');
+  // Without indices: each nested call would keep a copy of them.
+  const settings = Object.fromEntries(
+    namedKeys(Object(options), false).map((key) => [key, options[key]]),
+  );
   inProgress.add(buffer);
   try {
-    const text = inspect(extra, { ...options, breakLength: Infinity, compact: true });
+    const text = inspect(extra, { ...settings, breakLength: Infinity, compact: true });
     return text.slice(text.indexOf('{') + 2, -2);
   } finally {
     inProgress.delete(buffer);

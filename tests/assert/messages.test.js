@@ -2,6 +2,7 @@
 
 const assert = require('node:assert');
 const { test } = require('node:test');
+const { differsFromNode } = require('../support/node');
 
 function messageOf(fn) {
   try {
@@ -96,3 +97,16 @@ test('the stack starts at the caller, with the code', () => {
 test('assert/strict is strict', () => {
   assert.strictEqual(require('node:assert/strict').equal, assert.strictEqual);
 });
+
+test(
+  'a failure over objects that all refer to each other has a message of modest size',
+  differsFromNode('it prints every path, up to 128 MB'),
+  () => {
+    const nodes = Array.from({ length: 14 }, () => ({}));
+    for (const node of nodes) nodes.forEach((other, i) => (node[`to${i}`] = other));
+    assert.throws(
+      () => assert.deepStrictEqual(null, nodes[0]),
+      ({ code, message }) => code === 'ERR_ASSERTION' && message.length < 5e6,
+    );
+  },
+);

@@ -17,3 +17,10 @@ test(
     );
   },
 );
+
+test('Buffers that all refer to each other can be shown', differsFromNode('Node hangs'), () => {
+  const buffers = Array.from({ length: 16 }, () => Buffer.alloc(1));
+  for (const buffer of buffers) buffers.forEach((other, i) => (buffer[`to${i}`] = other));
+  assert.match(inspect(buffers[0]), /to15: <Buffer 00, \.\.\.>>$/);
+  assert.match(buffers[0].inspect(0, Buffer.alloc(200_000)), /^<Buffer 00, to0: /);
+});

@@ -56,4 +56,10 @@ Object.defineProperty(inspect, 'defaultOptions', {
 inspect.colors = colors;
 inspect.styles = styles;
 
-module.exports = { defaults, inspect };
+/**
+ * An option: after this much output at one level, no object is spelt out twice. Objects that refer
+ * to each other are otherwise printed once for each path that leads to them.
+ */
+const kRepeatLimit = Symbol('kRepeatLimit');
+
+module.exports = { defaults, inspect, kRepeatLimit };

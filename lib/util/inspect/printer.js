@@ -7,7 +7,7 @@ const { isStackOverflow } = require('../stack-overflow');
 const { getOwnPropertyDescriptor, getPrototypeOf, hasOwn } = require('../reflect');
 const { inheritsFrom, ownKeys } = require('../reflect');
 const { textWidth } = require('../terminal-text');
-const { inspect } = require('./index');
+const { inspect, kRepeatLimit } = require('./index');
 const { arrange } = require('./layout');
 const { className, isLanguagePrototype, ownConstructor, plainLabel, tagOf } = require('./naming');
 const { outlineOf } = require('./outline');
@@ -68,6 +68,10 @@ class Printer {
     this.referenced = undefined;
     /** @type {number[]} The length of the output so far, by level. */
     this.produced = [];
+    /** @type {number} */
+    this.repeatLimit = /** @type {any} */ (options)[kRepeatLimit] ?? Infinity;
+    /** @type {Set<object> | undefined} What has been printed since that limit was passed. */
+    this.printed = undefined;
     /** @type {ArrayBuffer | undefined} */
     this.bytesShownOf = undefined;
   }
@@ -242,7 +246,7 @@ class Printer {
   object(object, level) {
     const name = className(this, object, level);
     const tag = tagOf(object, this.showHidden);
-    const tooDeep = level > this.depth;
+    const tooDeep = level > this.depth || this.printed?.has(object) === true;
     const inherited = this.showHidden && !tooDeep ? this.inherited(object, level) : undefined;
     const outline = outlineOf(this, object, name, tag, level);
     if (outline.keys.length === 0 && !inherited?.length && outline.contents === undefined) {
@@ -277,6 +281,8 @@ class Printer {
     const text = arrange(this, entries, outline, level + 1, outline.isList ? object : undefined);
     while (this.produced.length <= level) this.produced.push(0);
     if ((this.produced[level] += text.length) > LEVEL_OUTPUT_LIMIT) this.depth = -1;
+    if (this.produced[level] > this.repeatLimit) this.printed ??= new Set();
+    this.printed?.add(object);
     return text;
   }
 
