@@ -62,6 +62,8 @@ class Test {
   #acceptsChildren = true;
   #startsChildren = false;
   #hasReturned = false;
+  /** Whether there has been a moment at which all children so far had run. */
+  #hasCaughtUp = false;
   /** @type {Test[]} The children, of which those before `#nextChild` are in the order they ran. */
   #queue = [];
   #nextChild = 0;
@@ -247,6 +249,13 @@ class Test {
     this.#prepared = this.#step((settle) => invoke(body, this.context, 'testCodeFailure', settle));
   }
 
+  /** Waits until the bodies of this suite and of those below it have declared all their tests. */
+  async #declared() {
+    await this.#prepared;
+    this.#isOpenEnded = false;
+    for (const child of this.children) if (child.isSuite) await child.#declared();
+  }
+
   /**
    * Whether the name patterns let this run. A suite runs for the sake of its children too.
    * @returns {boolean}
@@ -255,7 +264,7 @@ class Test {
     const { filter } = this.tree;
     if (filter === undefined || this.failure) return true;
     if (filter.excludes(this.names)) return false;
-    if (filter.includes(this.names, this.tags) && this.children.length === 0) return true;
+    if (filter.includes(this.names, this.tags)) return true;
     return this.#isOpenEnded || this.children.some((child) => child.#isWanted());
   }
 
@@ -279,9 +288,13 @@ class Test {
   }
 
   async #run() {
+    this.parent.#activeChildren++;
+    if (this.isSuite && this.tree.filter?.includes(this.names, this.tags) === false) {
+      await this.#declared();
+      if (this.isOver || !this.#isWanted()) return this.#makeRoom('omitted');
+    }
     this.state = 'running';
     this.#startedAt = now();
-    this.parent.#activeChildren++;
     this.tree.onChange('dequeue', this);
     // A suite's body has run already, and may have declared new tests.
     if (this.past?.passedOn !== undefined && !(this.isSuite && this.definition.fn)) {
@@ -299,9 +312,20 @@ class Test {
         settle();
       });
     }
-    this.parent.#activeChildren--;
-    this.#end('ended');
-    this.parent.#startChildren();
+    this.#makeRoom('ended');
+  }
+
+  /**
+   * Ends the test, and lets the next one start.
+   * @param {'ended' | 'omitted'} state
+   */
+  #makeRoom(state) {
+    const { parent } = this;
+    parent.#activeChildren--;
+    parent.#hasCaughtUp ||=
+      parent.#activeChildren === 0 && parent.#nextChild === parent.#queue.length;
+    this.#end(state);
+    parent.#startChildren();
   }
 
   /** Reports the subtests of a test that has passed in an earlier attempt, and runs nothing. */
@@ -338,7 +362,10 @@ class Test {
     const { fn } = this.definition;
     if (fn) yield (settle) => invoke(fn, this.context, 'testCodeFailure', settle);
     this.#hasReturned = true;
-    // Subtests that nobody awaits get a turn of the loop, and may finish if they return in it.
+    // As in Node, a test waits once for subtests that nobody awaits.
+    if (!this.#hasCaughtUp && this.children.length > 0)
+      yield (settle) => this.#childrenEnded().then(() => settle());
+    // Later ones get a turn of the loop, and may finish if they return in it.
     while (this.children.some((child) => !child.isOver)) {
       yield (settle) => setImmediate(settle);
       const finishing = this.children.find((child) => child.#hasReturned && !child.isOver);

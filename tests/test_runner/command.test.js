@@ -46,21 +46,29 @@ test('a file that dies fails, even after tests that passed', (t) => {
   assert.match(stdout, /^not ok \d - a\.test\.js$[^]*SyntaxError[^]*^not ok \d - b\.test\.js$/m);
 });
 
-test(
-  'names select tests, and the suites around them',
-  differsFromNode('it lists a suite whose tests are all skipped'),
-  (t) => {
-    const { tap } = suiteOf(t, {
-      'a.test.js': `describe('x', () => { test('one'); test('two'); });
+test('names select tests, and the suites around them', (t) => {
+  const { tap } = suiteOf(t, {
+    'a.test.js': `describe('x', () => { test('one'); test('two'); });
       describe('y', () => { before(() => console.log('set up')); test('one'); });`,
-    });
-    const { results, stdout } = tap('--test-name-pattern=/TWO/i');
-    assert.deepEqual(results, ['ok 1 - two', 'ok 1 - x']);
-    assert.doesNotMatch(stdout, /set up/);
-    assert.deepEqual(tap('--test-name-pattern=y one').results, ['ok 1 - one', 'ok 1 - y']);
-    assert.deepEqual(tap('--test-skip-pattern=one').results, ['ok 1 - two', 'ok 1 - x']);
-  },
-);
+  });
+  const { results, stdout } = tap('--test-name-pattern=/TWO/i');
+  assert.deepEqual(results, ['ok 1 - two', 'ok 1 - x']);
+  assert.doesNotMatch(stdout, /set up/);
+  assert.deepEqual(tap('--test-name-pattern=y one').results, ['ok 1 - one', 'ok 1 - y']);
+  assert.deepEqual(tap('--test-skip-pattern=one').results, ['ok 1 - two', 'ok 1 - x', 'ok 2 - y']);
+});
+
+test('a suite that declares its tests late is selected by them', (t) => {
+  const suite = (name, inner) => `describe('${name}', async () => {
+    before(() => console.log('set up ${name}'));
+    await new Promise(setImmediate);
+    test('${inner}');
+  });`;
+  const { tap } = suiteOf(t, { 'a.test.js': suite('x', 'one') + suite('y', 'two') });
+  const { results, stdout } = tap('--test-name-pattern=two');
+  assert.deepEqual(results, ['ok 1 - two', 'ok 1 - y']);
+  assert.deepEqual(stdout.match(/set up ./g), ['set up y']);
+});
 
 test('a time limit and a forced exit end what would not end', (t) => {
   const { tap } = suiteOf(t, { 'a.test.js': 'test((t, done) => { setInterval(() => {}, 99); })' });
@@ -82,43 +90,35 @@ test('without isolation the files share the globals and the set-up', (t) => {
   assert.deepEqual([status, stderr], [0, '1,2\n']);
 });
 
-test(
-  'several reporters write to their destinations, and errors reach them whole',
-  differsFromNode('it warns of a leak when there are three'),
-  (t) => {
-    const { run, at } = suiteOf(
-      t,
-      {
-        'a.test.js': `test('fine'); describe('<&>', () => test('"b"', () => {
+test('several reporters write to their destinations, and errors reach them whole', (t) => {
+  const { run, at } = suiteOf(
+    t,
+    {
+      'a.test.js': `test('fine'); describe('<&>', () => test('"b"', () => {
         throw Object.assign(new RangeError('far', { cause: new Map([[1n, 2]]) }), { code: 'X' });
       }));`,
-      },
-      {
-        'own.mjs': `export default async function* (events) {
+    },
+    {
+      'own.mjs': `export default async function* (events) {
         for await (const { type, data } of events) {
           if (type !== 'test:fail' || data.nesting === 0) continue;
           const { cause } = data.details.error;
           yield [cause instanceof RangeError, cause.message, cause.code, cause.cause.get(1n)].join();
         }
       }`,
-      },
-    );
-    const pairs = Object.entries({ dot: 'stdout', './own.mjs': 'stderr', junit: 'out.xml' });
-    const { status, stdout, stderr } = run(
-      '--test',
-      ...pairs.flatMap(([name, to]) => [
-        '--test-reporter',
-        name,
-        '--test-reporter-destination',
-        to,
-      ]),
-    );
-    assert.deepEqual([status, stdout.split('\n')[0], stderr], [1, '.XX', 'true,far,X,2']);
-    const xml = fs.readFileSync(at('out.xml'), 'utf8');
-    assert.match(xml, /<testsuite name="&lt;&amp;(>|&gt;)" [^>]*tests="1" failures="1"/);
-    assert.match(xml, /<failure type="testCodeFailure" message="far">/);
-  },
-);
+    },
+  );
+  const pairs = Object.entries({ dot: 'stdout', './own.mjs': 'stderr', junit: 'out.xml' });
+  const { status, stdout, stderr } = run(
+    '--no-warnings',
+    '--test',
+    ...pairs.flatMap(([name, to]) => ['--test-reporter', name, '--test-reporter-destination', to]),
+  );
+  assert.deepEqual([status, stdout.split('\n')[0], stderr], [1, '.XX', 'true,far,X,2']);
+  const xml = fs.readFileSync(at('out.xml'), 'utf8');
+  assert.match(xml, /<testsuite name="&lt;&amp;(>|&gt;)" [^>]*tests="1" failures="1"/);
+  assert.match(xml, /<failure type="testCodeFailure" message="far">/);
+});
 
 test('run() streams the events, and a signal cancels it', (t) => {
   const { run } = suiteOf(

@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const { test } = require('node:test');
+const { differsFromNode } = require('../support/node');
 
 function run(body, reporter = 'tap') {
   const source = `const { test, describe, before, after, beforeEach, afterEach } = require('node:test'); ${body}`;
@@ -32,7 +33,11 @@ const FAILURES = {
   ],
   'an aborted signal': [`test({ signal: AbortSignal.abort() }, () => {})`, ['testAborted']],
   'a plan that is not kept': [`test({ plan: 2 }, (t) => t.assert.ok(true))`, ['testCodeFailure']],
-  'a promise that never settles': [`test(() => new Promise(() => {}))`, ['cancelledByParent']],
+  'a promise that never settles': [
+    `test(() => new Promise(() => {}))`,
+    ['cancelledByParent'],
+    differsFromNode('Node waits for ever'),
+  ],
   'a subtest': [`test((t) => t.test(() => { throw 0; }))`, ['testCodeFailure', 'subtestsFailed']],
   "a suite's body": [`describe(() => { throw 0; })`, ['testCodeFailure']],
   'a before hook': [
@@ -40,7 +45,11 @@ const FAILURES = {
     ['cancelledByParent', 'hookFailed'],
   ],
   'an after hook': [`test((t) => t.after(() => { throw 0; }))`, ['hookFailed']],
-  "the root's after hook": [`after(() => { throw 0; }); test()`, ['hookFailed']],
+  "the root's after hook": [
+    `after(() => { throw 0; }); test()`,
+    ['hookFailed'],
+    differsFromNode('without --test, Node exits with 0'),
+  ],
   'an exception after the end': [`test(() => { setTimeout(() => { throw new Error(); }); })`, []],
   'a pass that should have failed': [
     `test({ expectFailure: true }, () => {})`,
@@ -48,8 +57,8 @@ const FAILURES = {
   ],
 };
 
-for (const [name, [body, causes]] of Object.entries(FAILURES)) {
-  test(`the run fails on ${name}`, () => {
+for (const [name, [body, causes, options = {}]] of Object.entries(FAILURES)) {
+  test(`the run fails on ${name}`, options, () => {
     const outcome = run(body);
     assert.deepEqual([outcome.status, outcome.causes], [1, causes]);
   });
@@ -62,13 +71,24 @@ test('skipped and unfinished tests do not fail the run', () => {
   assert.deepEqual([status, results], [0, ['ok 1 - a # SKIP why', 'not ok 2 - b # TODO']]);
 });
 
-test('subtests that nobody awaits may end at once, but not later', () => {
-  assert.equal(
-    run(`test((t) => { t.test((t) => { t.test(() => {}); }); t.test(() => {}); })`).status,
-    0,
+const SLOW = '(t, done) => { setTimeout(done, 20); }';
+
+test('a test waits for the subtests that it does not await', () => {
+  const { status, results } = run(
+    `test('t', (t) => { t.test('a', (t) => { t.test('b', ${SLOW}); }); t.test('c', ${SLOW}); })`,
   );
-  const { causes } = run(`test((t) => { t.test(() => new Promise(() => {})); })`);
-  assert.deepEqual(causes, ['cancelledByParent', 'subtestsFailed']);
+  assert.deepEqual(
+    [status, results.map((line) => line.trim())],
+    [0, ['ok 1 - b', 'ok 1 - a', 'ok 2 - c', 'ok 1 - t']],
+  );
+});
+
+test('it cancels them if it fails, or if it has awaited others before', () => {
+  const stuck = 't.test(() => new Promise(() => {}));';
+  const failing = run(`test((t) => { ${stuck} throw 0; })`);
+  assert.deepEqual(failing.causes, ['cancelledByParent', 'testCodeFailure']);
+  const late = run(`test(async (t) => { await t.test(); ${stuck} })`);
+  assert.deepEqual(late.causes, ['cancelledByParent', 'subtestsFailed']);
 });
 
 test('only leaves the others out', () => {
