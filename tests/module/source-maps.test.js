@@ -53,12 +53,19 @@ test('maps are kept while support is on, for packages only on request', (t) => {
 });
 
 test('a coverage file carries the maps of its scripts', (t) => {
-  const app = project(t, { 'a.js': '1;\r\n//# sourceMappingURL=a.map', 'a.map': MAP });
-  app.run(['a.js'], { env: { NODE_V8_COVERAGE: 'out' } });
+  const app = project(t, {
+    'a.js': '1;\r\n//# sourceMappingURL=a.map',
+    'a.map': MAP,
+    'b.js': '//# sourceMappingURL=absent.map',
+  });
+  app.run(['-r', './b.js', 'a.js'], { env: { NODE_V8_COVERAGE: 'out' } });
   const [name] = fs.readdirSync(app.at('out'));
-  const { data, ...rest } = app.require(`./out/${name}`)['source-map-cache'][app.url('a.js')];
+  const maps = app.require(`./out/${name}`)['source-map-cache'];
+  const { data, ...rest } = maps[app.url('a.js')];
   assert.deepEqual(data.sources, [app.url('src/a.ts')]);
-  assert.deepEqual(rest, { lineLengths: [3, 26], url: 'a.map' });
+  assert.deepEqual(rest, { lineLengths: [3, 26], url: null });
+  const unread = maps[app.url('b.js')];
+  assert.deepEqual([unread.data, unread.url], [null, 'absent.map']);
 });
 
 test('a place belongs to the last segment that starts at or before it', () => {

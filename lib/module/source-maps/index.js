@@ -92,12 +92,12 @@ function findSourceMap(name) {
   return script.map ?? undefined;
 }
 
-/** The `source-map-cache` of a coverage file, if any module has a map. */
+/** The `source-map-cache` of a coverage file, if any. Only a map that was not read has a `url`. */
 function mapsForCoverage() {
   if (covered.size === 0) return undefined;
   const entries = Array.from(covered, ([url, { mapURL }]) => {
     const { lineLengths, payload: data = null } = findSourceMap(url) ?? {};
-    return [url, { lineLengths, data, url: mapURL.startsWith('data:') ? null : mapURL }];
+    return [url, { lineLengths, data, url: data ? null : mapURL }];
   });
   return Object.fromEntries(entries);
 }
