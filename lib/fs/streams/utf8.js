@@ -297,7 +297,7 @@ class Utf8Stream extends EventEmitter {
     /** @type {Done} */
     const onOpened = (error, fd) => {
       this.#busy = false;
-      if (error) this.emit('error', error);
+      if (error) this.#fail(error);
       else {
         this.#adopt(fd);
         this.emit('ready');
@@ -373,10 +373,7 @@ class Utf8Stream extends EventEmitter {
     }
     if (!this.#mayRetry(error, this.#current)) {
       this.#busy = false;
-      const flushes = this.#flushes ?? [];
-      this.#flushes = undefined;
-      for (const callback of flushes) callback(error);
-      this.emit('error', error);
+      this.#fail(error);
       return this.#destroyed;
     }
     if (sync) {
@@ -386,6 +383,14 @@ class Utf8Stream extends EventEmitter {
       timers.setTimeout(() => this.#writeNext(), RETRY_DELAY);
     }
     return sync;
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    const flushes = this.#flushes ?? [];
+    this.#flushes = undefined;
+    for (const callback of flushes) callback(error);
+    this.emit('error', error);
   }
 
   /**
