@@ -6,10 +6,11 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { project } = require('../module/project');
+const { differsFromNode } = require('../support/node');
 
 const FILES = {
-  'app.js': "const { add } = require('./é sum.js');\nconsole.log('total', add(2, 3));\n",
-  'é sum.js': 'exports.add = (a, b) => {\n  const sum = a + b;\n  return sum;\n};\n',
+  'app.js': "const { add } = require('./sum.js');\nconsole.log('total', add(2, 3));\n",
+  'sum.js': 'exports.add = (a, b) => {\n  const sum = a + b;\n  return sum;\n};\n',
 };
 
 /** Gives a function that waits until a stream has said something, and forgets all up to there. */
@@ -47,25 +48,41 @@ test('breakpoints are hit, and outlast a restart', (t) =>
     ['--port=0', 'app.js'],
     [
       [null, /Break on start in app\.js:1\n> 1 const/],
-      ["sb('é sum.js', 2)", /not loaded yet/],
-      ['cont', /break in é sum\.js:2\n/],
-      ['bt', /#0 .*é sum\.js:2:\d+\n#1 .*app\.js:2:/],
+      ["sb('sum.js', 2)", /not loaded yet/],
+      ['cont', /break in sum\.js:2\n/],
+      ['bt', /#0 .*sum\.js:2:\d+\n#1 .*app\.js:2:/],
       ["watch('a * b')", /debug> /],
-      ['next', /step in é sum\.js:3\nWatchers:\n {2}0: a \* b = 6\n[^]*\* 2 {3}const sum/],
+      ['next', /step in sum\.js:3\nWatchers:\n {2}0: a \* b = 6\n[^]*\* 2 {3}const sum/],
       ['exec { sum, list: [a] }', /\{ sum: 5, list: Array\(1\) \}/],
       ['repl', /Ctrl\+C/],
       ['new Set([sum])', /Set\(1\) \{ 5 \}/],
       ['.interrupt', /debug> /],
       ['restart', /Break on start/],
-      ['c', /break in é sum\.js:2\n/],
-      ["cb('é sum.js', 2)", /debug> /],
+      ['c', /break in sum\.js:2\n/],
+      ["Promise.resolve(cb('sum.js', 2)).then(() => 6 * 7)", /42\n/],
       ['breakpoints', /No breakpoints yet/],
       ['c', /< total 5/],
-      ['list', /Requires execution to be paused/],
+      ['list(2)', /Requires execution to be paused/],
       ['kill', /debug> /],
       ['next', /Use `run` to start the app again/],
     ],
   ));
+
+test(
+  'a breakpoint is hit in a file whose name has an accent',
+  differsFromNode('Node misses it'),
+  (t) =>
+    debug(
+      t,
+      project(t, { 'app.js': "require('./é.js');", 'é.js': 'exports.a = 1;' }).root,
+      ['--port=0', 'app.js'],
+      [
+        [null, /Break on start/],
+        ["sb('é.js', 1)", /not loaded yet/],
+        ['cont', /break in é\.js:1\n/],
+      ],
+    ),
+);
 
 test('it attaches to a running program, and saves a profile of it', async (t) => {
   const { root, at } = project(t);
@@ -78,7 +95,8 @@ test('it attaches to a running program, and saves a profile of it', async (t) =>
     root,
     [address],
     [
-      ['exec mark + 1', /> 42\n/],
+      [null, /ok\ndebug> /],
+      ['exec mark + 1', /^42\n/],
       ['profile', /debug> /],
       ['profileEnd', /\[Profile \d+μs\]/],
       ["profiles[0].save('out')", /Saved profile to/],

@@ -1,13 +1,12 @@
 'use strict';
 
-// Node gives up sooner on noise, and has other codes for a missing server and a TCP hang-up.
-
 const assert = require('node:assert/strict');
 const { Resolver } = require('node:dns/promises');
 const { once } = require('node:events');
 const net = require('node:net');
 const { test } = require('node:test');
 const { LOOPBACK, bound, closedPort } = require('../dgram/sockets');
+const { differsFromNode } = require('../support/node');
 
 const TRUNCATED = 0x02;
 
@@ -51,12 +50,17 @@ function resolverOf(ports, options) {
   return resolver;
 }
 
-test('noise and replies to other queries are passed over', async (t) => {
+test('noise is passed over', differsFromNode('Node fails the query'), async (t) => {
+  const port = await serve(t, (query) => ['', 'noise', query, reply(query)]);
+  assert.deepEqual(await resolverOf([port]).resolve4('a.test'), ['10.0.0.1']);
+});
+
+test('replies to other queries are passed over', async (t) => {
   const port = await serve(t, (query) => {
     const [otherId, otherName] = [reply(query, 2), reply(query, 3)];
     otherId[0] ^= 1;
     otherName[13] ^= 1;
-    return ['', 'noise', query, otherId, otherName, reply(query)];
+    return [otherId, otherName, reply(query)];
   });
   assert.deepEqual(await resolverOf([port]).resolve4('a.test'), ['10.0.0.1']);
 });
@@ -99,8 +103,15 @@ test('a server that is down is passed over', async (t) => {
   const down = await closedPort(t);
   await assert.rejects(resolverOf([down]).resolve4('a.test'), { code: 'ECONNREFUSED' });
   assert.deepEqual(await resolverOf([down, up]).resolve4('a.test'), ['10.0.0.1']);
-  await assert.rejects(resolverOf([]).resolve4('a.test'), { code: 'ENOSERVER' });
 });
+
+test(
+  'having no server is an error of its own',
+  differsFromNode('Node has no name for it'),
+  async () => {
+    await assert.rejects(resolverOf([]).resolve4('a.test'), { code: 'ENOSERVER' });
+  },
+);
 
 test('ids and ports vary, and the local address is the one asked for', async (t) => {
   const [ids, ports, addresses] = [new Set(), new Set(), new Set()];
@@ -117,24 +128,34 @@ test('ids and ports vary, and the local address is the one asked for', async (t)
   assert.deepEqual([...addresses], ['127.0.0.2']);
 });
 
-test('a truncated reply is fetched over TCP, however that goes', async (t) => {
+/** Asks a server that truncates. Over TCP it sends a byte, and later what `rest` gives. */
+async function resolveTruncated(t, rest) {
   const port = await serve(t, (query) => [reply(query, 2, TRUNCATED)]);
-  const resolve = () => resolverOf([port], { tries: 1 }).resolve4('a.test');
-  await assert.rejects(resolve(), { code: 'ECONNREFUSED' });
+  if (rest) {
+    const server = net.createServer({ noDelay: true }, async (socket) => {
+      const message = reply((await once(socket, 'data'))[0].subarray(2));
+      socket.write(Buffer.of(0));
+      await new Promise(setImmediate);
+      socket.end(rest(message));
+    });
+    await once(server.listen(port, LOOPBACK), 'listening');
+    t.after(() => server.close());
+  }
+  return resolverOf([port], { tries: 1 }).resolve4('a.test');
+}
 
-  let hangsUp = false;
-  const server = net.createServer({ noDelay: true }, async (socket) => {
-    const message = reply((await once(socket, 'data'))[0].subarray(2));
-    socket.write(Buffer.of(0));
-    await new Promise(setImmediate);
-    socket.end(hangsUp ? '' : Buffer.of(message.length, ...message));
-  });
-  await once(server.listen(port, LOOPBACK), 'listening');
-  t.after(() => server.close());
-  assert.deepEqual(await resolve(), ['10.0.0.1']);
-  hangsUp = true;
-  await assert.rejects(resolve(), { code: 'ECONNREFUSED' });
+test('a truncated reply is fetched over TCP, if the server listens there', async (t) => {
+  const rest = (message) => Buffer.of(message.length, ...message);
+  assert.deepEqual(await resolveTruncated(t, rest), ['10.0.0.1']);
+  await assert.rejects(resolveTruncated(t), { code: 'ECONNREFUSED' });
 });
+
+test('a hang-up over TCP fails the query', differsFromNode('Node times out'), (t) =>
+  assert.rejects(
+    resolveTruncated(t, () => ''),
+    { code: 'ECONNREFUSED' },
+  ),
+);
 
 test('cancel ends every query, and frees the servers for a change', async (t) => {
   const resolver = resolverOf([await serve(t, () => [])]);

@@ -32,17 +32,16 @@ test("V8's own tasks run: WebAssembly compiles and finalisers are called", () =>
   assert.equal(runFunction(program, ['--expose-gc']).stdout, 'collected\n');
 });
 
-test(
-  'every built-in module loads, and an unbuilt function says so',
-  differsFromNode('it has them all'),
-  () => {
-    for (const id of require('node:module').builtinModules) assert.ok(require(id), id);
-    assert.throws(() => require('node:sea').getAsset('x'), {
-      code: 'ERR_NOT_BUILT',
-      message: /sea\.getAsset/,
-    });
-  },
-);
+test('every built-in module loads', () => {
+  for (const id of require('node:module').builtinModules) assert.ok(require(id), id);
+});
+
+test('an unbuilt function says so', differsFromNode('Node has them all'), () => {
+  assert.throws(() => require('node:sea').getAsset('x'), {
+    code: 'ERR_NOT_BUILT',
+    message: /sea\.getAsset/,
+  });
+});
 
 test('an error that deoptimises the caller of a binding still reaches its catch', () => {
   const program = () => {

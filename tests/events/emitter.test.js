@@ -4,6 +4,7 @@ const assert = require('node:assert');
 const EventEmitter = require('node:events');
 const { Readable } = require('node:stream');
 const { test } = require('node:test');
+const { differsFromNode } = require('../support/node');
 
 const { errorMonitor, on, once } = EventEmitter;
 
@@ -114,17 +115,23 @@ test('on yields what was emitted before an error, and minds its water marks', as
   assert.deepStrictEqual(calls, ['pause', 1, 2, 'resume', 3, 4]);
 });
 
-test('once takes an event that the emitter replays to a new listener', async () => {
-  class Replaying extends EventEmitter {
-    on(name, listener) {
-      super.on(name, listener);
-      if (name === 'size') listener(3);
-      return this;
-    }
+class Replaying extends EventEmitter {
+  on(name, listener) {
+    super.on(name, listener);
+    if (name === 'size') listener(3);
+    return this;
   }
+}
+
+test('once takes an event that the emitter replays to a new listener', async () => {
   const emitter = new Replaying();
   const { signal } = new AbortController();
   assert.deepStrictEqual(await once(emitter, 'size', { signal }), [3]);
   assert.strictEqual(emitter.listenerCount('size'), 0);
+});
+
+test('once lets go of its signal after a replay', differsFromNode('Node does not'), async () => {
+  const { signal } = new AbortController();
+  await once(new Replaying(), 'size', { signal });
   assert.deepStrictEqual(EventEmitter.getEventListeners(signal, 'abort'), []);
 });

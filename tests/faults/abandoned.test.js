@@ -63,6 +63,7 @@ test('an idle connection lives as long as its client is held', async () => {
   await once(client, 'data');
   const other = new WeakRef(CONNECTIONS.TLS(() => {}));
   await until(() => (collect(), other.deref() === undefined));
+  const answer = once(client, 'data');
   client.write('again');
-  assert.equal(`${(await once(client, 'data'))[0]}`, 'again');
+  assert.equal(`${(await answer)[0]}`, 'again');
 });

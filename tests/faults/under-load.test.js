@@ -91,7 +91,7 @@ function busyWorker({ kind, port, file, identity }) {
 
 test(
   '200 workers terminated in the middle of I/O leave nothing open',
-  differsFromNode('Node does not end them all in time'),
+  differsFromNode('Node sometimes leaves descriptors open'),
   async (t) => {
     const server = http.createServer((request, response) => request.pipe(response));
     const port = await listen(t, server);
@@ -129,7 +129,7 @@ function clusteredServer() {
 
 test(
   'a cluster worker killed under load costs only its own requests',
-  differsFromNode('Node loses the connections on their way to it'),
+  differsFromNode('Node leaves some requests without an answer or an error'),
   async (t) => {
     const main = project(t, { 'main.js': sourceOf(clusteredServer) }).at('main.js');
     const primary = start(

@@ -5,6 +5,7 @@ const { on, once } = require('node:events');
 const fs = require('node:fs');
 const { test } = require('node:test');
 const { scratch } = require('./scratch');
+const { differsFromNode } = require('../support/node');
 
 /** Starts a watcher. The result waits for an event, and returns those that came before it. */
 function observe(t, path, options) {
@@ -37,8 +38,9 @@ test('two watchers of one folder end independently', async (t) => {
   assert.deepEqual(await until('rename new'), []);
 });
 
-// Node's watcher stays with the old file in these two.
-test('a file is still watched after it is saved by renaming another over it', async (t) => {
+const STAYS = differsFromNode("Node's watcher stays with the old file");
+
+test('a file is still watched after it is saved by renaming another over it', STAYS, async (t) => {
   const at = scratch(t, { file: '0' });
   const until = observe(t, at('file'));
   for (let save = 1; save <= 3; save++) {
@@ -50,7 +52,7 @@ test('a file is still watched after it is saved by renaming another over it', as
   assert.deepEqual(await until('change file'), []);
 });
 
-test('a file is still watched after it is moved away and written anew', async (t) => {
+test('a file is still watched after it is moved away and written anew', STAYS, async (t) => {
   const at = scratch(t, { file: 'old' });
   const until = observe(t, at('file'));
   fs.renameSync(at('file'), at('file~'));

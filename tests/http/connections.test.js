@@ -10,13 +10,11 @@ const { bodyOf, dial, exchange, head, testBothPaths } = require('./support');
 const { differsFromNode } = require('../support/node');
 
 const UPGRADE = ['Connection: upgrade', 'Upgrade: echo'];
-const isGyre = Boolean(process.versions.gyre);
 
 testBothPaths('an upgrade takes the bytes that came with it, and all later ones', async (serve) => {
   const { server, port } = await serve();
   server.on('upgrade', (_req, socket, rest) => {
     socket.write(`<${rest}>`);
-    if (isGyre) socket.setEncoding('utf8'); // Node goes on refusing this.
     socket.pipe(socket);
   });
   const client = dial(port);
@@ -25,6 +23,21 @@ testBothPaths('an upgrade takes the bytes that came with it, and all later ones'
   client.socket.end(head('GET /'));
   assert.equal(await client.closed, `<early>${head('GET /')}`);
 });
+
+testBothPaths(
+  'an upgraded socket takes an encoding',
+  differsFromNode('Node goes on refusing it'),
+  async (serve) => {
+    const { server, port } = await serve();
+    const client = dial(port);
+    client.send(head('GET /', ...UPGRADE));
+    const [, socket] = await once(server, 'upgrade');
+    socket.setEncoding('utf8');
+    client.send('later');
+    assert.deepEqual(await once(socket, 'data'), ['later']);
+    socket.destroy();
+  },
+);
 
 testBothPaths('an upgrade may have a body, which comes later', async (serve) => {
   const { server, port } = await serve();
@@ -174,23 +187,26 @@ test(
   },
 );
 
-testBothPaths('a long idle connection lets go of its parser, and carries on', async (serve) => {
-  const { server, port } = await serve(async (request, response) => {
-    response.end(`${request.url} ${await bodyOf(request)}.`);
-  });
-  const client = dial(port);
-  const [socket] = await once(server, 'connection');
-  for (const path of ['/first', '/second', '/third']) {
-    client.send(`${head(`POST ${path}`, 'Content-Length: 4')}body`);
-    await client.until(`${path} body.`);
-    // It is given back after a tenth of a second.
-    const mayStillHave = () => isGyre && socket.parser.owner !== null;
-    while (mayStillHave()) await sleep(20);
-    assert.equal(socket.parser.incoming, null);
-  }
-  client.send('not HTTP\r\n\r\n');
-  assert.match(await client.closed, /400 Bad Request/);
-});
+testBothPaths(
+  'a long idle connection lets go of its parser, and carries on',
+  differsFromNode('Node keeps it'),
+  async (serve) => {
+    const { server, port } = await serve(async (request, response) => {
+      response.end(`${request.url} ${await bodyOf(request)}.`);
+    });
+    const client = dial(port);
+    const [socket] = await once(server, 'connection');
+    for (const path of ['/first', '/second', '/third']) {
+      client.send(`${head(`POST ${path}`, 'Content-Length: 4')}body`);
+      await client.until(`${path} body.`);
+      // It is given back after a tenth of a second.
+      while (socket.parser.owner !== null) await sleep(20);
+      assert.equal(socket.parser.incoming, null);
+    }
+    client.send('not HTTP\r\n\r\n');
+    assert.match(await client.closed, /400 Bad Request/);
+  },
+);
 
 test("a 'clientError' listener that throws hears of a malformed request once", () => {
   const program = `

@@ -2,9 +2,11 @@
 
 const assert = require('node:assert');
 const { test } = require('node:test');
-const { runFunction } = require('../process/run');
+const { run } = require('../process/run');
+const { differsFromNode } = require('../support/node');
 
 async function program() {
+  const hasBodies = process.argv.includes('bodies');
   const { once } = require('node:events');
   const http = require('node:http');
   const session = new (require('node:inspector/promises').Session)();
@@ -26,17 +28,32 @@ async function program() {
     const all = Promise.all(events.map((name) => once(session, `Network.${name}`)));
     client();
     const [{ requestId, request }, { response }] = (await all).map(([{ params }]) => params);
+    console.log(request.url === url, response.status, response.mimeType);
+    if (!hasBodies) continue;
     const { postData } = await session.post('Network.getRequestPostData', { requestId });
     const { body } = await session.post('Network.getResponseBody', { requestId });
-    console.log(request.url === url, response.status, response.mimeType, postData, body);
+    console.log(postData, body);
   }
   await session.post('Network.disable');
   console.log(require('node:diagnostics_channel').hasSubscribers('undici:request:create'));
   server.close();
 }
 
-test('a debugger sees the requests of fetch and http, with their bodies', () => {
-  const { stdout, stderr } = runFunction(program, ['--experimental-network-inspection']);
-  const rows = ['fetch é', 'http é'].map((text) => `true 200 text/plain ${text} ${text}!\n`);
-  assert.strictEqual(stdout, `${rows.join('')}false\n`, stderr);
+const ROW = 'true 200 text/plain\n';
+const inspected = (...args) =>
+  run(['--experimental-network-inspection', '-e', `(${program})()`, ...args]);
+
+test('a debugger sees the requests of fetch and http', () => {
+  const { stdout, stderr } = inspected();
+  assert.strictEqual(stdout, `${ROW}${ROW}false\n`, stderr);
 });
+
+test(
+  'it can read their bodies',
+  differsFromNode("Node leaves fetch's compressed, and refuses http's"),
+  () => {
+    const { stdout, stderr } = inspected('bodies');
+    const rows = ['fetch é', 'http é'].map((text) => `${ROW}${text} ${text}!\n`);
+    assert.strictEqual(stdout, `${rows.join('')}false\n`, stderr);
+  },
+);

@@ -39,7 +39,7 @@ test(
   },
 );
 
-test('the names that a large CommonJS file exports follow its text', needsCache, (t) => {
+test('the names that a large CommonJS file exports follow its text', (t) => {
   const { run, write } = project(t, {
     'main.mjs': 'import * as all from "./large.cjs"; console.log(Object.keys(all)[0])',
   });
@@ -61,7 +61,7 @@ test('a run that does much more saves its bytecode anew', needsCache, (t) => {
   assert.ok(sizeAfter('work') > brief);
 });
 
-test('bytecode that V8 has flushed by the end is still good', needsCache, (t) => {
+test('bytecode that V8 has flushed by the end is still good', (t) => {
   const { run, write } = cachedProgram(t);
   write(
     'main.mjs',
@@ -101,7 +101,7 @@ test('a write that finds no room is dropped quietly', needsCache, (t) => {
   assert.deepStrictEqual(fs.readdirSync(folder), ['ledger-3']);
 });
 
-test('a small script, or one told not to, leaves no cache', needsCache, (t) => {
+test('a small script, or one told not to, leaves no cache', (t) => {
   const { run, at } = cachedProgram(t);
   assert.deepStrictEqual(run(['lazy.mjs']), printed(''));
   assert.deepStrictEqual(

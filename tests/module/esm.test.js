@@ -72,13 +72,17 @@ test('CommonJS has named exports, also through re-exports', async (t) => {
   await assert.rejects(app.import('wrong.mjs'), /const \{ hidden: h \} = pkg;/);
 });
 
-test('the scan for exports reads nothing but the text, however that ends or nests', async (t) => {
-  const app = project(t, { 'deep.cjs': `exports.a = 1; ${'{'.repeat(2100)}${'}'.repeat(2100)}` });
+test('the scan for exports reads nothing but the text, however that ends', async (t) => {
+  const app = project(t);
   for (let length = 200; length > 100; length--) {
     app.write(`${length}.cjs`, `exports.a = 1; /*${')'.repeat(length)}*/`);
     assert.strictEqual((await app.import(`${length}.cjs`)).a, 1);
   }
-  if (process.versions.gyre) assert.strictEqual((await app.import('deep.cjs')).default.a, 1);
+});
+
+test('a file that nests too deeply for the scan still loads', async (t) => {
+  const app = project(t, { 'deep.cjs': `exports.a = 1; ${'{'.repeat(2100)}${'}'.repeat(2100)}` });
+  assert.strictEqual((await app.import('deep.cjs')).default.a, 1);
 });
 
 test('require() loads ES modules that do not wait', async (t) => {

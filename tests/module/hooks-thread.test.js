@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { printed, project } = require('./project');
+const { differsFromNode } = require('../support/node');
 
 const TEXT_HOOKS = `
   import { readFile } from 'node:fs/promises';
@@ -66,20 +67,32 @@ test('a hook that never settles does not hang the program', (t) => {
 
 test('the end of the hooks thread is the end of the program', (t) => {
   assert.equal(runWith(t, 'export const load = () => process.exit(42)', '').status, 42);
-  const crash = 'export const load = () => new Promise(() => setTimeout(() => missing()))';
-  const { status, stderr } = runWith(t, crash, '');
-  assert.equal(status, 1);
-  assert.match(stderr, /missing is not defined/);
 });
 
-test('a hooks thread that runs out of memory does not leave the program waiting', (t) => {
-  const app = project(t, {
-    'hooks.mjs': 'export function load() { for (const all = []; ; ) all.push(Array(1e5).fill(1)) }',
-    'main.mjs': '',
-  });
-  const { status } = app.run(['--max-old-space-size=32', '--loader', './hooks.mjs', 'main.mjs']);
-  assert.notEqual(status, 0);
-});
+test(
+  'an uncaught error on the hooks thread is one of the program',
+  differsFromNode('Node aborts'),
+  (t) => {
+    const crash = 'export const load = () => new Promise(() => setTimeout(() => missing()))';
+    const { status, stderr } = runWith(t, crash, '');
+    assert.equal(status, 1);
+    assert.match(stderr, /missing is not defined/);
+  },
+);
+
+test(
+  'a hooks thread that runs out of memory does not leave the program waiting',
+  differsFromNode('Node waits for ever'),
+  (t) => {
+    const app = project(t, {
+      'hooks.mjs':
+        'export function load() { for (const all = []; ; ) all.push(Array(1e5).fill(1)) }',
+      'main.mjs': '',
+    });
+    const { status } = app.run(['--max-old-space-size=32', '--loader', './hooks.mjs', 'main.mjs']);
+    assert.notEqual(status, 0);
+  },
+);
 
 test('a hook must call the next one or say that it does not', (t) => {
   const { stderr } = runWith(t, 'export const resolve = (url) => ({ url })', '');

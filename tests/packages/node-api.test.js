@@ -28,20 +28,23 @@ function run(code, ...flags) {
   return spawnSync(process.execPath, [...flags, '-e', prelude + code], options);
 }
 
-test(
-  'every function of version 10 is exported, and nothing of V8',
-  differsFromNode('Node exports V8 too'),
-  () => {
-    assert.equal(process.versions.napi, '10');
-    const listing = execFileSync('nm', ['-D', '--defined-only', process.execPath]).toString();
-    const exported = new Set(listing.match(/\S+$/gm));
-    const missing = Object.values(headers.symbols.v10)
-      .flat()
-      .filter((name) => !exported.has(name));
-    assert.deepEqual(missing, []);
-    assert.doesNotMatch(listing, /_ZN2v8/);
-  },
-);
+const exportedSymbols = () =>
+  execFileSync('nm', ['-D', '--defined-only', process.execPath], {
+    maxBuffer: Infinity,
+  }).toString();
+
+test('every function of version 10 is exported', () => {
+  assert.equal(process.versions.napi, '10');
+  const exported = new Set(exportedSymbols().match(/\S+$/gm));
+  const missing = Object.values(headers.symbols.v10)
+    .flat()
+    .filter((name) => !exported.has(name));
+  assert.deepEqual(missing, []);
+});
+
+test('nothing of V8 is exported', differsFromNode('Node exports its C++ API'), () => {
+  assert.doesNotMatch(exportedSymbols(), /_ZN2v8/);
+});
 
 test('text is cut at a whole character, and a wrong type is named', () => {
   assert.equal(addon.clip('aé€', 6), 'aé');
@@ -130,26 +133,22 @@ test('cleanup hooks run newest first, but not after process.exit()', () => {
   assert.equal(run('addon.sayGoodbye(); process.exit()').stdout, '');
 });
 
-test(
-  'a worker that is stopped while busy frees all that its addon holds',
-  differsFromNode("Node leaves the addon's memory behind"),
-  async () => {
-    // A copy has a count of its own.
-    const copy = path.join(folder, 'copy.node');
-    fs.copyFileSync(file, copy);
-    const worker = new Worker(
-      `const { parentPort, workerData } = require('node:worker_threads');
+test('a worker that is stopped while busy frees all that its addon holds', async () => {
+  // A copy has a count of its own.
+  const copy = path.join(folder, 'copy.node');
+  fs.copyFileSync(file, copy);
+  const worker = new Worker(
+    `const { parentPort, workerData } = require('node:worker_threads');
     const addon = require(workerData);
     globalThis.kept = [new addon.Counter(), addon.external(), addon.lentBuffer()];
     (function again() { addon.square(2, again); })();
     addon.countTo(1e9, (value) => value === 10 && parentPort.postMessage(addon.blocksHeld()));`,
-      { eval: true, workerData: copy },
-    );
-    assert.deepEqual(await once(worker, 'message'), [5]);
-    await worker.terminate();
-    assert.equal(require(copy).blocksHeld(), 0);
-  },
-);
+    { eval: true, workerData: copy },
+  );
+  assert.deepEqual(await once(worker, 'message'), [5]);
+  await worker.terminate();
+  assert.equal(require(copy).blocksHeld(), 0);
+});
 
 test('the finalisers of an experimental addon have run by the end of a collection', () => {
   const source = `#include <node_api.h>
@@ -173,24 +172,27 @@ test('the finalisers of an experimental addon have run by the end of a collectio
 });
 
 test(
-  'what cannot be loaded gets an error that says why',
-  differsFromNode('the reasons are particular to gyre'),
+  'an addon that needs more than Node-API is told so',
+  differsFromNode('Node has V8 and libuv for it'),
   () => {
     const calling = (name) => `void ${name}(void); void start(void) { ${name}(); }`;
     for (const [name, source, message] of [
       ['cpp', calling('_ZN2v87Isolate10GetCurrentEv'), /needs the C\+\+ API of V8/],
       ['uv', calling('uv_tcp_init'), /uv_tcp_init.*part of libuv/],
-      ['plain', 'int unused;', /did not self-register/],
     ]) {
       assert.throws(() => require(compile(name, source)), { code: 'ERR_DLOPEN_FAILED', message });
     }
-    assert.throws(
-      () => process.dlopen({ exports: {} }, path.join(folder, 'absent')),
-      /No such file/,
-    );
-    assert.match(run('', '--no-addons').stderr, /ERR_DLOPEN_DISABLED/);
   },
 );
+
+test('what cannot be loaded gets an error that says why', () => {
+  assert.throws(() => require(compile('plain', 'int unused;')), {
+    code: 'ERR_DLOPEN_FAILED',
+    message: /did not self-register/,
+  });
+  assert.throws(() => process.dlopen({ exports: {} }, path.join(folder, 'absent')), /No such file/);
+  assert.match(run('', '--no-addons').stderr, /ERR_DLOPEN_DISABLED/);
+});
 
 test("an addon's exit handlers and destructors run, however the program ends", () => {
   const source = `#include <node_api.h>

@@ -9,6 +9,7 @@ const { execFileSync } = require('node:child_process');
 const { test } = require('node:test');
 const { chromium } = require('playwright-core');
 const { project } = require('../module/project');
+const { differsFromNode } = require('../support/node');
 
 const MARKUP = '</script><img src=x onerror="alert(1)"><!--';
 const QUIET = [
@@ -27,64 +28,68 @@ const PROGRAM = `setTimeout(function first() {
   });
 });`;
 
-test('the timeline zooms, and a click on a callback shows its causes as text', async (t) => {
-  const app = project(t, { '<b>.js': PROGRAM });
-  assert.strictEqual(app.run(['--expose-gc', '--trace-loop=loop.html', '<b>.js']).status, 0);
+test(
+  'the timeline zooms, and a click on a callback shows its causes as text',
+  differsFromNode('Node has no --trace-loop'),
+  async (t) => {
+    const app = project(t, { '<b>.js': PROGRAM });
+    assert.strictEqual(app.run(['--expose-gc', '--trace-loop=loop.html', '<b>.js']).status, 0);
 
-  const executablePath = execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
-  const browser = await chromium.launch({ executablePath, args: QUIET });
-  t.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
-  page.setDefaultTimeout(90_000);
-  const surprises = [];
-  page.on('pageerror', (error) => surprises.push(error.message));
-  page.on('request', (request) => request.isNavigationRequest() || surprises.push(request.url()));
-  await page.goto(app.url('loop.html'));
+    const executablePath = execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
+    const browser = await chromium.launch({ executablePath, args: QUIET });
+    t.after(() => browser.close());
+    const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
+    page.setDefaultTimeout(90_000);
+    const surprises = [];
+    page.on('pageerror', (error) => surprises.push(error.message));
+    page.on('request', (request) => request.isNavigationRequest() || surprises.push(request.url()));
+    await page.goto(app.url('loop.html'));
 
-  /** The middle of the first span whose text starts so, on the canvas. */
-  const middleOf = (text) =>
-    page.evaluate((start) => {
-      const span = spans.find((it) => it.text.startsWith(start));
-      return { x: chart.xOf((span.start + span.end) / 2), y: chart.yOf(span) };
-    }, text);
-  const shown = () => page.evaluate(() => chart.end - chart.start);
-  const canvas = page.locator('#chart');
+    /** The middle of the first span whose text starts so, on the canvas. */
+    const middleOf = (text) =>
+      page.evaluate((start) => {
+        const span = spans.find((it) => it.text.startsWith(start));
+        return { x: chart.xOf((span.start + span.end) / 2), y: chart.yOf(span) };
+      }, text);
+    const shown = () => page.evaluate(() => chart.end - chart.start);
+    const canvas = page.locator('#chart');
 
-  assert.match(await page.textContent('#title'), /^<b>\.js/);
-  assert.match(
-    await page.textContent('#summary'),
-    /callbacks · 1 pool jobs · [1-9]\d* collections/,
-  );
+    assert.match(await page.textContent('#title'), /^<b>\.js/);
+    assert.match(
+      await page.textContent('#summary'),
+      /callbacks · 1 pool jobs · [1-9]\d* collections/,
+    );
 
-  await canvas.click({ position: await middleOf('major GC') });
-  assert.strictEqual(await page.textContent('#selection'), 'major GC');
+    await canvas.click({ position: await middleOf('major GC') });
+    assert.strictEqual(await page.textContent('#selection'), 'major GC');
 
-  const position = await middleOf('Immediate');
-  await canvas.click({ position });
-  assert.strictEqual(await page.textContent('#selection'), `Immediate · ${MARKUP}`);
-  assert.deepStrictEqual(await page.locator('#chain b').allTextContents(), [
-    `Immediate · ${MARKUP}`,
-    'PBKDF2REQUEST',
-    'Timeout · first',
-    'main script',
-  ]);
-  const places = await page.locator('#chain code').allTextContents();
-  assert.deepStrictEqual(
-    places.map((place) => /<b>\.js:(\d+)/.exec(place)[1]),
-    ['4', '2', '1'],
-  );
+    const position = await middleOf('Immediate');
+    await canvas.click({ position });
+    assert.strictEqual(await page.textContent('#selection'), `Immediate · ${MARKUP}`);
+    assert.deepStrictEqual(await page.locator('#chain b').allTextContents(), [
+      `Immediate · ${MARKUP}`,
+      'PBKDF2REQUEST',
+      'Timeout · first',
+      'main script',
+    ]);
+    const places = await page.locator('#chain code').allTextContents();
+    assert.deepStrictEqual(
+      places.map((place) => /<b>\.js:(\d+)/.exec(place)[1]),
+      ['4', '2', '1'],
+    );
 
-  const whole = await shown();
-  await page.mouse.wheel(0, -200);
-  await page.waitForFunction((length) => chart.end - chart.start < length, whole);
-  assert.ok(Math.abs((await middleOf('Immediate')).x - position.x) < 3);
-  await page.click('#zoom-all');
-  assert.strictEqual(await shown(), whole);
+    const whole = await shown();
+    await page.mouse.wheel(0, -200);
+    await page.waitForFunction((length) => chart.end - chart.start < length, whole);
+    assert.ok(Math.abs((await middleOf('Immediate')).x - position.x) < 3);
+    await page.click('#zoom-all');
+    assert.strictEqual(await shown(), whole);
 
-  // A cause leads to the callback that made it.
-  await page.click('#chain li:nth-child(2) button');
-  assert.strictEqual(await page.textContent('#selection'), 'Timeout · first');
+    // A cause leads to the callback that made it.
+    await page.click('#chain li:nth-child(2) button');
+    assert.strictEqual(await page.textContent('#selection'), 'Timeout · first');
 
-  assert.strictEqual(await page.locator('img').count(), 0);
-  assert.deepStrictEqual(surprises, []);
-});
+    assert.strictEqual(await page.locator('img').count(), 0);
+    assert.deepStrictEqual(surprises, []);
+  },
+);

@@ -7,14 +7,17 @@ const path = require('node:path');
 const { promisify } = require('node:util');
 const { project } = require('../module/project');
 
-/** A project whose `tool()` runs a package's program by `--as-node`, with no Node on the PATH. */
+/** A project whose `tool()` runs a package's program with this runtime as its only `node`. */
 function workbench(t, files) {
   const app = project(t, files);
   fs.mkdirSync(app.at('.bin'));
   fs.symlinkSync('/bin/sh', app.at('.bin/sh'));
   const env = { PATH: app.at('.bin'), HOME: app.root, npm_config_offline: 'true' };
+  // Node has no `--as-node`. It gets the link that the option would make.
+  const launcher = process.versions.gyre ? ['--as-node'] : [];
+  if (launcher.length === 0) fs.symlinkSync(process.execPath, app.at('.bin/node'));
   const command = (name, args) => [
-    '--as-node',
+    ...launcher,
     path.join(__dirname, 'node_modules/.bin', name),
     ...args,
   ];

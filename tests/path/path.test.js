@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict');
 const { posix, win32 } = require('node:path');
 const { test } = require('node:test');
+const { differsFromNode } = require('../support/node');
 
 test('posix paths are tidied and taken apart', () => {
   assert.equal(posix.normalize('/../a//b/./c/../'), '/a/b/');
@@ -67,12 +68,16 @@ test('matchesGlob', () => {
   assert.ok(win32.matchesGlob('a\\b', 'a/*'));
 });
 
-test('patterns that would take for ever are matched quickly or refused', () => {
-  assert.equal(posix.matchesGlob('a'.repeat(200), `${'*a'.repeat(40)}b`), false);
-  for (const pattern of ['!(a)'.repeat(60), '{1..9999999}', '['.repeat(5000)]) {
-    assert.throws(() => posix.matchesGlob('a', pattern), { code: 'ERR_INVALID_ARG_VALUE' });
-  }
-});
+test(
+  'patterns that would take for ever are matched quickly or refused',
+  differsFromNode('Node tries them, and does not finish'),
+  () => {
+    assert.equal(posix.matchesGlob('a'.repeat(200), `${'*a'.repeat(40)}b`), false);
+    for (const pattern of ['!(a)'.repeat(60), '{1..9999999}', '['.repeat(5000)]) {
+      assert.throws(() => posix.matchesGlob('a', pattern), { code: 'ERR_INVALID_ARG_VALUE' });
+    }
+  },
+);
 
 test('only a wildcard that starts a pattern or a choice of its first group hides dot files', () => {
   const matches = (pattern) => posix.matchesGlob('.a', pattern);

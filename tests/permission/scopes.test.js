@@ -6,6 +6,7 @@ const net = require('node:net');
 const { test } = require('node:test');
 const { project } = require('../module/project');
 const { assertAll, restricted } = require('./restricted');
+const { differsFromNode } = require('../support/node');
 
 test('the network is closed', async (t) => {
   const server = net.createServer().listen(0, '127.0.0.1');
@@ -71,22 +72,46 @@ test('a drop takes back exactly what was granted', (t) => {
   assert.deepStrictEqual(restricted(t, flags, program), [false, true, true, false, false]);
 });
 
-test('children and workers inherit what is left, wherever they run', (t) => {
-  const program = async () => {
-    process.permission.drop('net');
-    const ask = (path) => `JSON.stringify([['net'], ['fs.read'], ['fs.read', '${path}']].map(
-      (question) => process.permission.has(...question)))`;
-    const { execFileSync } = require('node:child_process');
-    const child = execFileSync(process.execPath, ['-p', ask('file')], { cwd: 'open', env: {} });
-    const code = `require('node:worker_threads').parentPort.postMessage(${ask('open/file')})`;
-    const worker = new (require('node:worker_threads').Worker)(code, { eval: true, execArgv: [] });
-    const [message] = await require('node:events').once(worker, 'message');
-    return [JSON.parse(child), JSON.parse(message)];
-  };
-  const flags = ['child-process', 'worker', 'net', 'fs-read=open'].map((it) => `--allow-${it}`);
-  const left = [false, false, true];
-  assert.deepStrictEqual(restricted(t, ['--permission', ...flags], program), [left, left]);
-});
+const GRANTS = ['child-process', 'worker', 'net', 'fs-read=open'].map((it) => `--allow-${it}`);
+
+/** The source of an expression that tells what is allowed. */
+const ask = (path) => `JSON.stringify([['net'], ['fs.read'], ['fs.read', '${path}']].map(
+  (question) => process.permission.has(...question)))`;
+
+test(
+  'children inherit what is left, wherever they run',
+  differsFromNode('Node gives them what was dropped'),
+  (t) => {
+    const program = () => {
+      process.permission.drop('net');
+      const { execFileSync } = require('node:child_process');
+      const options = { cwd: 'open', env: {} };
+      return JSON.parse(execFileSync(process.execPath, ['-p', process.env.QUESTION], options));
+    };
+    const left = restricted(t, ['--permission', ...GRANTS], program, { QUESTION: ask('file') });
+    assert.deepStrictEqual(left, [false, false, true]);
+  },
+);
+
+test(
+  'workers inherit what is left, even with no options',
+  differsFromNode('Node frees them of all limits'),
+  (t) => {
+    const program = async () => {
+      process.permission.drop('net');
+      const code = `require('node:worker_threads').parentPort.postMessage(${process.env.QUESTION})`;
+      const worker = new (require('node:worker_threads').Worker)(code, {
+        eval: true,
+        execArgv: [],
+      });
+      return JSON.parse((await require('node:events').once(worker, 'message'))[0]);
+    };
+    const left = restricted(t, ['--permission', ...GRANTS], program, {
+      QUESTION: ask('open/file'),
+    });
+    assert.deepStrictEqual(left, [false, false, true]);
+  },
+);
 
 test('an audit publishes refusals and allows all', (t) => {
   const program = () => {

@@ -51,13 +51,18 @@ test('refuses a wrong command line with exit code 9', () => {
     [['--unhandled-rejections=maybe'], /invalid value for --unhandled-rejections/],
     [['-c', '-e', '1'], /either --check or --eval/],
     [['--env-file=absent'], /absent: not found/],
-    [['--build-snapshot'], /--build-snapshot is not built/],
   ];
   for (const [args, message] of cases) {
     const { status, stderr } = run(args);
     assert.match(stderr, message);
     assert.equal(status, 9);
   }
+});
+
+test('refuses an option that is not built', differsFromNode('Node has it'), () => {
+  const { status, stderr } = run(['--build-snapshot']);
+  assert.match(stderr, /--build-snapshot is not built/);
+  assert.equal(status, 9);
 });
 
 test('names a script that is missing', () => {
@@ -82,16 +87,18 @@ test('reads NODE_OPTIONS, with quotes, and lets the command line win', () => {
 });
 
 test('takes variables from files: later over earlier, and the environment over both', () => {
-  const first = file(
-    'first.env',
-    '\ufeffONE=1\r\nTWO=1\r\nTHREE=1\r\nNODE_OPTIONS=--title=filed\r\n',
-  );
+  const first = file('first.env', 'ONE=1\r\nTWO=1\r\nTHREE=1\r\nNODE_OPTIONS=--title=filed\r\n');
   const second = file('second.env', 'TWO="é 2"');
   const code = '[process.env.ONE, process.env.TWO, process.env.THREE, process.title].join()';
   const { stdout } = run([`--env-file=${first}`, '--env-file-if-exists', second, '-p', code], {
     env: { THREE: '3' },
   });
   assert.equal(stdout, '1,é 2,3,filed\n');
+});
+
+test('skips the BOM of an env file', differsFromNode('Node keeps it in the name'), () => {
+  const marked = file('marked.env', '\ufeffONE=1');
+  assert.equal(run([`--env-file=${marked}`, '-p', 'process.env.ONE']).stdout, '1\n');
 });
 
 test('hardens the built-in objects on request', () => {

@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const { test } = require('node:test');
 const { run, runFunction } = require('./run');
+const { differsFromNode } = require('../support/node');
 
 test('an uncaught error prints its source line, a caret and the stack', () => {
   const { status, stderr } = run([
@@ -18,11 +19,15 @@ test('an uncaught error prints its source line, a caret and the stack', () => {
   assert.equal(status, 1);
 });
 
-test('the source of a huge line is cut around the caret', () => {
-  const { stderr } = run([], { input: `${';'.repeat(1e6)}null.x${';'.repeat(1e6)}` });
-  assert.match(stderr, /null\.x/);
-  assert.ok(stderr.length < 5000);
-});
+test(
+  'the source of a huge line is cut around the caret',
+  differsFromNode('Node prints the start of the line'),
+  () => {
+    const { stderr } = run([], { input: `${';'.repeat(1e6)}null.x${';'.repeat(1e6)}` });
+    assert.match(stderr, /null\.x/);
+    assert.ok(stderr.length < 5000);
+  },
+);
 
 test('exit codes follow the cause', () => {
   const cases = {

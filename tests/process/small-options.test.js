@@ -16,7 +16,9 @@ test('--max-old-space-size-percentage scales the heap', () => {
 
 test('--completion-bash completes options', () => {
   const script = `${run(['--completion-bash']).stdout}
-    _gyre_options gyre --allow-fs-w; echo "\${COMPREPLY[@]}"`;
+    COMP_WORDS=(node --allow-fs-w) COMP_CWORD=1
+    [[ $(complete -p node) =~ -F\\ ([a-z_]+) ]] && "\${BASH_REMATCH[1]}" "\${COMP_WORDS[@]}"
+    echo "\${COMPREPLY[@]}"`;
   assert.strictEqual(`${spawnSync('bash', ['-c', script]).stdout}`, '--allow-fs-write\n');
 });
 
@@ -50,7 +52,7 @@ test('an empty name of a script means standard input', () => {
 
 test('the allowed flags cannot be added to', () => {
   const flags = process.allowedNodeEnvironmentFlags;
-  const before = [...flags];
+  const before = [[...flags], flags.size];
   Set.prototype.add.call(flags, '--other');
-  assert.deepStrictEqual([[...flags], flags.size], [before, before.length]);
+  assert.deepStrictEqual([[...flags], flags.size], before);
 });

@@ -5,6 +5,7 @@ const { once } = require('node:events');
 const repl = require('node:repl');
 const { PassThrough } = require('node:stream');
 const { test } = require('node:test');
+const { differsFromNode } = require('../support/node');
 
 function start(options) {
   const [input, output] = [new PassThrough(), new PassThrough({ encoding: 'utf8' })];
@@ -34,7 +35,7 @@ test('input that stops short goes on in the next line', async () => {
     ['1 +', '1'],
     ['await Math.abs(', '2)'],
     ['await Math.abs(-2', ')'],
-    ['if (true) {', 'await 0; 2 }'],
+    ['if (true) {', 'await 0 } 2'],
   ];
   for (const lines of inputs) assert.strictEqual(await answer(...lines), '| 2\n', lines[0]);
   assert.strictEqual(await answer('{ a: 1,', 'b: 2 }'), '| { a: 1, b: 2 }\n');
@@ -46,9 +47,16 @@ test('input that cannot go on is an error at once', async () => {
   }
 });
 
-test('await works at the top, and later lines wait for it', async () => {
+test('later lines wait for an await', differsFromNode('Node runs them at once'), async () => {
   const lines = ['let n = await new Promise((r) => setTimeout(r, 5, 2n))', 'n', 'await [n]'];
   assert.strictEqual(await answer(...lines), 'undefined\n2n\n[ 2n ]\n');
+});
+
+test('a block that awaits has its value', differsFromNode('Node gives undefined'), async () => {
+  assert.strictEqual(await answer('if (true) { await 0; 2 }'), '2\n');
+});
+
+test('await works at the top', async () => {
   assert.strictEqual(await answer('await (Promise.resolve(3))'), '3\n');
   assert.strictEqual(await answer('await Promise.reject(4)'), 'Uncaught 4\n');
 });

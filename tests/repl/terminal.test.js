@@ -8,6 +8,7 @@ const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 const { test } = require('node:test');
 const { stripVTControlCharacters } = require('node:util');
+const { differsFromNode } = require('../support/node');
 
 const [CTRL_C, CTRL_D, UP] = ['\x03', '\x04', '\x1b[A'];
 
@@ -54,17 +55,21 @@ test('Ctrl+C drops a line, a loop and a wait', (t) =>
     [CTRL_C, /interrupted by `SIGINT`[^]*> $/],
   ]));
 
-test('Ctrl+C inside a write leaves the output working', (t) =>
-  converse(t, '', [
-    ['const { stdout } = process; const write = stdout._write\r', /undefined\s+> $/],
-    [
-      'const spin = () => { stdout._write = write; fs.writeSync(1, `${7 * 7}`); for (;;); }\r',
-      /undefined\s+> $/,
-    ],
-    ["stdout._write = spin; console.log('cut')\r", /49/],
-    [CTRL_C, /interrupted by `SIGINT`[^]*> $/],
-    ['console.log(8 * 8)\r', /64\s+undefined\s+> $/],
-  ]));
+test(
+  'Ctrl+C inside a write leaves the output working',
+  differsFromNode('Node prints nothing more'),
+  (t) =>
+    converse(t, '', [
+      ['const { stdout } = process; const write = stdout._write\r', /undefined\s+> $/],
+      [
+        'const spin = () => { stdout._write = write; fs.writeSync(1, `${7 * 7}`); for (;;); }\r',
+        /undefined\s+> $/,
+      ],
+      ["stdout._write = spin; console.log('cut')\r", /49/],
+      [CTRL_C, /interrupted by `SIGINT`[^]*> $/],
+      ['console.log(8 * 8)\r', /64\s+undefined\s+> $/],
+    ]),
+);
 
 test('history outlives the session, in a private file', async (t) => {
   const folder = fs.mkdtempSync(join(tmpdir(), 'repl-'));

@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const { test } = require('node:test');
 const { project } = require('../module/project');
 const { traced } = require('./traced');
+const { differsFromNode } = require('../support/node');
 
 function eventsOf(text) {
   const events = JSON.parse(text).traceEvents.filter(({ cat }) => cat !== '__metadata');
@@ -38,7 +39,8 @@ test('a Tracing records its categories while it is enabled', (t) => {
 });
 
 for (const [category, code, wanted] of [
-  ['node.async_hooks', 'setTimeout(() => {})', ['b Timeout', 'e Timeout_CALLBACK', 'e Timeout']],
+  ['node.async_hooks', 'setTimeout(() => {})', ['b Timeout', 'e Timeout']],
+  ['node.async_hooks', `require('fs').stat('.', () => {})`, ['e FSREQCALLBACK_CALLBACK']],
   ['node.bootstrap', '', ['I bootstrapComplete', 'I loopExit']],
   ['node.environment', 'setImmediate(() => {})', ['X CheckImmediate']],
   ['node.fs.sync', `require('fs').statSync('.')`, ['B fs.sync.stat', 'E fs.sync.stat']],
@@ -63,20 +65,27 @@ for (const [category, code, wanted] of [
   ['node.vm', `require('vm').runInThisContext('1')`, ['B ContextifyScript::New']],
   ['v8', 'gc()', ['X V8.GCCompactor']],
 ]) {
-  test(`records ${category}`, (t) => {
+  test(`${category} records ${wanted[0]}`, (t) => {
     const { events } = run(t, ['--expose-gc', '--trace-event-categories', category], code);
     assert.deepStrictEqual(new Set(wanted).difference(new Set(events)), new Set());
   });
 }
 
-test('leaves a whole file, named by the pattern, when a signal ends the process', async (t) => {
-  const options = ['--trace-events-enabled', '--trace-event-file-pattern=${pid}-${rotation}.json'];
-  const app = traced(t, options, { 'main.js': `setInterval(() => console.count('tick'), 5);` });
-  await app.printed(/tick/);
-  app.child.kill('SIGTERM');
-  assert.deepStrictEqual(await app.ended, [null, 'SIGTERM']);
-  assert.ok(eventsOf(app.read(`${app.child.pid}-1.json`)).includes('C count::tick'));
-});
+test(
+  'leaves a whole file, named by the pattern, when a signal ends the process',
+  differsFromNode('Node leaves no file'),
+  async (t) => {
+    const options = [
+      '--trace-events-enabled',
+      '--trace-event-file-pattern=${pid}-${rotation}.json',
+    ];
+    const app = traced(t, options, { 'main.js': `setInterval(() => console.count('tick'), 5);` });
+    await app.printed(/tick/);
+    app.child.kill('SIGTERM');
+    assert.deepStrictEqual(await app.ended, [null, 'SIGTERM']);
+    assert.ok(eventsOf(app.read(`${app.child.pid}-1.json`)).includes('C count::tick'));
+  },
+);
 
 test('needs permission to write its file', (t) => {
   const code = `require('trace_events').createTracing({ categories: ['node'] }).enable()`;

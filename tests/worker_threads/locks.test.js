@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const { test } = require('node:test');
 const { Worker, locks } = require('node:worker_threads');
+const { differsFromNode } = require('../support/node');
 
 test('shared holders overlap, and nobody jumps the queue', async () => {
   const log = [];
@@ -38,15 +39,19 @@ test('a request can give up, be aborted or steal', async () => {
   await stolen;
 });
 
-test('the locks of a worker end with it', async () => {
-  const code = `
+test(
+  'the locks of a worker end with it',
+  differsFromNode('Node never grants the request that waits'),
+  async () => {
+    const code = `
     setInterval(() => {}, 1000);
     const { parentPort } = require('node:worker_threads');
     navigator.locks.request('theirs', () => new Promise(() => parentPort.postMessage('held')));`;
-  const worker = new Worker(code, { eval: true });
-  await once(worker, 'message');
-  assert.equal(await locks.request('theirs', { ifAvailable: true }, (lock) => lock), null);
-  const waiting = locks.request('theirs', () => 'mine');
-  await worker.terminate();
-  assert.equal(await waiting, 'mine');
-});
+    const worker = new Worker(code, { eval: true });
+    await once(worker, 'message');
+    assert.equal(await locks.request('theirs', { ifAvailable: true }, (lock) => lock), null);
+    const waiting = locks.request('theirs', () => 'mine');
+    await worker.terminate();
+    assert.equal(await waiting, 'mine');
+  },
+);

@@ -7,6 +7,7 @@ const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { SHARE_ENV, Worker, postMessageToThread } = require('node:worker_threads');
 const { runFunction } = require('../process/run');
+const { differsFromNode } = require('../support/node');
 
 /** Runs a function's source in a worker, with the exports of `worker_threads`. */
 function start(program, options) {
@@ -84,7 +85,7 @@ test('terminate stops a worker wherever it is, and frees its descriptors', async
   assert.equal(descriptors(), before);
 });
 
-test('a worker out of memory or of stack fails alone', async () => {
+test('a worker out of memory fails alone', async () => {
   const hog = start(
     () => {
       for (const all = []; ;) all.push({});
@@ -92,14 +93,21 @@ test('a worker out of memory or of stack fails alone', async () => {
     { resourceLimits: { maxOldGenerationSizeMb: 8 } },
   );
   assert.equal((await once(hog, 'error'))[0].code, 'ERR_WORKER_OUT_OF_MEMORY');
-  const deep = start(
-    function recurse() {
-      recurse();
-    },
-    { resourceLimits: { stackSizeMb: 0.001 } },
-  );
-  assert.equal((await once(deep, 'error'))[0].name, 'RangeError');
 });
+
+test(
+  'a worker with a tiny stack fails alone',
+  differsFromNode('Node ends the process'),
+  async () => {
+    const deep = start(
+      function recurse() {
+        recurse();
+      },
+      { resourceLimits: { stackSizeMb: 0.001 } },
+    );
+    assert.equal((await once(deep, 'error'))[0].name, 'RangeError');
+  },
+);
 
 test('standard streams carry more than their window, in both directions', async () => {
   const worker = start(() => process.stdin.pipe(process.stdout), { stdin: true, stdout: true });
