@@ -24,6 +24,7 @@ const PROGRAMS: &[(&str, &str)] = &[
     ("chromium", "chromium"),
     ("ip", "iproute2"),
     ("pgrep", "procps"),
+    ("setcap", "libcap2-bin"),
     ("openssl", "openssl"),
     ("dnsmasq", "dnsmasq-base"),
 ];
