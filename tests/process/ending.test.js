@@ -21,7 +21,7 @@ test('an uncaught error prints its source line, a caret and the stack', () => {
 
 test(
   'the source of a huge line is cut around the caret',
-  differsFromNode('Node prints the start of the line'),
+  differsFromNode('Node does not cut it'),
   () => {
     const { stderr } = run([], { input: `${';'.repeat(1e6)}null.x${';'.repeat(1e6)}` });
     assert.match(stderr, /null\.x/);
