@@ -3,7 +3,7 @@
 const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE, notBuilt } = require('../errors');
 const { checkInteger, checkNumber, checkObject } = require('../errors/check');
 const { now } = require('../process/clock');
-const { kClone } = require('../worker_threads/cloneable');
+const { kClone, markAsHostObject } = require('../worker_threads/cloneable');
 const { Buckets } = require('./buckets');
 const { checkInternal, inspectAs, kInternal } = require('./interface');
 
@@ -267,5 +267,7 @@ function monitorEventLoopDelay(options = {}) {
   checkInteger(resolution, 'options.resolution', 1);
   return new ELDHistogram(kInternal, Math.min(resolution, 2 ** 31 - 1));
 }
+
+markAsHostObject(Histogram);
 
 module.exports = { RecordableHistogram, createHistogram, monitorEventLoopDelay, reviveHistogram };

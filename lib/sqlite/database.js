@@ -1,7 +1,7 @@
 'use strict';
 
 const binding = require('native:sqlite');
-const { refuseCloning } = require('../worker_threads/cloneable');
+const { markAsHostObject, refuseCloning } = require('../worker_threads/cloneable');
 const {
   INTERNAL,
   databasePath,
@@ -225,6 +225,7 @@ class Database {
   }
 }
 refuseCloning(Database);
+markAsHostObject(Database);
 
 /** A class would refuse a plain call with V8's error, which has no code. */
 const ConstructibleDatabase = new Proxy(Database, {

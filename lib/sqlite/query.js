@@ -3,7 +3,7 @@
 // A compiled statement and the ways to run it. Statements and tag stores are its two faces.
 
 const binding = require('native:sqlite');
-const { refuseCloning } = require('../worker_threads/cloneable');
+const { markAsHostObject, refuseCloning } = require('../worker_threads/cloneable');
 const { INTERNAL, flag, invalidState, refuseConstruction } = require('./arguments');
 const { Parameters } = require('./parameters');
 const { objectMaker } = require('./rows');
@@ -192,5 +192,6 @@ class StatementIterator extends Iterator {
   }
 }
 refuseCloning(StatementIterator);
+markAsHostObject(StatementIterator);
 
 module.exports = { Query, readSettings };

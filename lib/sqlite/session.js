@@ -1,7 +1,7 @@
 'use strict';
 
 const binding = require('native:sqlite');
-const { refuseCloning } = require('../worker_threads/cloneable');
+const { markAsHostObject, refuseCloning } = require('../worker_threads/cloneable');
 const { expect, refuseConstruction, setting } = require('./arguments');
 const { constants } = require('./constants');
 
@@ -45,6 +45,7 @@ class Session {
   }
 }
 refuseCloning(Session);
+markAsHostObject(Session);
 
 /**
  * @param {import('./connection').Connection} connection

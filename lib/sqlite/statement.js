@@ -1,7 +1,7 @@
 'use strict';
 
 const binding = require('native:sqlite');
-const { refuseCloning } = require('../worker_threads/cloneable');
+const { markAsHostObject, refuseCloning } = require('../worker_threads/cloneable');
 const { expect, ownGetters, refuseConstruction } = require('./arguments');
 
 class Statement {
@@ -107,5 +107,6 @@ class Statement {
   }
 }
 refuseCloning(Statement);
+markAsHostObject(Statement);
 
 module.exports = { Statement };

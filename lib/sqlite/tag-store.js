@@ -3,7 +3,7 @@
 // Template tags that keep their most recently used statements compiled.
 
 const binding = require('native:sqlite');
-const { refuseCloning } = require('../worker_threads/cloneable');
+const { markAsHostObject, refuseCloning } = require('../worker_threads/cloneable');
 const { invalidType, invalidValue, ownGetters, refuseConstruction } = require('./arguments');
 const { connectionGetters } = require('./connection');
 const { Query } = require('./query');
@@ -106,5 +106,6 @@ class SQLTagStore {
   }
 }
 refuseCloning(SQLTagStore);
+markAsHostObject(SQLTagStore);
 
 module.exports = { SQLTagStore };

@@ -6,7 +6,7 @@ const native = require('native:tls');
 const { Buffer } = require('../buffer');
 const { ERR_INVALID_ARG_TYPE } = require('../errors');
 const process = require('../process');
-const { refuseCloning } = require('../worker_threads/cloneable');
+const { markAsHostObject, refuseCloning } = require('../worker_threads/cloneable');
 const { defaultRoots } = require('./roots');
 
 const SAFE_DH_BITS = 2048;
@@ -145,5 +145,6 @@ class Credentials {
 }
 
 refuseCloning(Credentials);
+markAsHostObject(Credentials);
 
 module.exports = { Credentials };

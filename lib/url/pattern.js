@@ -5,7 +5,7 @@
 const native = require('native:url_pattern');
 const { codedError } = require('../errors/define');
 const { exposeClass } = require('../events/web-class');
-const { refuseCloning } = require('../worker_threads/cloneable');
+const { markAsHostObject, refuseCloning } = require('../worker_threads/cloneable');
 const { URL } = require('./url');
 
 const COMPONENTS = 'protocol username password hostname port pathname search hash'.split(' ');
@@ -194,5 +194,6 @@ const members = {
 Object.defineProperties(URLPattern.prototype, Object.getOwnPropertyDescriptors(members));
 exposeClass(URLPattern);
 refuseCloning(URLPattern);
+markAsHostObject(URLPattern);
 
 module.exports = { URLPattern };

@@ -5,7 +5,7 @@
 const native = require('native:v8');
 const { Buffer } = require('../buffer');
 const { checkBytes } = require('../errors/check');
-const { refuseCloning } = require('../worker_threads/cloneable');
+const { kHost, refuseCloning } = require('../worker_threads/cloneable');
 
 /** Views by the number that stands for each in the format. */
 const VIEWS = [
@@ -36,7 +36,7 @@ function orFail(value, method) {
 }
 
 class Serializer {
-  #native = native.newSerializer();
+  #native = native.newSerializer(kHost);
 
   /** What V8 calls back. */
   #hooks = {

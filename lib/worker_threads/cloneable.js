@@ -10,6 +10,9 @@ const { defineProperty, hasOwn } = Object;
  */
 const kClone = Symbol('kClone');
 
+/** Null on an object that `v8.Serializer` leaves to its `_writeHostObject`. */
+const kHost = Symbol('kHost');
+
 /**
  * @typedef {object} Plan
  * @property {[string, string]} revive The file, from `lib/`, and its function that turns `data`
@@ -37,4 +40,12 @@ function refuseCloning(Class) {
   defineProperty(Class.prototype, kClone, { get: refusal });
 }
 
-module.exports = { kClone, refuseCloning };
+/**
+ * For a class that is native in Node, whose instances `v8.serialize` would store as empty objects.
+ * @param {Function} Class
+ */
+function markAsHostObject(Class) {
+  defineProperty(Class.prototype, kHost, { get: refusal });
+}
+
+module.exports = { kClone, kHost, markAsHostObject, refuseCloning };

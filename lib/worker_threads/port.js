@@ -8,7 +8,7 @@ const { codedError } = require('../errors/define');
 const events = require('../events/event-target');
 const { dispatch } = require('../events/target-listeners');
 const { kPort, transferListOf } = require('./clone');
-const { kClone } = require('./cloneable');
+const { kClone, markAsHostObject } = require('./cloneable');
 const { PortHandle } = require('./port-handle');
 
 const { NodeEventTarget, defineEventHandler, initEventTarget, kCreateEvent, kListenersChanged } =
@@ -129,5 +129,7 @@ function MessageChannel() {
   this.port1 = portOf(keys[0]);
   this.port2 = portOf(keys[1]);
 }
+
+markAsHostObject(MessagePort);
 
 module.exports = { MessageChannel, MessagePort, portOf };

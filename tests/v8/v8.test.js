@@ -1,6 +1,8 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { createSecretKey } = require('node:crypto');
+const { DatabaseSync } = require('node:sqlite');
 const { json } = require('node:stream/consumers');
 const { test } = require('node:test');
 const v8 = require('node:v8');
@@ -13,6 +15,17 @@ test('serialize writes the bytes that Node writes', () => {
   );
   assert.deepEqual(v8.serialize(value), bytes);
   assert.deepEqual(v8.deserialize(bytes), value);
+});
+
+test('a key, a port or a database is refused, and not stored as an empty object', async () => {
+  const { port1 } = new MessageChannel();
+  using database = new DatabaseSync(':memory:');
+  const secret = createSecretKey('secret', 'utf8');
+  const webKey = await crypto.subtle.generateKey({ name: 'HMAC', hash: 'SHA-256' }, true, ['sign']);
+  for (const value of [secret, webKey, port1, database, database.prepare('SELECT 1')]) {
+    assert.throws(() => v8.serialize({ value }), /Unserializable host object/);
+  }
+  port1.close();
 });
 
 test('damaged data is an error at every length', () => {

@@ -42,15 +42,34 @@ impl Owner {
     }
 }
 
-impl v8::ValueSerializerImpl for Owner {
+struct Delegate {
+    owner: Owner,
+    /// The property that is null on a host object.
+    brand: v8::Global<v8::Value>,
+}
+
+impl v8::ValueSerializerImpl for Delegate {
     fn throw_data_clone_error<'s>(
         &self,
         scope: &mut Scope<'s, '_>,
         message: v8::Local<'s, v8::String>,
     ) {
-        if let Some(error) = self.call(scope, key!(scope, "cloneError"), &[message.into()]) {
+        if let Some(error) = self.owner.call(scope, key!(scope, "cloneError"), &[message.into()]) {
             scope.throw_exception(error);
         }
+    }
+
+    fn has_custom_host_object(&self, _: &v8::Isolate) -> bool {
+        true
+    }
+
+    fn is_host_object<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        object: v8::Local<'s, v8::Object>,
+    ) -> Option<bool> {
+        let brand = v8::Local::new(scope, &self.brand);
+        Some(object.has(scope, brand)? && object.get(scope, brand)?.is_null())
     }
 
     fn write_host_object<'s>(
@@ -59,7 +78,7 @@ impl v8::ValueSerializerImpl for Owner {
         object: v8::Local<'s, v8::Object>,
         _: &dyn ValueSerializerHelper,
     ) -> Option<bool> {
-        self.call(scope, key!(scope, "writeHost"), &[object.into()]).map(|_| true)
+        self.owner.call(scope, key!(scope, "writeHost"), &[object.into()]).map(|_| true)
     }
 
     fn get_shared_array_buffer_id<'s>(
@@ -67,7 +86,7 @@ impl v8::ValueSerializerImpl for Owner {
         scope: &mut Scope<'s, '_>,
         buffer: v8::Local<'s, v8::SharedArrayBuffer>,
     ) -> Option<u32> {
-        self.call(scope, key!(scope, "sharedBufferId"), &[buffer.into()])?.uint32_value(scope)
+        self.owner.call(scope, key!(scope, "sharedBufferId"), &[buffer.into()])?.uint32_value(scope)
     }
 }
 
@@ -89,9 +108,9 @@ struct Serializer {
 }
 
 #[binding]
-fn new_serializer(scope: &mut Scope) -> Native<Serializer> {
+fn new_serializer(scope: &mut Scope, brand: v8::Global<v8::Value>) -> Native<Serializer> {
     let owner = Owner::default();
-    let inner = v8::ValueSerializer::new(scope, Box::new(owner.clone()));
+    let inner = v8::ValueSerializer::new(scope, Box::new(Delegate { owner: owner.clone(), brand }));
     Native::with_size(Serializer { inner, owner }, OVERHEAD)
 }
 

@@ -2,7 +2,7 @@
 
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_THIS } = require('../../errors');
 const { checkObject, checkOneOf } = require('../../errors/check');
-const { kClone } = require('../../worker_threads/cloneable');
+const { kClone, markAsHostObject } = require('../../worker_threads/cloneable');
 const { BINARY_TYPES, copyOf, isTextOrBinary, toBytes } = require('../bytes');
 const { writerFor } = require('./export');
 const { heldMaterial, readKey } = require('./import');
@@ -129,6 +129,8 @@ function createPrivateKey(key) {
   if (heldMaterial(key)) throw ERR_INVALID_ARG_TYPE('key', ['string', ...BINARY_TYPES], key);
   return keyObjectFor(readKey(key, 'private'));
 }
+
+markAsHostObject(KeyObject);
 
 module.exports = {
   KeyObject,

@@ -2,7 +2,7 @@
 
 const { exposeInterface } = require('../../encoding/interface');
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('../../errors');
-const { kClone } = require('../../worker_threads/cloneable');
+const { kClone, markAsHostObject } = require('../../worker_threads/cloneable');
 const { Material, attach } = require('../keys/material');
 const { unconvertible } = require('./idl');
 
@@ -121,5 +121,7 @@ function toKeyState(value, what) {
   if (state === undefined) throw unconvertible(what, 'is not of type CryptoKey');
   return state;
 }
+
+markAsHostObject(CryptoKey);
 
 module.exports = { CryptoKey, cryptoKeyFor, revive, toKeyState };
