@@ -107,3 +107,29 @@ test("proxyEnv tunnels, and keeps the proxy's password from the origin", async (
   assert.equal(await through('ada:pw'), '/page undefined');
   await assert.rejects(through('eve:pw'), { code: 'ERR_PROXY_TUNNEL', statusCode: 407 });
 });
+
+test('a tunnel that does not open says why, without the password', async (t) => {
+  async function through(answer) {
+    const proxy = net.createServer((socket) => socket.once('data', () => answer(socket)));
+    const { port } = await listen(t, proxy);
+    const agent = new https.Agent({ proxyEnv: { HTTPS_PROXY: `http://a:pw@127.0.0.1:${port}` } });
+    const events = [];
+    const request = https.get({
+      host: '127.0.0.1',
+      port: 1,
+      agent,
+      timeout: answer.length ? 0 : 10,
+    });
+    const [error] = await once(
+      request.on('timeout', () => events.push('timeout')),
+      'error',
+    );
+    return [...events, error.code, error.message.replace(port, 'PORT')].join(' ');
+  }
+  assert.match(await through(() => {}), /^timeout ERR_PROXY_TUNNEL .* timed out after 10ms$/);
+  assert.match(await through((it) => it.end()), /^ERR_PROXY_TUNNEL .* ended unexpectedly$/);
+  assert.equal(
+    await through((it) => it.end('junk\r\n\r\n')),
+    'ERR_PROXY_TUNNEL Failed to establish tunnel to 127.0.0.1:1 via http://127.0.0.1:PORT/: junk',
+  );
+});

@@ -312,6 +312,7 @@ methods.createSocket = function createSocket(request, given, callback) {
     if (isSettled) return;
     isSettled = true;
     if (!error) adopt(this, socket, options);
+    else if (error.proxyTunnelTimeout !== undefined) request.emit('timeout');
     callback(error ?? null, socket);
   };
   const socket = this.createConnection(options, settle);

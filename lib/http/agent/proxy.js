@@ -16,6 +16,8 @@ class ForwardProxy {
    * @param {import('./no-proxy').Rule} exempts
    */
   constructor(url, exempts) {
+    /** For messages, so without the login. */
+    this.href = `${url.origin}/`;
     this.isSecure = url.protocol === 'https:';
     this.host = url.hostname.replace(/^\[(.*)\]$/, '$1');
     this.port = Number(url.port || (this.isSecure ? 443 : 80));
