@@ -64,7 +64,7 @@ impl Encoder {
         // SAFETY: the meter outlives the state.
         let state = unsafe { b::BrotliEncoderCreateInstance(Some(allocate), Some(free), context) };
         require(!state.is_null())?;
-        let given = |wanted| settings.pairs().find(|it| it[0] == wanted as i32).map(|it| it[1]);
+        let given = |wanted| settings.pairs().find(|it| it[0] == wanted).map(|it| it[1]);
         let mut this = Self {
             state,
             prepared: null_mut(),
