@@ -3,7 +3,7 @@
 //! Left to itself, OpenSSL would load the file that `OPENSSL_CONF` names when it is first used. By
 //! then the program may have changed that, and a file can name a shared library to run.
 
-use std::ffi::{CString, OsString, c_ulong};
+use std::ffi::{CStr, CString, OsString, c_ulong};
 use std::fmt;
 use std::os::unix::ffi::OsStringExt;
 use std::ptr::{null, null_mut};
@@ -15,7 +15,8 @@ use memchr::memmem::find;
 use openssl::error::ErrorStack;
 use openssl::provider::Provider;
 
-use crate::ffi;
+use crate::ffi::{self, Owned};
+use crate::job::clear_errors;
 
 const DEFAULT_FILE: &str = "/etc/ssl/openssl.cnf";
 const OPENSSL_INIT_NO_LOAD_CONFIG: u64 = 0x80;
@@ -53,7 +54,8 @@ pub fn configure_library(
         may_define(&std::fs::read(DEFAULT_FILE).ok()?, section.to_bytes())
             .then(|| DEFAULT_FILE.into())
     });
-    if let Some(file) = file.and_then(|file| CString::new(file.into_vec()).ok()) {
+    let file = file.and_then(|file| CString::new(file.into_vec()).ok());
+    if let Some(file) = file.filter(|file| !lacks(file, section)) {
         let flags = CONF_MFLAGS_IGNORE_MISSING_FILE;
         // SAFETY: both are C strings.
         if unsafe { ffi::CONF_modules_load_file(file.as_ptr(), section.as_ptr(), flags) } <= 0 {
@@ -75,6 +77,19 @@ fn may_define(text: &[u8], name: &[u8]) -> bool {
     let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start);
     find(text, name).is_some()
         || lines.take_while(|line| !line.starts_with(b"[")).any(|it| it.starts_with(b".include"))
+}
+
+/// Whether a file parses, with those that it includes, and does not set `name`.
+fn lacks(file: &CStr, name: &CStr) -> bool {
+    // SAFETY: the new configuration is ours, and both names are C strings.
+    let lacks = unsafe {
+        Owned::new(ffi::NCONF_new(null_mut()), ffi::NCONF_free).is_ok_and(|parsed| {
+            ffi::NCONF_load(parsed.pointer, file.as_ptr(), null_mut()) > 0
+                && ffi::NCONF_get_string(parsed.pointer, null(), name.as_ptr()).is_null()
+        })
+    };
+    clear_errors();
+    lacks
 }
 
 /// Whether a file may have chosen the providers, which must then do all the work.

@@ -80,6 +80,12 @@ unsafe extern "C" {
         id: *mut *mut ASN1_OBJECT,
         value: *mut *mut ASN1_TYPE,
     ) -> c_int;
+    pub fn NCONF_get_string(
+        conf: *const CONF,
+        group: *const c_char,
+        name: *const c_char,
+    ) -> *mut c_char;
+    pub fn NCONF_load(conf: *mut CONF, file: *const c_char, line: *mut c_long) -> c_int;
     pub fn NETSCAPE_SPKI_b64_decode(text: *const c_char, length: c_int) -> *mut Spki;
     pub fn NETSCAPE_SPKI_free(spki: *mut Spki);
     pub fn NETSCAPE_SPKI_get_pubkey(spki: *mut Spki) -> *mut EVP_PKEY;
