@@ -92,14 +92,18 @@ test('the TLS defaults of the file hold', (t) => {
   assert.deepEqual(run(['--openssl-config=tls.cnf', '-e', program]), printed('secp384r1\n'));
 });
 
-test('an included file counts, and one that is not for Node sets nothing up', (t) => {
+test('an included file counts, and one that names no providers sets none up', (t) => {
   const { run } = project(t, {
     'own.cnf': providers('nodejs_conf'),
     'shared.cnf': providers('openssl_conf'),
     'to-own.cnf': '.include own.cnf\n',
+    'tls.cnf':
+      'nodejs_conf = a\n[a]\nssl_conf = b\n[b]\nsystem_default = c\n[c]\nMinProtocol = TLSv1.3\n',
     'to-shared.cnf': '.include shared.cnf\n',
   });
   assert.deepEqual(run(['--openssl-config=to-own.cnf', '-p', HAS_MD4]), printed('true\n'));
-  const flags = ['--openssl-config=to-shared.cnf', '--secure-heap=65536'];
-  assert.deepEqual(run([...flags, '-p', 'crypto.secureHeapUsed().used']), printed('0\n'));
+  for (const file of ['to-shared.cnf', 'tls.cnf']) {
+    const flags = [`--openssl-config=${file}`, '--secure-heap=65536'];
+    assert.deepEqual(run([...flags, '-p', 'crypto.secureHeapUsed().used']), printed('0\n'));
+  }
 });

@@ -3,9 +3,10 @@
 //! Left to itself, OpenSSL would load the file that `OPENSSL_CONF` names when it is first used. By
 //! then the program may have changed that, and a file can name a shared library to run.
 
-use std::ffi::{CStr, CString, OsString, c_ulong};
+use std::ffi::{CStr, CString, OsString};
 use std::fmt;
 use std::os::unix::ffi::OsStringExt;
+use std::path::Path;
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -20,7 +21,7 @@ use crate::job::clear_errors;
 
 const DEFAULT_FILE: &str = "/etc/ssl/openssl.cnf";
 const OPENSSL_INIT_NO_LOAD_CONFIG: u64 = 0x80;
-const CONF_MFLAGS_IGNORE_MISSING_FILE: c_ulong = 0x10;
+const PROVIDER_MODULES: [&CStr; 3] = [c"providers", c"alg_section", c"random"];
 
 static IS_CONFIGURED: AtomicBool = AtomicBool::new(false);
 
@@ -54,20 +55,39 @@ pub fn configure_library(
         may_define(&std::fs::read(DEFAULT_FILE).ok()?, section.to_bytes())
             .then(|| DEFAULT_FILE.into())
     });
-    let file = file.and_then(|file| CString::new(file.into_vec()).ok());
-    if let Some(file) = file.filter(|file| !lacks(file, section)) {
-        let flags = CONF_MFLAGS_IGNORE_MISSING_FILE;
-        // SAFETY: both are C strings.
-        if unsafe { ffi::CONF_modules_load_file(file.as_ptr(), section.as_ptr(), flags) } <= 0 {
-            return Err(ConfigurationError(ErrorStack::get()));
-        }
-        // Nothing works without a provider of random numbers.
-        openssl::rand::rand_bytes(&mut [0]).map_err(ConfigurationError)?;
-        IS_CONFIGURED.store(true, Relaxed);
+    let file = file.filter(|file| Path::new(file).exists());
+    if let Some(file) = file.and_then(|file| CString::new(file.into_vec()).ok()) {
+        load(&file, section).map_err(ConfigurationError)?;
     }
     if options.has("--openssl-legacy-provider") {
         // Dropping it would unload it.
         std::mem::forget(Provider::try_load(None, "legacy", true).map_err(ConfigurationError)?);
+    }
+    Ok(())
+}
+
+/// Applies the section that `file` names under `name`, if it names one.
+fn load(file: &CStr, name: &CStr) -> Result<(), ErrorStack> {
+    let check = |status| if status > 0 { Ok(()) } else { Err(ErrorStack::get()) };
+    // SAFETY: the new configuration is ours, its strings last as long, and each name is a C string.
+    let chooses_providers = unsafe {
+        let parsed = Owned::new(ffi::NCONF_new(null_mut()), ffi::NCONF_free);
+        let parsed = parsed.map_err(|_| ErrorStack::get())?;
+        check(ffi::NCONF_load(parsed.pointer, file.as_ptr(), null_mut()))?;
+        let find =
+            |section, name: &CStr| ffi::NCONF_get_string(parsed.pointer, section, name.as_ptr());
+        let section = find(null(), name);
+        !section.is_null() && {
+            check(ffi::CONF_modules_load(parsed.pointer, name.as_ptr(), 0))?;
+            PROVIDER_MODULES.iter().any(|module| !find(section, module).is_null())
+        }
+    };
+    clear_errors();
+    // Setting providers up takes milliseconds, so a file that only restricts TLS leaves it for later.
+    if chooses_providers {
+        // Nothing works without a provider of random numbers.
+        openssl::rand::rand_bytes(&mut [0])?;
+        IS_CONFIGURED.store(true, Relaxed);
     }
     Ok(())
 }
@@ -77,19 +97,6 @@ fn may_define(text: &[u8], name: &[u8]) -> bool {
     let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start);
     find(text, name).is_some()
         || lines.take_while(|line| !line.starts_with(b"[")).any(|it| it.starts_with(b".include"))
-}
-
-/// Whether a file parses, with those that it includes, and does not set `name`.
-fn lacks(file: &CStr, name: &CStr) -> bool {
-    // SAFETY: the new configuration is ours, and both names are C strings.
-    let lacks = unsafe {
-        Owned::new(ffi::NCONF_new(null_mut()), ffi::NCONF_free).is_ok_and(|parsed| {
-            ffi::NCONF_load(parsed.pointer, file.as_ptr(), null_mut()) > 0
-                && ffi::NCONF_get_string(parsed.pointer, null(), name.as_ptr()).is_null()
-        })
-    };
-    clear_errors();
-    lacks
 }
 
 /// Whether a file may have chosen the providers, which must then do all the work.

@@ -43,11 +43,7 @@ unsafe extern "C" {
     pub fn BN_GENCB_get_arg(callback: *mut BN_GENCB) -> *mut c_void;
     pub fn BN_GENCB_new() -> *mut BN_GENCB;
     pub fn BN_GENCB_set(callback: *mut BN_GENCB, ask: AskNumber, argument: *mut c_void);
-    pub fn CONF_modules_load_file(
-        file: *const c_char,
-        section: *const c_char,
-        flags: c_ulong,
-    ) -> c_int;
+    pub fn CONF_modules_load(conf: *const CONF, section: *const c_char, flags: c_ulong) -> c_int;
     pub fn CRYPTO_secure_malloc_init(size: usize, smallest: usize) -> c_int;
     pub fn CRYPTO_secure_malloc_initialized() -> c_int;
     pub fn CRYPTO_secure_used() -> usize;
