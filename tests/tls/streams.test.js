@@ -114,5 +114,6 @@ test('a writer that heeds back-pressure lets the loop run between long writes', 
   for (; !hasLooped; writes++) {
     if (!socket.write(large.subarray(0, 70_000))) await once(socket, 'drain');
   }
-  assert.ok(writes <= 4, `${writes} writes`);
+  // A turn of the loop has up to five phases in which a write can finish.
+  assert.ok(writes <= 6, `${writes} writes`);
 });
