@@ -14,7 +14,10 @@ thread_local! {
 #[inline]
 fn memory_of(value: Value) -> Result<NonNull<[u8]>> {
     let (data, length) = if let Ok(view) = value.try_cast::<v8::ArrayBufferView>() {
-        // SAFETY: this V8 keeps no typed array on its heap, so no room for a copy is needed.
+        if !view.has_buffer() {
+            crate::with_scope(|scope| _ = view.buffer(scope));
+        }
+        // SAFETY: the array is off the heap, so no room for a copy is needed.
         let (data, length) = unsafe { view.get_contents_raw_parts(&mut []) };
         (NonNull::new(data), length)
     } else if let Ok(buffer) = value.try_cast::<v8::ArrayBuffer>() {
