@@ -3,7 +3,7 @@
 // Facts about typed arrays, read past any property that a program has put on one.
 
 const { ERR_INVALID_ARG_TYPE } = require('../errors');
-const { isAnyArrayBuffer } = require('native:buffer');
+const { isAnyArrayBuffer, isSharedView } = require('native:buffer');
 
 const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
 const { call } = Function.prototype;
@@ -61,6 +61,7 @@ module.exports = {
   checkUint8Array,
   fillBytes,
   isAnyArrayBuffer,
+  isSharedView,
   isTypedArray,
   isUint8Array,
   setBytes,

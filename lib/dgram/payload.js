@@ -3,6 +3,7 @@
 // What `send` takes, as one run of bytes.
 
 const { Buffer } = require('../buffer');
+const { isUint8Array } = require('../buffer/views');
 const { ERR_BUFFER_OUT_OF_BOUNDS, ERR_INVALID_ARG_TYPE } = require('../errors');
 
 const { isView } = ArrayBuffer;
@@ -17,12 +18,15 @@ function bytesOf(part) {
 
 /** @type {(message: any, offset: any, length: any) => Uint8Array} */
 function sliceOf(message, offset, length) {
-  const { buffer, byteOffset, byteLength } = bytesOf(message);
+  const view = bytesOf(message);
+  const { byteLength } = view;
   const start = offset >>> 0;
   const count = length >>> 0;
   if (start > byteLength) throw ERR_BUFFER_OUT_OF_BOUNDS('offset');
   if (start + count > byteLength) throw ERR_BUFFER_OUT_OF_BOUNDS('length');
-  return new Uint8Array(buffer, byteOffset + start, count);
+  // Reading `buffer` moves a small array off the heap.
+  if (count === byteLength && isUint8Array(view)) return view;
+  return new Uint8Array(view.buffer, view.byteOffset + start, count);
 }
 
 /** @type {(message: any) => ArrayBufferView} */

@@ -4,7 +4,6 @@
 
 const native = require('native:buffer');
 const { isAnyArrayBuffer, isUint8Array } = require('../buffer/views');
-const { UTF8 } = require('../buffer/encodings');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS } = require('../errors');
 const { checkString } = require('../errors/check');
 const { defineErrors } = require('../errors/define');
@@ -41,7 +40,7 @@ class TextEncoder {
     void this.#encoding;
     const text = `${input}`;
     const bytes = new Uint8Array(native.utf8Size(text));
-    native.write(bytes, text, UTF8, 0, bytes.length);
+    native.encode(bytes, text);
     return bytes;
   }
 

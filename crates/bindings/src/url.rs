@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use ada_url::{Idna, Url};
-use engine::{Error, Result, Scope, ToJs, Value, binding};
+use engine::{Error, Heap, Result, Scope, Value, binding};
 
 use crate::buffer::{Encoding, with_scratch};
 
@@ -30,43 +30,43 @@ fn record_bounds(url: &Url, bounds: &mut [u32]) {
 }
 
 fn serialize<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     url: Option<Url>,
     input: &str,
     bounds: &mut [u32],
 ) -> Result<Value<'s>> {
-    let Some(url) = url else { return false.to_js(scope) };
+    let Some(url) = url else { return Ok(v8::Boolean::new(heap, false).into()) };
     record_bounds(&url, bounds);
     if url.href() == input {
-        return true.to_js(scope);
+        return Ok(v8::Boolean::new(heap, true).into());
     }
-    Ok(Encoding::Latin1.decode(scope, url.href().as_bytes())?.into())
+    Ok(Encoding::Latin1.decode(heap, url.href().as_bytes())?.into())
 }
 
 /// Gives the serialised URL, or `true` if that is `input` itself, or `false` if it is invalid.
 #[binding]
-fn parse<'s>(scope: &mut Scope<'s, '_>, input: &str, bounds: &mut [u32]) -> Result<Value<'s>> {
-    serialize(scope, Url::parse(input, None).ok(), input, bounds)
+fn parse<'s>(heap: &Heap<'s, '_>, input: &str, bounds: &mut [u32]) -> Result<Value<'s>> {
+    serialize(heap, Url::parse(input, None).ok(), input, bounds)
 }
 
 /// As `parse`, for an input that may be relative.
 #[binding]
 fn parse_against<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     input: &str,
     base: &str,
     bounds: &mut [u32],
 ) -> Result<Value<'s>> {
-    match join_path(scope, input, base, bounds) {
+    match join_path(heap, input, base, bounds) {
         Some(href) => Ok(href?.into()),
-        None => serialize(scope, Url::parse(input, Some(base)).ok(), input, bounds),
+        None => serialize(heap, Url::parse(input, Some(base)).ok(), input, bounds),
     }
 }
 
 /// A path from the root takes only the origin and the credentials of a base such as `http:`'s, and
 /// reads the same after any of them. `None` for other inputs and bases.
 fn join_path<'s>(
-    scope: &Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     input: &str,
     base: &str,
     bounds: &mut [u32],
@@ -96,7 +96,7 @@ fn join_path<'s>(
         Some(with_scratch(head.len() + tail.len(), |href| {
             href[..head.len()].copy_from_slice(head.as_bytes());
             href[head.len()..].copy_from_slice(tail.as_bytes());
-            Encoding::Latin1.decode(scope, href)
+            Encoding::Latin1.decode(heap, href)
         }))
     })
 }
@@ -109,7 +109,7 @@ fn can_parse(input: &str, base: Option<String>) -> bool {
 /// Runs the setter of one part, and answers as `parse` does. A refused value changes nothing.
 #[binding]
 fn update<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     href: &str,
     part: &str,
     value: &str,
@@ -134,7 +134,7 @@ fn update<'s>(
         }
         _ => return Err(Error::expected("a part of a URL")),
     };
-    serialize(scope, Some(url), href, bounds)
+    serialize(heap, Some(url), href, bounds)
 }
 
 /// The host that `domain` is in a URL such as `http:`'s. Empty if it is invalid.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bindings::Callback;
 use bindings::buffer::{Encoding, Text};
-use engine::{Bytes, Error, FromJs, Native, Scope, ToJs, Value, binding};
+use engine::{Bytes, Error, Native, NoGc, Scope, ToJs, Value, binding};
 use foreign_types::ForeignType;
 use openssl::cipher_ctx::{CipherCtx, CipherCtxFlags};
 
@@ -193,10 +193,16 @@ fn begin_cipher(
 }
 
 /// The size of an output that has been put in `scratch`, or else the output as a Buffer.
-fn hand_over<'s>(scope: &mut Scope<'s, '_>, out: Vec<u8>, scratch: &mut [u8]) -> Result<Value<'s>> {
-    let Some(room) = scratch.get_mut(..out.len()) else { return Ok(Bytes(out).to_js(scope)?) };
+fn hand_over<'s>(scope: &mut Scope<'s, '_>, out: Vec<u8>, scratch: Value) -> Result<Value<'s>> {
+    let size = out.len();
+    let mut no_gc = NoGc::new(scope);
+    let Some(room) = no_gc.elements_mut(scratch)?.get_mut(..size) else {
+        drop(no_gc);
+        return Ok(Bytes(out).to_js(scope)?);
+    };
     room.copy_from_slice(&Input(out));
-    Ok((room.len() as u32).to_js(scope)?)
+    drop(no_gc);
+    Ok(size.to_js(scope)?)
 }
 
 /// `input` is bytes, or a string in `encoding`.
@@ -206,23 +212,19 @@ fn update_cipher<'s>(
     slot: Handle,
     input: Value<'s>,
     encoding: Encoding,
-    scratch: &mut [u8],
+    scratch: Value,
 ) -> Result<Value<'s>> {
     let mut out = Vec::new();
     let mut update = |bytes: &[u8]| slot.with(|session| session.update(bytes, &mut out));
     match input.try_cast::<v8::String>() {
         Ok(text) => encoding.with_bytes(Text::new(scope, text), update),
-        Err(_) => update(FromJs::from_js(scope, input)?),
+        Err(_) => update(NoGc::new(scope).bytes(input)?),
     }?;
     hand_over(scope, out, scratch)
 }
 
 #[binding]
-fn finish_cipher<'s>(
-    scope: &mut Scope<'s, '_>,
-    slot: Handle,
-    scratch: &mut [u8],
-) -> Result<Value<'s>> {
+fn finish_cipher<'s>(scope: &mut Scope<'s, '_>, slot: Handle, scratch: Value) -> Result<Value<'s>> {
     let mut out = Vec::new();
     let mut session = slot.session.take().ok_or_else(finished)?;
     session.finish(&mut out)?;

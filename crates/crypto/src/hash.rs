@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 
 use bindings::buffer::{Encoding, Text};
-use engine::{Error, FromJs, Native, Result, Scope, Value, binding, inline};
+use engine::{Error, Native, NoGc, Result, Scope, Value, binding, inline};
 
 use crate::algorithm::Algorithm;
 use crate::digest::{Digest, MAX_SIZE, hash_whole};
@@ -110,7 +110,7 @@ fn hash_to_text<'s>(
         let mut hash = |bytes: &[u8]| hash_whole(algorithm, bytes, out);
         let outcome = match inline::string(input) {
             Some(text) => Encoding::Utf8.with_bytes(Text::new(scope, text), hash),
-            None => hash(FromJs::from_js(scope, input)?),
+            None => hash(NoGc::new(scope).bytes(input)?),
         };
         outcome.map_err(failure)?;
         encoding.decode(scope, &out[..algorithm.digest_size().min(MAX_SIZE)])

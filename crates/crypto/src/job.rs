@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Deref;
 
 use bindings::{Callback, unless_panicked};
-use engine::{Error, FromJs, Scope, ToJs, Value};
+use engine::{Error, FromJs, NoGc, Scope, ToJs, Value};
 use evloop::JobKind;
 
 use crate::failure::Result;
@@ -71,7 +71,8 @@ pub struct Input(pub Vec<u8>);
 
 impl<'s> FromJs<'s> for Input {
     fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> engine::Result<Self> {
-        let bytes: &[u8] = FromJs::from_js(scope, value)?;
+        let no_gc = NoGc::new(scope);
+        let bytes = no_gc.bytes(value)?;
         crate::failure::length_of(bytes)?;
         Ok(Self(bytes.to_vec()))
     }

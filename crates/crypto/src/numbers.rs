@@ -1,6 +1,6 @@
 //! Diffie-Hellman over bare numbers. Every number is big-endian bytes.
 
-use engine::{Bytes, Error, FromJs, Scope, Value, binding};
+use engine::{Bytes, Error, FromJs, NoGc, Scope, Value, binding};
 use foreign_types::ForeignType;
 use openssl::bn::BigNum;
 use openssl::dh::Dh;
@@ -16,7 +16,8 @@ pub struct Number(pub BigNum);
 
 impl<'s> FromJs<'s> for Number {
     fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> engine::Result<Self> {
-        let bytes: &[u8] = FromJs::from_js(scope, value)?;
+        let no_gc = NoGc::new(scope);
+        let bytes = no_gc.bytes(value)?;
         length_of(bytes)?;
         clear_errors();
         BigNum::from_slice(bytes).map(Self).map_err(crate::failure)

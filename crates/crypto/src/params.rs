@@ -3,7 +3,7 @@
 use std::ffi::{CString, c_uint, c_void};
 
 use bindings::buffer::Encoding;
-use engine::{Error, FromJs, Result, Scope, Value};
+use engine::{Error, FromJs, NoGc, Result, Scope, Value};
 use openssl_sys::OSSL_PARAM;
 
 use crate::job::Input;
@@ -29,7 +29,7 @@ pub struct KeyParts(pub Params);
 const LONGEST_PART: usize = 64 << 20;
 
 fn copy<'s>(scope: &mut Scope<'s, '_>, bytes: Value<'s>, longest: usize) -> Result<Input> {
-    if <&[u8]>::from_js(scope, bytes)?.len() > longest {
+    if NoGc::new(scope).bytes(bytes)?.len() > longest {
         // OpenSSL gives the error, unless most of it is leading zeros.
         Number::from_js(scope, bytes)?;
     }

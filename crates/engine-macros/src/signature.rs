@@ -7,7 +7,7 @@ use syn::{FnArg, GenericArgument, Pat, PathArguments, ReturnType, Type};
 
 pub struct Signature {
     pub name: syn::Ident,
-    /// Whether the first parameter is the scope, or the isolate that it leads to.
+    /// Whether the first parameter is the scope, or the heap or the isolate that it leads to.
     pub takes_scope: bool,
     may_run_javascript: bool,
     pub parameters: Vec<Parameter>,
@@ -27,7 +27,14 @@ pub enum Passing {
     /// A fast call receives it unboxed, as this C type.
     Scalar(TokenStream),
     /// `&str`, which needs room on the caller's stack.
+    Str,
+    /// `Text`, which is read where V8 keeps it.
     Text,
+    /// `&[T]` or `&mut [T]`, which is lent for the length of the call.
+    Slice {
+        is_mutable: bool,
+        is_optional: bool,
+    },
     Value,
 }
 
@@ -39,9 +46,12 @@ impl Signature {
             .filter_map(|input| if let FnArg::Typed(input) = input { Some(input) } else { None })
             .peekable();
         let is_scope = |input: &syn::PatType| parts(&input.ty).0.ends_with("Scope");
-        let first = inputs.next_if(|input| is_scope(input) || parts(&input.ty).0 == "Isolate");
+        let is_heap = |input: &syn::PatType| matches!(&*parts(&input.ty).0, "Heap" | "Isolate");
+        let first = inputs.next_if(|input| is_scope(input) || is_heap(input));
         let mut parameters: Vec<Parameter> = Vec::new();
-        let types = inputs.clone().map(|input| &input.ty);
+        let is_lent =
+            |it: &&Type| matches!(Passing::of_value(it), Passing::Text | Passing::Slice { .. });
+        let types = inputs.clone().map(|input| &*input.ty).filter(|it| !is_lent(it));
         let is_plain = first.is_none() && function.generics.params.is_empty();
         let makes_handles = if is_plain && types.clone().all(|it| parts(it).0 != "str") {
             quote!(false #(|| <#types as ::engine::FromJs>::MAKES_HANDLES)*)
@@ -68,6 +78,23 @@ impl Signature {
         }
     }
 
+    pub fn has_slices(&self) -> bool {
+        self.parameters.iter().any(|it| matches!(it.passing, Passing::Slice { .. }))
+    }
+
+    /// Refuses a binding that could move or free what it has been lent.
+    pub fn check(&self) -> syn::Result<()> {
+        let has_text = self.parameters.iter().any(|it| matches!(it.passing, Passing::Text));
+        let fault = if self.may_run_javascript && self.has_slices() {
+            "JavaScript can detach a slice: take `&Heap` in place of the scope, or a `Value` and use `NoGc`"
+        } else if self.takes_scope && has_text {
+            "an allocation can move `Text`: take a `Local<String>` and use `Text::new`"
+        } else {
+            return Ok(());
+        };
+        Err(syn::Error::new(self.name.span(), fault))
+    }
+
     pub fn js_name(&self) -> String {
         camel_case(&self.name)
     }
@@ -88,12 +115,28 @@ impl Parameter {
             if let Pat::Ident(name) = &*input.pat { camel_case(&name.ident) } else { "".into() };
         let passing = match scalar(&input.ty) {
             Some(raw) => Passing::Scalar(raw),
-            None if parts(&input.ty).0 == "str" => Passing::Text,
-            None => Passing::Value,
+            None => Passing::of_value(&input.ty),
         };
         // The underscore keeps names such as `function` from reading as keywords.
         let mark = if may_omit { "?" } else { "" };
         Self { passing, declaration: format!("{name}_{mark}: {}", typescript(&input.ty, false)) }
+    }
+}
+
+impl Passing {
+    fn of_value(of: &Type) -> Self {
+        let slice = |of: &Type, is_optional| {
+            let is_mutable = matches!(of, Type::Reference(it) if it.mutability.is_some());
+            Self::Slice { is_mutable, is_optional }
+        };
+        let (name, arguments) = parts(of);
+        match (name.as_str(), arguments.as_slice()) {
+            ("str", _) => Self::Str,
+            ("Text", _) => Self::Text,
+            ("[]", _) => slice(of, false),
+            ("Option", [inner]) if parts(inner).0 == "[]" => slice(inner, true),
+            _ => Self::Value,
+        }
     }
 }
 

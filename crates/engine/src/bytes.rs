@@ -4,64 +4,11 @@ use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
-use crate::{Error, FromJs, Result, Scope, ToJs, Value};
+use crate::{Error, FromJs, Memory, NoGc, Result, Scope, ToJs, Value};
 
 thread_local! {
     static BUFFER_PROTOTYPE: RefCell<Option<v8::Global<v8::Object>>> = const { RefCell::new(None) };
 }
-
-/// The memory that a view or a buffer covers now. Empty once it is detached or out of bounds.
-#[inline]
-fn memory_of(value: Value) -> Result<NonNull<[u8]>> {
-    let (data, length) = if let Ok(view) = value.try_cast::<v8::ArrayBufferView>() {
-        if !view.has_buffer() {
-            crate::with_scope(|scope| _ = view.buffer(scope));
-        }
-        // SAFETY: the array is off the heap, so no room for a copy is needed.
-        let (data, length) = unsafe { view.get_contents_raw_parts(&mut []) };
-        (NonNull::new(data), length)
-    } else if let Ok(buffer) = value.try_cast::<v8::ArrayBuffer>() {
-        (buffer.data().map(NonNull::cast), buffer.byte_length())
-    } else if let Ok(buffer) = value.try_cast::<v8::SharedArrayBuffer>() {
-        (buffer.get_backing_store().data().map(NonNull::cast), buffer.byte_length())
-    } else {
-        return Err(Error::expected("a buffer"));
-    };
-    Ok(match data {
-        Some(data) => NonNull::slice_from_raw_parts(data, length),
-        None => NonNull::slice_from_raw_parts(NonNull::<u64>::dangling().cast(), 0),
-    })
-}
-
-/// A slice is valid until JavaScript next runs: a binding that calls back must not use it after.
-macro_rules! slice {
-    ($($type:ty),*) => {$(
-        impl<'s> FromJs<'s> for &'s mut [$type] {
-            const MAKES_HANDLES: bool = false;
-
-            #[inline]
-            fn from_js(_: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
-                let memory = memory_of(value)?;
-                let (start, count) = (memory.cast::<$type>(), memory.len() / size_of::<$type>());
-                if !start.is_aligned() {
-                    return Err(Error::expected("an aligned buffer"));
-                }
-                // SAFETY: the handle keeps the memory alive, and any bits are a valid number.
-                Ok(unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), count) })
-            }
-        }
-
-        impl<'s> FromJs<'s> for &'s [$type] {
-            const MAKES_HANDLES: bool = false;
-
-            #[inline]
-            fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
-                Ok(<&mut [$type]>::from_js(scope, value)?)
-            }
-        }
-    )*};
-}
-slice!(u8, u16, i32, u32, i64, u64, f64);
 
 /// Bytes that stay valid while a request is in flight, on any thread, whatever the program does.
 pub struct HeldBytes {
@@ -86,19 +33,21 @@ impl HeldBytes {
 }
 
 impl<'s> FromJs<'s> for HeldBytes {
-    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
-        let bytes = <&mut [u8]>::from_js(scope, value)?;
+    fn from_js(_: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        // First, since asking for its store moves a small array off the heap.
         let store = if let Ok(view) = value.try_cast::<v8::ArrayBufferView>() {
             view.get_backing_store()
         } else {
             value.try_cast::<v8::ArrayBuffer>().ok().map(|buffer| buffer.get_backing_store())
         };
+        let memory = Memory::of(value)?.bytes;
         match store {
             Some(store) if store.is_shared() || !store.is_resizable_by_user_javascript() => {
-                Ok(Self { memory: bytes.into(), owner: Owner::Store(store) })
+                Ok(Self { memory, owner: Owner::Store(store) })
             }
             _ => {
-                let mut copy = bytes.to_vec();
+                // SAFETY: it was found just now.
+                let mut copy = unsafe { memory.as_ref() }.to_vec();
                 Ok(Self { memory: copy.as_mut_slice().into(), owner: Owner::Copy(copy) })
             }
         }
@@ -127,12 +76,18 @@ impl AsRef<[u8]> for HeldBytes {
     }
 }
 
-/// Becomes a `Buffer` without a copy.
+/// Becomes a `Buffer` without a copy. As an argument, it is a copy of any buffer.
 pub struct Bytes(pub Vec<u8>);
 
 impl Bytes {
     pub fn into_array_buffer<'s>(self, scope: &Scope<'s, '_>) -> v8::Local<'s, v8::ArrayBuffer> {
         v8::ArrayBuffer::with_backing_store(scope, &crate::allocator::adopt(self.0).make_shared())
+    }
+}
+
+impl<'s> FromJs<'s> for Bytes {
+    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        Ok(Self(NoGc::new(scope).bytes(value)?.to_vec()))
     }
 }
 

@@ -10,6 +10,8 @@ const LARGEST_SIZE: usize = 16 << 30;
 
 thread_local! {
     static TOTAL: Cell<usize> = const { Cell::new(0) };
+    /// The total that V8 knows of. It lags while the heap is borrowed, since news may start a collection.
+    static REPORTED: Cell<usize> = const { Cell::new(0) };
 }
 
 /// The sizes of this thread's native values that are not collected yet.
@@ -31,8 +33,9 @@ impl ExternalSize {
         let bytes = bytes.min(LARGEST_SIZE);
         let change = bytes as isize - self.bytes.replace(bytes) as isize;
         TOTAL.set(TOTAL.get().wrapping_add_signed(change));
-        if change != 0 && isolate::is_running() {
-            with_open_scope(|it| it.adjust_amount_of_external_allocated_memory(change as i64));
+        if TOTAL.get() != REPORTED.get() && isolate::is_running() {
+            let news = TOTAL.get() as i64 - REPORTED.replace(TOTAL.get()) as i64;
+            with_open_scope(|it| it.adjust_amount_of_external_allocated_memory(news));
         }
     }
 

@@ -4,12 +4,12 @@ use std::ffi::{CString, OsString};
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
-use crate::{Error, Result, Scope, Value, inline};
+use crate::{Bytes, Error, Result, Scope, Value, inline};
 
 /// A type that a binding can take.
 ///
-/// Conversions never coerce, so they run no code of the program's: nothing can shrink or detach a
-/// buffer between one argument's conversion and the call.
+/// Conversions never coerce, so they run no code of the program's. They may allocate, so a slice or a
+/// [`Text`](crate::Text) is not one of these: `#[binding]` lends those once the rest is converted.
 pub trait FromJs<'s>: Sized {
     /// A fast call opens no handle scope unless one of its conversions needs it.
     const MAKES_HANDLES: bool = true;
@@ -89,7 +89,7 @@ impl<'s> FromJs<'s> for OsString {
         if inline::string(value).is_some() {
             return Ok(String::from_js(scope, value)?.into());
         }
-        Ok(OsString::from_vec(<&[u8]>::from_js(scope, value)?.to_vec()))
+        Ok(OsString::from_vec(Bytes::from_js(scope, value)?.0))
     }
 }
 
@@ -126,7 +126,7 @@ impl<'s, T: FromJs<'s>> FromJs<'s> for Vec<T> {
         if array.length() > LONGEST_ARRAY {
             return Err(Error::range_error("ERR_OUT_OF_RANGE", "The array is too long"));
         }
-        // An element may be a getter, which could detach a buffer that is already borrowed.
+        // An element may be a getter, and conversions run no code of the program's.
         let mut storage = std::pin::pin!(v8::DisallowJavascriptExecutionScope::new(
             scope,
             v8::OnFailure::ThrowOnFailure

@@ -10,7 +10,8 @@ use v8::fast_api::{CFunction, CTypeInfo, Int64Representation, Type};
 pub use v8::fast_api::{CFunctionInfo, FastApiCallbackOptions as FastOptions};
 
 pub use crate::inline::Call;
-use crate::{Error, Result, Scope, Value, inline, with_open_scope, with_scope};
+pub use crate::loan::Loan;
+use crate::{Error, Result, Scope, Text, Value, inline, with_open_scope, with_scope};
 
 #[linkme::distributed_slice]
 pub static BINDINGS: [Binding];
@@ -84,6 +85,23 @@ pub fn fast_call<T: Default>(makes_handles: bool, body: impl FnOnce(&mut Scope) 
     }
 }
 
+/// Runs the part of a binding that has slices. It has no scope, but could open one: a development
+/// build aborts if it runs JavaScript that way.
+#[inline(always)]
+pub fn lending<'s, R>(scope: &mut Scope<'s, '_>, body: impl FnOnce(&mut Scope<'s, '_>) -> R) -> R {
+    if !cfg!(debug_assertions) {
+        return body(scope);
+    }
+    let ban = v8::DisallowJavascriptExecutionScope::new(scope, v8::OnFailure::CrashOnFailure);
+    body(&mut std::pin::pin!(ban).init())
+}
+
+/// For a binding that has no scope.
+#[inline(always)]
+pub fn text_in_place(value: Value<'_>) -> Result<Text<'_>> {
+    inline::string(value).map(Text).ok_or_else(|| Error::expected("a string"))
+}
+
 /// Room on the stack for a `&str` argument. Longer text goes to the heap.
 pub const TEXT_ROOM: [MaybeUninit<u8>; 1024] = [MaybeUninit::uninit(); _];
 
@@ -93,7 +111,7 @@ pub fn text<'room>(
     value: Value,
     room: &'room mut [MaybeUninit<u8>; 1024],
 ) -> Result<Cow<'room, str>> {
-    let string = inline::string(value).ok_or_else(|| Error::expected("a string"))?;
+    let Text(string) = text_in_place(value)?;
     // SAFETY: the characters are copied at once.
     if let Some(ascii) = unsafe { inline::latin1(string) }
         && ascii.len() <= room.len()

@@ -1,10 +1,16 @@
 //! Reads values and calls in place, as V8's own headers do. The `v8` crate calls into C++ for each.
 //!
-//! The layouts are those of `v8-internal.h`, `v8-function-callback.h`, `objects/string.h` and
-//! `objects/map.h`, on a 64-bit machine without pointer compression. Check them with each new V8.
+//! The layouts are those of `v8-internal.h`, `v8-function-callback.h`, `objects/string.h`,
+//! `objects/map.h` and `objects/js-array-buffer.h`, on a 64-bit machine without pointer compression.
+//! The build compares them with a live heap.
+
+mod check;
 
 use std::marker::PhantomData;
 use std::mem::transmute;
+use std::ptr::NonNull;
+
+pub use check::check_layouts;
 
 use crate::{Scope, Value};
 
@@ -22,6 +28,10 @@ const STRING_FORM_MASK: u16 = 0xf;
 const SEQUENTIAL_ONE_BYTE: u16 = 0x8;
 const STRING_LENGTH_OFFSET: usize = 12;
 const STRING_HEADER_SIZE: usize = 16;
+
+const BYTE_LENGTH_OFFSET: usize = 56;
+const EXTERNAL_POINTER_OFFSET: usize = 72;
+const BASE_POINTER_OFFSET: usize = 80;
 
 /// A handle points to a word, which is a small integer or the tagged address of an object.
 #[inline(always)]
@@ -92,6 +102,22 @@ pub unsafe fn latin1(string: v8::Local<'_, v8::String>) -> Option<&[u8]> {
         let length = *((address + STRING_LENGTH_OFFSET) as *const u32);
         std::slice::from_raw_parts((address + STRING_HEADER_SIZE) as *const u8, length as usize)
     })
+}
+
+#[inline(always)]
+fn array_field(array: v8::Local<v8::TypedArray>, offset: usize) -> usize {
+    // SAFETY: every typed array has the fields that are named above.
+    unsafe { *((word(array.into()) - HEAP_OBJECT_TAG + offset) as *const usize) }
+}
+
+/// The bytes of a typed array that is on the heap, until the next allocation there.
+#[inline(always)]
+pub(crate) fn bytes_on_heap(array: v8::Local<v8::TypedArray>) -> Option<NonNull<[u8]>> {
+    // The base is the object that holds the bytes, or zero. The other pointer is relative to it.
+    let base = NonNull::new(array_field(array, BASE_POINTER_OFFSET) as *mut u8)?;
+    // SAFETY: the sum is inside that object.
+    let start = unsafe { base.add(array_field(array, EXTERNAL_POINTER_OFFSET)) };
+    Some(NonNull::slice_from_raw_parts(start, array_field(array, BYTE_LENGTH_OFFSET)))
 }
 
 /// A call from JavaScript, as the words of its stack frame. Only V8 makes one, so it is valid for

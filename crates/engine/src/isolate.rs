@@ -127,9 +127,28 @@ fn in_main_context<R>(context: v8::Local<v8::Context>, body: impl FnOnce() -> R)
     result
 }
 
-/// Whether a scope can be opened. Not so while the engine or the thread is torn down.
+/// Whether a scope can be opened. Not so while it is [`Locked`], or the engine is torn down.
 pub(crate) fn is_running() -> bool {
     MAIN.get().is_some()
+}
+
+const NO_SCOPE: &str = "a scope opens only inside the engine, and not while its heap is borrowed";
+
+/// Until this is dropped no scope can be opened, so only one that is open already can allocate.
+pub(crate) struct Locked(NonNull<v8::CallbackScope<'static>>);
+
+impl Locked {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self(MAIN.take().expect(NO_SCOPE))
+    }
+}
+
+impl Drop for Locked {
+    #[inline(always)]
+    fn drop(&mut self) {
+        MAIN.set(Some(self.0));
+    }
 }
 
 /// This thread's main context. Keep it no longer than the current call.
@@ -151,7 +170,7 @@ pub fn with_scope<R>(body: impl FnOnce(&mut Scope) -> R) -> R {
 /// Like [`with_scope`], but handles go to the innermost scope that is open, and outlive `body`.
 #[inline(always)]
 pub fn with_open_scope<R>(body: impl FnOnce(&mut Scope) -> R) -> R {
-    let main = MAIN.get().expect("JavaScript and the loop run only inside the engine");
+    let main = MAIN.get().expect(NO_SCOPE);
     // SAFETY: see `MAIN`. V8 does not know of such a scope, so a copy at any address serves, and
     // there is nothing to close.
     unsafe {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use bindings::runtime::library::{self, File, Library};
+use engine::inline::check_layouts;
 use engine::{Engine, Limits, Result, Scope};
 
 pub fn library() -> io::Result<()> {
@@ -20,12 +21,17 @@ pub fn library() -> io::Result<()> {
 
     engine::set_flags(&[]);
     engine::initialize(1);
+    let limits = Limits { memory: 1 << 32, ..Limits::default() };
+    if let Err(mismatch) = Engine::new(None, limits).run(|scope, _| check_layouts(scope)) {
+        eprintln!("{mismatch}");
+        std::process::exit(1);
+    }
     let snapshot = engine::make_snapshot(|scope| Ok(reporting(scope, library::boot)));
     let snapshot = &*snapshot.expect("a failure has been reported").leak();
     fs::write(out.join("snapshot"), snapshot)?;
 
     // Bytecode is valid only beside the read-only heap that it was made with: the snapshot's.
-    let mut engine = Engine::new(Some(snapshot), Limits { memory: 1 << 32, ..Limits::default() });
+    let mut engine = Engine::new(Some(snapshot), limits);
     let (mut table, mut all_text) = (String::new(), String::new());
     for (index, file) in files.iter().enumerate() {
         let function = |scope: &mut Scope| {

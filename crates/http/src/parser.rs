@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Weak;
 
 use bindings::buffer::{Encoding, Text};
-use engine::{Error, Native, Result, Scope, ToJs, Value, binding};
+use engine::{Error, Heap, Native, Result, Scope, ToJs, Value, binding};
 use http1::packed::Section;
 use http1::{Event, Kind, Options, Parser, Strictness};
 
@@ -21,8 +21,8 @@ pub struct Shared {
     pub tap: RefCell<Weak<Tap>>,
 }
 
-pub fn section_string<'s>(scope: &Scope<'s, '_>, section: &[u8]) -> Result<Value<'s>> {
-    let string = v8::String::new_from_one_byte(scope, section, v8::NewStringType::Normal);
+pub fn section_string<'s>(heap: &Heap<'s, '_>, section: &[u8]) -> Result<Value<'s>> {
+    let string = v8::String::new_from_one_byte(heap, section, v8::NewStringType::Normal);
     string.map(Into::into).ok_or_else(Error::out_of_memory)
 }
 
@@ -30,14 +30,14 @@ pub fn section_string<'s>(scope: &Scope<'s, '_>, section: &[u8]) -> Result<Value
 #[binding]
 fn copy_part<'s>(
     scope: &mut Scope<'s, '_>,
-    section: Text,
+    section: v8::Local<'s, v8::String>,
     start: usize,
     end: usize,
 ) -> Result<Value<'s>> {
     SECTION.with_borrow_mut(|part| {
         // Making the string can move the section, so its bytes are taken out first.
         part.clear();
-        Encoding::Latin1.with_bytes(section, |bytes| {
+        Encoding::Latin1.with_bytes(Text::new(scope, section), |bytes| {
             part.extend_from_slice(bytes.get(start..end).unwrap_or_default());
         });
         section_string(scope, part)
@@ -95,7 +95,7 @@ fn configure(
 /// left open.
 #[binding]
 fn next<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     shared: Native<Shared>,
     input: &[u8],
     at: usize,
@@ -119,12 +119,12 @@ fn next<'s>(
         };
         *found = [number, (at + used) as u32, (at + start) as u32, parser.is_mid_message().into()];
         match event {
-            Event::Head => section_string(scope, section),
+            Event::Head => section_string(heap, section),
             Event::Trailers if Section(section).fields().next().is_some() => {
-                section_string(scope, section)
+                section_string(heap, section)
             }
-            Event::Failed(error) => describe(error).to_js(scope),
-            _ => Ok(v8::undefined(scope).into()),
+            Event::Failed(error) => section_string(heap, describe(error).as_bytes()),
+            _ => Ok(v8::undefined(heap).into()),
         }
     })
 }

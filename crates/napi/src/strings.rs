@@ -141,7 +141,7 @@ api! {
         _, scope, value: Val, buffer: Array<u8>, size: usize, result: Out<usize>,
     ) {
         copy_out(value, buffer.room(size), result, |it| it.utf8_length(scope), |string, room| {
-            Encoding::Utf8.write(Text::new(scope, string), room)
+            engine::with_open_scope(|scope| Encoding::Utf8.write(Text::new(scope, string), room))
         })
     }
 }

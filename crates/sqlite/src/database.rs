@@ -3,7 +3,7 @@
 use std::ffi::{CStr, CString, c_int};
 use std::ptr::{null, null_mut};
 
-use engine::{Error, Native, Result, Scope, Value, binding};
+use engine::{Error, HeldBytes, Native, Result, Scope, Value, binding};
 use libsqlite3_sys as ffi;
 
 use crate::connection::Connection;
@@ -149,7 +149,7 @@ fn deserialize<'s>(
     connection: Native<Connection>,
     callbacks: v8::Local<'s, v8::Array>,
     schema: CString,
-    image: &[u8],
+    image: HeldBytes,
 ) -> Result {
     if connection.is_in_callback() {
         return Err(invalid_state("database cannot be deserialized while in a callback"));
@@ -161,7 +161,7 @@ fn deserialize<'s>(
         connection.finalize_statements();
         Ok(())
     })?;
-    // SAFETY: the image is copied before any JavaScript runs, and SQLite frees the copy.
+    // SAFETY: the copy has room for the image, and SQLite frees it.
     connection.enter(Some(callbacks), |db| unsafe {
         let copy = ffi::sqlite3_malloc64(image.len() as u64).cast::<u8>();
         if copy.is_null() {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ptr::{null, null_mut};
 
-use engine::{FromJs, Native, Result, Scope, ToJs, Value, binding};
+use engine::{Bytes, FromJs, Native, Result, Scope, ToJs, Value, binding};
 use libsqlite3_sys as ffi;
 
 use crate::connection::{Child, Connection};
@@ -92,13 +92,12 @@ fn apply_changes<'s>(
     _scope: &mut Scope<'s, '_>,
     connection: Native<Connection>,
     callbacks: v8::Local<'s, v8::Array>,
-    changes: &[u8],
+    changes: Bytes,
     index: u32,
 ) -> Result<bool> {
+    let Bytes(mut changes) = changes;
     let size =
         c_int::try_from(changes.len()).map_err(|_| SqliteError::from_code(ffi::SQLITE_TOOBIG))?;
-    // A callback could detach the buffer.
-    let mut changes = changes.to_vec();
     let handlers = Handlers { connection: &connection, index };
     connection.enter(Some(callbacks), |db| {
         let (changes, context) =

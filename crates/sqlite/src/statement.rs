@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::{c_char, c_int};
 use std::ptr::null_mut;
 
-use engine::{Error, FromJs, Native, Result, Scope, ToJs, Value, binding, key};
+use engine::{Error, Native, NoGc, Result, Scope, ToJs, Value, binding, key};
 use libsqlite3_sys as ffi;
 
 use crate::connection::{Callbacks, Child, Connection};
@@ -167,7 +167,8 @@ fn run<'s>(
             Ok([ffi::sqlite3_changes64(db), ffi::sqlite3_last_insert_rowid(db)])
         }
     })?;
-    let slots = <&mut [i64]>::from_js(scope, outcome)?.first_chunk_mut();
+    let mut no_gc = NoGc::new(scope);
+    let slots = no_gc.elements_mut(outcome)?.first_chunk_mut();
     let double = |integer: i64| (integer as f64).to_bits() as i64;
     *slots.ok_or_else(|| Error::expected("32 bytes"))? =
         [changes, row, double(changes), double(row)];

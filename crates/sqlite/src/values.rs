@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 
 use bindings::buffer::{Encoding, Text};
-use engine::{Error, FromJs, Result, Scope, Value};
+use engine::{Error, Memory, NoGc, Result, Scope, Value};
 use libsqlite3_sys as ffi;
 
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
@@ -88,13 +88,13 @@ enum Kind<'s> {
     Real(f64),
     Integer(i64),
     Text(v8::Local<'s, v8::String>),
-    Blob(&'s [u8]),
+    Blob,
     HugeInteger,
     Other,
 }
 
 #[inline]
-fn kind_of<'s>(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Kind<'s> {
+fn kind_of(value: Value<'_>) -> Kind<'_> {
     if let Ok(number) = value.try_cast::<v8::Number>() {
         Kind::Real(number.value())
     } else if let Ok(text) = value.try_cast::<v8::String>() {
@@ -104,8 +104,10 @@ fn kind_of<'s>(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Kind<'s> {
     } else if let Ok(integer) = value.try_cast::<v8::BigInt>() {
         let (integer, is_exact) = integer.i64_value();
         if is_exact { Kind::Integer(integer) } else { Kind::HugeInteger }
+    } else if Memory::of(value).is_ok() {
+        Kind::Blob
     } else {
-        <&[u8]>::from_js(scope, value).map_or(Kind::Other, Kind::Blob)
+        Kind::Other
     }
 }
 
@@ -123,7 +125,7 @@ pub unsafe fn bind<'s>(
     let copy = ffi::SQLITE_TRANSIENT();
     // SAFETY: the caller's promise, and SQLite copies text and bytes.
     Ok(unsafe {
-        match kind_of(scope, value) {
+        match kind_of(value) {
             Kind::Null => ffi::sqlite3_bind_null(statement, place),
             Kind::Real(number) => ffi::sqlite3_bind_double(statement, place, number),
             Kind::Integer(integer) => ffi::sqlite3_bind_int64(statement, place, integer),
@@ -131,13 +133,17 @@ pub unsafe fn bind<'s>(
                 let (start, length) = (start_of(text).cast(), text.len() as u64);
                 ffi::sqlite3_bind_text64(statement, place, start, length, copy, UTF8)
             }),
-            Kind::Blob(bytes) => ffi::sqlite3_bind_blob64(
-                statement,
-                place,
-                start_of(bytes),
-                bytes.len() as u64,
-                copy,
-            ),
+            Kind::Blob => {
+                let no_gc = NoGc::new(scope);
+                let bytes = no_gc.bytes(value)?;
+                ffi::sqlite3_bind_blob64(
+                    statement,
+                    place,
+                    start_of(bytes),
+                    bytes.len() as u64,
+                    copy,
+                )
+            }
             Kind::Other if value.is_boolean() => {
                 ffi::sqlite3_bind_int(statement, place, value.is_true().into())
             }
@@ -165,7 +171,7 @@ pub unsafe fn set_result<'s>(
     // SAFETY: the caller's promise, and SQLite copies text and bytes.
     unsafe {
         let fail = |why: &std::ffi::CStr| ffi::sqlite3_result_error(context, why.as_ptr(), -1);
-        match kind_of(scope, value) {
+        match kind_of(value) {
             Kind::Null => ffi::sqlite3_result_null(context),
             Kind::Real(number) => ffi::sqlite3_result_double(context, number),
             Kind::Integer(integer) => ffi::sqlite3_result_int64(context, integer),
@@ -173,7 +179,9 @@ pub unsafe fn set_result<'s>(
                 let (start, length) = (start_of(text).cast(), text.len() as u64);
                 ffi::sqlite3_result_text64(context, start, length, copy, UTF8);
             }),
-            Kind::Blob(bytes) => {
+            Kind::Blob => {
+                let no_gc = NoGc::new(scope);
+                let bytes = no_gc.bytes(value).unwrap_or_default();
                 ffi::sqlite3_result_blob64(context, start_of(bytes), bytes.len() as u64, copy);
             }
             Kind::HugeInteger => fail(c"BigInt value is too large for SQLite"),

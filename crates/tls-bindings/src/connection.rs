@@ -187,5 +187,5 @@ fn ask_for_key(
         return Err(Error::expected("a key and an identity"));
     };
     let identity = String::from_js(scope, identity)?;
-    Ok(PreSharedKey { key: <&[u8]>::from_js(scope, key)?.to_vec(), identity })
+    Ok(PreSharedKey { key: Bytes::from_js(scope, key)?.0, identity })
 }

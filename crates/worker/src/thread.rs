@@ -10,7 +10,7 @@ use bindings::permission::{Access, check};
 use bindings::process::environment::Environment;
 use bindings::runtime::{self, Control, TERMINATED};
 use bindings::{Callback, Key, at_exit, event_loop, with_scope};
-use engine::{Error, Limits, Result, Scope, ToJs, Value, binding, key};
+use engine::{Error, Limits, NoGc, Result, Scope, ToJs, Value, binding, key};
 use evloop::{RemoteWaker, Waker};
 
 use crate::channel::{Endpoint, Inbox};
@@ -98,11 +98,12 @@ fn default_heap_limits() -> (f64, f64) {
 /// `variables` holds names and values in turn. `handle.onExit(code, ranOutOfMemory)` tells the end.
 #[binding]
 fn spawn(
+    scope: &mut Scope,
     to_parent: Key,
     exec_argv: Option<Vec<String>>,
     variables: Option<Vec<String>>,
     shares_environment: bool,
-    megabytes: &[f64],
+    megabytes: Value,
     handle: Callback,
 ) -> Result<u32> {
     static LAST_ID: AtomicU32 = AtomicU32::new(0);
@@ -115,7 +116,7 @@ fn spawn(
         let message = format!("Initiated Worker with invalid execArgv flags: {problem}");
         Error::plain("ERR_WORKER_INVALID_EXEC_ARGV", message)
     })?;
-    let limits = limits_from(megabytes);
+    let limits = limits_from(NoGc::new(scope).elements_mut(megabytes)?);
 
     let id = LAST_ID.fetch_add(1, Relaxed) + 1;
     let control = Arc::<Control>::default();

@@ -2,7 +2,7 @@
 
 // Web IDL's conversions of arguments, and the exceptions of Web Crypto.
 
-const { bytesOf } = require('../../buffer/views');
+const { bytesOf, isSharedView } = require('../../buffer/views');
 const { codedError } = require('../../errors/define');
 const { isArrayBuffer, isUint8Array } = require('../../util/types');
 
@@ -41,7 +41,7 @@ const unsigned = (bits) => (value, what) => {
 /** @type {Converter} The bytes are not copied: native code does that before a method returns. */
 function bufferSource(value, what) {
   const isView = ArrayBuffer.isView(value);
-  if (isArrayBuffer(isView ? value.buffer : value)) return bytesOf(value);
+  if (isView ? !isSharedView(value) : isArrayBuffer(value)) return bytesOf(value);
   throw unconvertible(
     what,
     isView

@@ -5,7 +5,7 @@
 const { isArrayBuffer } = require('native:util');
 const { getContext } = require('../../async_hooks/scope');
 const { within } = require('../../async_hooks/within');
-const { bytesOf } = require('../../buffer/views');
+const { bytesOf, isSharedView } = require('../../buffer/views');
 const { ERR_INVALID_ARG_TYPE } = require('../../errors');
 const { codedError } = require('../../errors/define');
 const { constants } = require('../../zlib/constants');
@@ -40,7 +40,7 @@ const BACKLOG = 64 * 1024;
 function inputOf(chunk) {
   if (chunk === null) throw ERR_STREAM_NULL_VALUES();
   if (typeof chunk === 'string') return require('../../buffer').Buffer.from(chunk);
-  if (!isArrayBuffer(ArrayBuffer.isView(chunk) ? chunk.buffer : chunk)) {
+  if (ArrayBuffer.isView(chunk) ? isSharedView(chunk) : !isArrayBuffer(chunk)) {
     throw ERR_INVALID_ARG_TYPE('chunk', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], chunk);
   }
   return chunk.byteLength === 0 ? new Uint8Array() : new Uint8Array(bytesOf(chunk));

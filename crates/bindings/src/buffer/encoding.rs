@@ -1,9 +1,8 @@
 //! The text encodings of `Buffer`, for every module that turns strings into bytes or back.
 
-use super::text::Units;
 use std::mem::MaybeUninit;
 
-use engine::{Error, FromJs, Result, Scope, Value};
+use engine::{Error, FromJs, Heap, Result, Scope, Units, Value};
 use v8::NewStringType::Normal;
 use v8::simdutf::{self, Base64Options};
 
@@ -48,12 +47,16 @@ impl<'s> FromJs<'s> for Encoding {
 
 impl Encoding {
     /// Appends the bytes of `string` to `out`.
-    pub fn encode(self, isolate: &v8::Isolate, string: v8::Local<v8::String>, out: &mut Vec<u8>) {
+    pub fn encode(
+        self,
+        isolate: &mut v8::Isolate,
+        string: v8::Local<v8::String>,
+        out: &mut Vec<u8>,
+    ) {
         Text::new(isolate, string).read(|units| self.append(units, out));
     }
 
     /// Lends the bytes of `text`, with no copy where V8 already has them in this encoding.
-    /// `body` must not allocate on the JavaScript heap.
     #[inline]
     pub fn with_bytes<R>(self, text: Text, body: impl FnOnce(&[u8]) -> R) -> R {
         text.read(|units| match (self, units) {
@@ -123,20 +126,20 @@ impl Encoding {
     /// The string that `bytes` stand for. Malformed UTF-8 becomes U+FFFD.
     pub fn decode<'s>(
         self,
-        scope: &Scope<'s, '_>,
+        heap: &Heap<'s, '_>,
         bytes: &[u8],
     ) -> Result<v8::Local<'s, v8::String>> {
         let string = match self {
-            Self::Utf8 => utf8::decode(scope, bytes),
-            Self::Utf16 => decode_utf16(scope, bytes),
-            Self::Ascii if !simdutf::validate_ascii(bytes) => one_byte(scope, bytes.len(), |out| {
+            Self::Utf8 => utf8::decode(heap, bytes),
+            Self::Utf16 => decode_utf16(heap, bytes),
+            Self::Ascii if !simdutf::validate_ascii(bytes) => one_byte(heap, bytes.len(), |out| {
                 convert(bytes, out, |byte| byte & 0x7f);
             }),
-            Self::Latin1 | Self::Ascii => v8::String::new_from_one_byte(scope, bytes, Normal),
-            Self::Hex => one_byte(scope, bytes.len() * 2, |out| hex::to_text(bytes, out)),
+            Self::Latin1 | Self::Ascii => v8::String::new_from_one_byte(heap, bytes, Normal),
+            Self::Hex => one_byte(heap, bytes.len() * 2, |out| hex::to_text(bytes, out)),
             Self::Base64 | Self::Base64Url => {
                 let length = base64::text_length(bytes.len(), self.alphabet());
-                one_byte(scope, length, |out| base64::to_text(bytes, self.alphabet(), out))
+                one_byte(heap, length, |out| base64::to_text(bytes, self.alphabet(), out))
             }
         };
         string.ok_or_else(Error::string_too_long)
@@ -164,14 +167,14 @@ fn convert<From: Copy, To>(from: &[From], to: &mut [To], map: impl Fn(From) -> T
 /// A Latin-1 string of `length` characters, which `fill` writes. `None` if it is too long.
 #[inline]
 fn one_byte<'s>(
-    scope: &Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     length: usize,
     fill: impl FnOnce(&mut [u8]),
 ) -> Option<v8::Local<'s, v8::String>> {
     if length < EXTERNAL_SIZE {
         return with_scratch(length, |text| {
             fill(text);
-            v8::String::new_from_one_byte(scope, text, Normal)
+            v8::String::new_from_one_byte(heap, text, Normal)
         });
     }
     if length > v8::String::MAX_LENGTH {
@@ -180,7 +183,7 @@ fn one_byte<'s>(
     // SAFETY: `fill` writes every byte and reads none.
     let mut text = unsafe { Box::new_uninit_slice(length).assume_init() };
     fill(&mut text);
-    v8::String::new_external_onebyte(scope, text)
+    v8::String::new_external_onebyte(heap, text)
 }
 
 /// Lends `size` bytes that are not cleared. `body` must read only what it has written.
@@ -198,14 +201,14 @@ pub(crate) fn with_scratch<R>(size: usize, body: impl FnOnce(&mut [u8]) -> R) ->
     body(unsafe { room.assume_init_mut() })
 }
 
-fn decode_utf16<'s>(scope: &Scope<'s, '_>, bytes: &[u8]) -> Option<v8::Local<'s, v8::String>> {
+fn decode_utf16<'s>(heap: &Heap<'s, '_>, bytes: &[u8]) -> Option<v8::Local<'s, v8::String>> {
     if bytes.len() / 2 > v8::String::MAX_LENGTH {
         return None;
     }
     // SAFETY: any two bytes are a `u16`.
     if let ([], units, _) = unsafe { bytes.align_to::<u16>() } {
-        return v8::String::new_from_two_byte(scope, units, Normal);
+        return v8::String::new_from_two_byte(heap, units, Normal);
     }
     let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
-    v8::String::new_from_two_byte(scope, &units, Normal)
+    v8::String::new_from_two_byte(heap, &units, Normal)
 }

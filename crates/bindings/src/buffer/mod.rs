@@ -7,7 +7,6 @@ mod base64;
 mod encoding;
 mod hex;
 mod search;
-mod text;
 mod utf8;
 mod web;
 
@@ -15,8 +14,8 @@ use std::ptr::NonNull;
 
 pub use encoding::Encoding;
 pub(crate) use encoding::with_scratch;
-use engine::{Error, FromJs, Result, Scope, Value, binding};
-pub use text::Text;
+pub use engine::Text;
+use engine::{Error, FromJs, Heap, Memory, Result, Scope, Value, binding};
 use v8::simdutf;
 
 /// The part of `start..end` that `bytes` has.
@@ -31,15 +30,16 @@ fn window_mut(bytes: &mut [u8], start: usize, end: usize) -> &mut [u8] {
     bytes.get_mut(start..end).unwrap_or_default()
 }
 
-/// Memory that may overlap another argument, which two slices must not.
+/// Memory that may overlap another argument, which two slices must not. It is used in place, so its
+/// binding takes only numbers beside it, and allocates nothing.
 struct Aliased(NonNull<[u8]>);
 
 impl<'s> FromJs<'s> for Aliased {
     const MAKES_HANDLES: bool = false;
 
     #[inline]
-    fn from_js(scope: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
-        Ok(Self(<&mut [u8]>::from_js(scope, value)?.into()))
+    fn from_js(_: &mut Scope<'s, '_>, value: Value<'s>) -> Result<Self> {
+        Ok(Self(Memory::of(value)?.bytes))
     }
 }
 
@@ -51,6 +51,12 @@ fn max_string_length() -> usize {
 #[binding]
 fn is_any_array_buffer(value: Value) -> bool {
     value.is_array_buffer() || value.is_shared_array_buffer()
+}
+
+/// Reading `view.buffer` to find out would move a small array off the heap.
+#[binding]
+fn is_shared_view(heap: &Heap, view: v8::Local<v8::ArrayBufferView>) -> bool {
+    view.has_buffer() && view.buffer(heap).is_some_and(|buffer| buffer.is_shared_array_buffer())
 }
 
 #[binding]
@@ -102,23 +108,23 @@ fn write(out: &mut [u8], text: Text, encoding: u32, at: usize, room: usize) -> R
 
 #[binding]
 fn decode<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     bytes: &[u8],
     encoding: Encoding,
     start: usize,
     end: usize,
 ) -> Result<v8::Local<'s, v8::String>> {
-    encoding.decode(scope, window(bytes, start, end))
+    encoding.decode(heap, window(bytes, start, end))
 }
 
 /// Each number costs a call into V8 to read, which shows when the buffer is small.
 #[binding]
 fn decode_all<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     bytes: &[u8],
     encoding: Encoding,
 ) -> Result<v8::Local<'s, v8::String>> {
-    encoding.decode(scope, bytes)
+    encoding.decode(heap, bytes)
 }
 
 /// Returns the number of bytes copied.

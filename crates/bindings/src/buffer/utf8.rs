@@ -1,10 +1,8 @@
 //! Strings to UTF-8 and back. A lone surrogate becomes U+FFFD.
 
-use engine::Scope;
+use engine::{Heap, Units};
 use v8::NewStringType::Normal;
 use v8::simdutf;
-
-use super::text::Units;
 
 /// Below this many code units a plain loop beats the call into simdutf.
 const SHORT: usize = 32;
@@ -116,14 +114,14 @@ fn write_characters(
 
 /// `None` if the string would be too long.
 #[inline]
-pub fn decode<'s>(scope: &Scope<'s, '_>, bytes: &[u8]) -> Option<v8::Local<'s, v8::String>> {
+pub fn decode<'s>(heap: &Heap<'s, '_>, bytes: &[u8]) -> Option<v8::Local<'s, v8::String>> {
     let mut room = [0; SHORT * 2];
     if bytes.len() <= room.len()
         && let Some(text) = to_latin1(bytes, &mut room)
     {
-        return v8::String::new_from_one_byte(scope, text, Normal);
+        return v8::String::new_from_one_byte(heap, text, Normal);
     }
-    v8::String::new_from_utf8(scope, bytes, Normal)
+    v8::String::new_from_utf8(heap, bytes, Normal)
 }
 
 /// `None` at a malformed sequence or a character past U+00FF. `room` is no shorter than `bytes`.

@@ -4,12 +4,18 @@
 use std::cell::Cell;
 
 use encoding_rs::{Decoder, DecoderResult, REPLACEMENT, UTF_8};
-use engine::{Error, Native, Result, Scope, binding};
+use engine::{Error, Heap, Native, Result, Scope, binding};
 use v8::simdutf::{self, Base64Options};
 
 use super::{Encoding, Text, base64, utf8, with_scratch};
 
 type Decoded<'s> = Result<Option<v8::Local<'s, v8::String>>>;
+
+/// `out` has the size that `utf8_size` gives.
+#[binding]
+fn encode(out: &mut [u8], text: Text) {
+    text.read(|units| utf8::write(units, out));
+}
 
 /// Returns the number of bytes written, and puts that of the code units read in `read[0]`.
 #[binding]
@@ -21,7 +27,7 @@ fn encode_into(out: &mut [u8], text: Text, read: &mut [u32]) -> usize {
 
 #[binding]
 fn decode_web_utf8<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     bytes: &[u8],
     fatal: bool,
     keep_bom: bool,
@@ -30,7 +36,7 @@ fn decode_web_utf8<'s>(
         return Ok(None);
     }
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).filter(|_| !keep_bom).unwrap_or(bytes);
-    Encoding::Utf8.decode(scope, text).map(Some)
+    Encoding::Utf8.decode(heap, text).map(Some)
 }
 
 #[binding]
@@ -55,32 +61,32 @@ fn new_decoder(label: &str, keep_bom: bool) -> Native<Cell<Option<Decoder>>> {
 
 #[binding]
 fn decode_whole<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     label: &str,
     bytes: &[u8],
     fatal: bool,
     keep_bom: bool,
 ) -> Decoded<'s> {
-    decode_with(scope, &mut decoder_for(label, keep_bom), bytes, fatal, true)
+    decode_with(heap, &mut decoder_for(label, keep_bom), bytes, fatal, true)
 }
 
 /// After a call with `last`, the decoder is spent.
 #[binding]
 fn decode_chunk<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     slot: Native<Cell<Option<Decoder>>>,
     bytes: &[u8],
     fatal: bool,
     last: bool,
 ) -> Decoded<'s> {
     let mut decoder = slot.take().ok_or_else(|| Error::expected("a decoder that is not spent"))?;
-    let text = decode_with(scope, &mut decoder, bytes, fatal, last);
+    let text = decode_with(heap, &mut decoder, bytes, fatal, last);
     slot.set((!last).then_some(decoder));
     text
 }
 
 fn decode_with<'s>(
-    scope: &mut Scope<'s, '_>,
+    heap: &Heap<'s, '_>,
     decoder: &mut Decoder,
     bytes: &[u8],
     fatal: bool,
@@ -89,10 +95,10 @@ fn decode_with<'s>(
     // Whole characters leave a decoder that holds nothing as it is, so it can be passed by.
     if decoder.latin1_byte_compatible_up_to(&[]).is_some() {
         if decoder.encoding() == UTF_8 && simdutf::validate_utf8(bytes) {
-            return Encoding::Utf8.decode(scope, bytes).map(Some);
+            return Encoding::Utf8.decode(heap, bytes).map(Some);
         }
         if decoder.encoding().is_ascii_compatible() && simdutf::validate_ascii(bytes) {
-            return Encoding::Latin1.decode(scope, bytes).map(Some);
+            return Encoding::Latin1.decode(heap, bytes).map(Some);
         }
     }
     // No encoding takes more than four bytes for a code unit.
@@ -107,7 +113,7 @@ fn decode_with<'s>(
     } else {
         decoder.decode_to_utf16(bytes, &mut units, last).2
     };
-    let string = v8::String::new_from_two_byte(scope, &units[..length], v8::NewStringType::Normal);
+    let string = v8::String::new_from_two_byte(heap, &units[..length], v8::NewStringType::Normal);
     string.map(Some).ok_or_else(Error::string_too_long)
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use engine::{Result, binding};
+use engine::{NoGc, Result, Scope, Value, binding};
 use evloop::sys::fs::{self, Stat, cached};
 
 use super::dispatch::{Effect, Reply, look_up, perform};
@@ -35,15 +35,18 @@ fn copy_stat(stat: Stat, into: &mut [u64], exact: bool) {
 /// Returns false for a file that may be missing and is.
 #[binding]
 fn stat_now(
+    scope: &mut Scope,
     subject: Subject,
     follow: bool,
     may_be_missing: bool,
-    into: &mut [u64],
+    into: Value,
     exact: bool,
 ) -> Result<bool> {
     unless_open(&subject.0, reads)?;
     let found = unless_missing(fs::stat(&subject.following(follow)), may_be_missing);
-    Ok(found.map_err(to_error)?.map(|stat| copy_stat(stat, into, exact)).is_some())
+    let Some(stat) = found.map_err(to_error)? else { return Ok(false) };
+    copy_stat(stat, NoGc::new(scope).elements_mut(into)?, exact);
+    Ok(true)
 }
 
 /// Settles the request as `stat_now` returns, and leaves the stats for `take_stat`.

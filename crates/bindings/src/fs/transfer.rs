@@ -4,7 +4,7 @@ use std::io::{IoSlice, IoSliceMut};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use engine::{Error, FromJs, HeldBytes, Result, Scope, Value, binding};
+use engine::{Error, FromJs, HeldBytes, NoGc, Result, Scope, Value, binding};
 use evloop::sys::fs::cached::{self, Miss};
 use evloop::sys::fs::{self, Contents, Target, WholeFile};
 
@@ -149,22 +149,28 @@ fn write_parts(fd: i32, parts: &[impl AsRef<[u8]>], position: &Position) -> fs::
     fs::write(fd, &mut parts, position.0)
 }
 
+fn join_if_small(scope: &mut Scope, views: &[Value]) -> Result<Option<Vec<u8>>> {
+    /// Up to this average size, copying parts costs less than holding and listing each.
+    const SMALL_PART: usize = 512;
+    let no_gc = NoGc::new(scope);
+    let parts = views.iter().map(|&view| no_gc.bytes(view)).collect::<Result<Vec<_>>>()?;
+    let size: usize = parts.iter().map(|part| part.len()).sum();
+    Ok((size <= parts.len() * SMALL_PART).then(|| parts.concat()))
+}
+
 #[binding]
 fn write_vectored<'s>(
     scope: &mut Scope<'s, '_>,
     fd: i32,
-    views: Value<'s>,
+    views: Vec<Value<'s>>,
     position: Position,
     request: Option<Callback>,
 ) -> Reply {
-    /// Up to this average size, copying parts costs less than holding and listing each.
-    const SMALL_PART: usize = 512;
-    let parts = Vec::<&[u8]>::from_js(scope, views)?;
-    if parts.iter().map(|part| part.len()).sum::<usize>() <= parts.len() * SMALL_PART {
-        let joined = parts.concat();
+    if let Some(joined) = join_if_small(scope, &views)? {
         return perform(request, Effect::Writes(fd), move || write_parts(fd, &[joined], &position));
     }
-    let held = Vec::<HeldBytes>::from_js(scope, views)?;
+    let held = views.into_iter().map(|view| HeldBytes::from_js(scope, view));
+    let held = held.collect::<Result<Vec<_>>>()?;
     let is_long = is_long_write(held.iter().map(|part| part.len()).sum(), false);
     perform_maybe_long(request, Effect::Writes(fd), is_long, move || {
         write_parts(fd, &held, &position)
@@ -254,7 +260,8 @@ fn write_file<'s>(
     let effect = Effect::writing(&subject.0);
     let write = move |bytes: &[u8]| fs::write_file(&subject.0, bytes, flags, mode);
     if let Some(encoding) = encoding {
-        let text = Text::from_js(scope, data)?;
+        let string = FromJs::from_js(scope, data)?;
+        let text = Text::new(scope, string);
         return with_text(text, encoding, request, effect, may_be_passed, write);
     }
     let held = HeldBytes::from_js(scope, data)?;

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use engine::{Native, Scope, ToJs, Value, binding};
+use engine::{HeldBytes, Native, Scope, ToJs, Value, binding};
 
 use super::Hook;
 
@@ -29,9 +29,9 @@ fn name_wasm(compilation: Native<Compilation>, url: &str) {
 }
 
 #[binding]
-fn feed_wasm(_scope: &mut Scope, compilation: Native<Compilation>, bytes: &[u8]) {
+fn feed_wasm(_scope: &mut Scope, compilation: Native<Compilation>, bytes: HeldBytes) {
     if let Some(streaming) = compilation.borrow_mut().as_mut() {
-        streaming.on_bytes_received(bytes);
+        streaming.on_bytes_received(&bytes);
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::os::fd::{IntoRawFd, OwnedFd};
 use std::rc::Rc;
 
-use engine::{FromJs, Scope, ToJs, array_buffer_from, binding, key};
+use engine::{FromJs, HeldBytes, NoGc, Scope, ToJs, array_buffer_from, binding, key};
 use evloop::{Consumer, Errno, READ_SIZE};
 
 use super::{find, get, status, with_descriptor};
@@ -35,7 +35,7 @@ impl Reader {
 
     fn read_into_target(&self, scope: &mut Scope, target: &v8::Global<v8::Value>, read: Read) {
         let target = v8::Local::new(scope, target);
-        let count = read(FromJs::from_js(scope, target).unwrap_or_default());
+        let count = read(NoGc::new(scope).elements_mut(target).unwrap_or_default());
         if count > 0 {
             self.deliver(scope, count);
         }
@@ -48,15 +48,14 @@ impl Reader {
             // SAFETY: JavaScript sees the buffer only once a read has filled it.
             None => unsafe { v8::ArrayBuffer::maybe_new_uninitialized(scope, READ_SIZE) }?,
         };
-        let room = <&mut [u8]>::from_js(scope, buffer.into()).ok()?;
-        let count = read(room);
+        let count = read(NoGc::new(scope).elements_mut(buffer.into()).ok()?);
         if count == READ_SIZE {
             self.deliver(scope, buffer);
             return Some(());
         }
         SPARE.set(Some(v8::Global::new(scope, buffer)));
         if count > 0 {
-            self.on_data(&room[..count]);
+            self.on_data(&HeldBytes::from_js(scope, buffer.into()).ok()?[..count]);
         }
         Some(())
     }

@@ -6,7 +6,7 @@ use std::io::IoSlice;
 use std::ops::Range;
 use std::time::Duration;
 
-use engine::{FromJs, HeldBytes, Result, Scope, Value, binding};
+use engine::{FromJs, HeldBytes, NoGc, Result, Scope, Value, binding};
 use evloop::{ByteStream, Done, Errno, Flow};
 use smallvec::SmallVec;
 
@@ -19,19 +19,6 @@ const COPY_LIMIT: usize = 1024;
 
 fn outcome(result: evloop::Result<Flow>) -> i32 {
     result.map_or_else(Errno::code, |flow| i32::from(flow == Flow::Queued))
-}
-
-/// A buffer's bytes, and the buffer, in case some of them have to wait.
-struct Borrowed<'s> {
-    bytes: &'s [u8],
-    buffer: Value<'s>,
-}
-
-impl<'s> FromJs<'s> for Borrowed<'s> {
-    #[inline]
-    fn from_js(scope: &mut Scope<'s, '_>, buffer: Value<'s>) -> Result<Self> {
-        Ok(Self { bytes: FromJs::from_js(scope, buffer)?, buffer })
-    }
 }
 
 /// Queues all but the first `skip` bytes of a buffer, without copying them.
@@ -75,7 +62,17 @@ struct Gather<'s> {
 
 enum Part<'s> {
     Copied(Range<usize>),
-    Borrowed(Borrowed<'s>),
+    /// A buffer and its size.
+    Borrowed(Value<'s>, usize),
+}
+
+impl Part<'_> {
+    fn size(&self) -> usize {
+        match self {
+            Self::Copied(range) => range.len(),
+            Self::Borrowed(_, size) => *size,
+        }
+    }
 }
 
 impl<'s> Gather<'s> {
@@ -84,12 +81,13 @@ impl<'s> Gather<'s> {
         if let Ok(string) = chunk.try_cast::<v8::String>() {
             encoding.encode(scope, string, &mut self.copies);
         } else {
-            let data = Borrowed::from_js(scope, chunk)?;
-            if data.bytes.len() >= COPY_LIMIT {
-                self.parts.push(Part::Borrowed(data));
+            let no_gc = NoGc::new(scope);
+            let bytes = no_gc.bytes(chunk)?;
+            if bytes.len() >= COPY_LIMIT {
+                self.parts.push(Part::Borrowed(chunk, bytes.len()));
                 return Ok(());
             }
-            self.copies.extend_from_slice(data.bytes);
+            self.copies.extend_from_slice(bytes);
         }
         match self.parts.last_mut() {
             Some(Part::Copied(range)) => range.end = self.copies.len(),
@@ -98,27 +96,33 @@ impl<'s> Gather<'s> {
         Ok(())
     }
 
-    fn bytes(&self, part: &Part<'s>) -> &[u8] {
+    fn bytes<'a>(&'a self, no_gc: &'a NoGc, part: &Part<'s>) -> &'a [u8] {
         match part {
             Part::Copied(range) => &self.copies[range.clone()],
-            Part::Borrowed(data) => data.bytes,
+            Part::Borrowed(buffer, _) => no_gc.bytes(*buffer).unwrap_or_default(),
         }
     }
 
-    fn write(&self, scope: &mut Scope<'s, '_>, stream: &dyn ByteStream) -> evloop::Result<Flow> {
+    fn try_write(&self, no_gc: &NoGc, stream: &dyn ByteStream) -> evloop::Result<usize> {
         let slices: SmallVec<[_; 8]> =
-            self.parts.iter().map(|part| IoSlice::new(self.bytes(part))).collect();
-        let mut sent = stream.try_write(&slices)?;
+            self.parts.iter().map(|part| IoSlice::new(self.bytes(no_gc, part))).collect();
+        stream.try_write(&slices)
+    }
+
+    fn write(&self, scope: &mut Scope<'s, '_>, stream: &dyn ByteStream) -> evloop::Result<Flow> {
+        let mut sent = self.try_write(&NoGc::new(scope), stream)?;
         let mut flow = Flow::Flushed;
-        for (part, slice) in self.parts.iter().zip(&slices) {
-            if sent < slice.len() {
+        for part in &self.parts {
+            if sent < part.size() {
                 match part {
-                    Part::Copied(_) => stream.enqueue(Box::new(slice[sent..].to_vec()), 0)?,
-                    Part::Borrowed(data) => hold(scope, stream, data.buffer, sent)?,
+                    Part::Copied(range) => {
+                        stream.enqueue(Box::new(self.copies[range.clone()][sent..].to_vec()), 0)?;
+                    }
+                    Part::Borrowed(buffer, _) => hold(scope, stream, *buffer, sent)?,
                 }
                 flow = Flow::Queued;
             }
-            sent = sent.saturating_sub(slice.len());
+            sent = sent.saturating_sub(part.size());
         }
         Ok(flow)
     }
@@ -145,7 +149,8 @@ fn write_with_descriptor<'s>(
 ) -> Result<i32> {
     let mut gather = Gather::default();
     gather.push(scope, data, encoding)?;
-    let bytes = gather.bytes(&gather.parts[0]);
+    let no_gc = NoGc::new(scope);
+    let bytes = gather.bytes(&no_gc, &gather.parts[0]);
     Ok(outcome(with_descriptor(key, |stream| {
         stream.write_with_descriptor(bytes, evloop::sys::descriptor::duplicate(fd)?)
     })))

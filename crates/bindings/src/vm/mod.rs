@@ -10,7 +10,7 @@ use engine::{Bytes, Error, FromJs, Result, Scope, Value, binding, key};
 use self::limits::Limits;
 use crate::runtime::describe_place;
 
-type Text<'s> = v8::Local<'s, v8::String>;
+type JsString<'s> = v8::Local<'s, v8::String>;
 
 /// `[text, name, lineOffset, columnOffset, importToken, cachedData]`
 struct Source<'s> {
@@ -28,9 +28,9 @@ impl<'s> FromJs<'s> for Source<'s> {
             line_offset: i32::from_js(scope, line)?,
             column_offset: i32::from_js(scope, column)?,
             import_token: Option::from_js(scope, token)?,
-            ..Code::new(Text::from_js(scope, text)?, Text::from_js(scope, name)?)
+            ..Code::new(JsString::from_js(scope, text)?, JsString::from_js(scope, name)?)
         };
-        Ok(Self { code, cached_data: Option::<&[u8]>::from_js(scope, data)?.map(<[u8]>::to_vec) })
+        Ok(Self { code, cached_data: Option::from_js(scope, data)?.map(|Bytes(bytes)| bytes) })
     }
 }
 

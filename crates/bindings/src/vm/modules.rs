@@ -5,7 +5,7 @@ use engine::modules::records::Record;
 use engine::{Bytes, Error, Result, Scope, Value, binding};
 
 use super::limits::Limits;
-use super::{Source, Text};
+use super::{JsString, Source};
 
 type Object<'s> = v8::Local<'s, v8::Object>;
 
@@ -28,7 +28,7 @@ fn compile_text_module<'s>(
 fn create_exports_module<'s>(
     scope: &mut Scope<'s, '_>,
     owner: Object<'s>,
-    identifier: Text<'s>,
+    identifier: JsString<'s>,
     names: Vec<v8::Local<'s, v8::String>>,
     context: Option<Context<'s>>,
 ) -> Result<(Record<'s>, Object<'s>)> {

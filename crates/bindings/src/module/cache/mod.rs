@@ -249,10 +249,10 @@ fn with_bytes<'s, R>(
     text: v8::Local<'s, v8::String>,
     read: impl FnOnce(&[u8], bool) -> R,
 ) -> R {
-    match v8::ValueView::new(scope, text).data() {
-        v8::ValueViewData::OneByte(bytes) => read(bytes, false),
-        v8::ValueViewData::TwoByte(units) => read(bytemuck::cast_slice(units), true),
-    }
+    engine::Text::new(scope, text).read(|units| match units {
+        engine::Units::OneByte(bytes) => read(bytes, false),
+        engine::Units::TwoByte(units) => read(bytemuck::cast_slice(units), true),
+    })
 }
 
 /// Saves for one slice of time, and comes back until the writer has finished.
