@@ -61,7 +61,7 @@ async function assertWorks(gyre, { at, env }) {
 
 test('the checksums are those of the archive and the packages', () => {
   const report = execFileSync('sha256sum', ['--check', 'SHA256SUMS'], { cwd: DIST });
-  assert.equal(`${report}`.match(/gz: OK$/gm).length, 3);
+  assert.equal(`${report}`.match(/^gyre-.*gz: OK$/gm).length, 3);
 });
 
 test('the archive has a working executable, and the licences', async (t) => {

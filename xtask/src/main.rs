@@ -1,9 +1,12 @@
 //! The project's tooling, run as `cargo xtask COMMAND`.
 
 mod bench;
+mod conda;
 mod conformance;
+mod data;
 mod debian;
 mod dist;
+mod download;
 mod fuzz;
 mod job;
 mod lint;
@@ -45,7 +48,8 @@ fn dispatch(mut args: Arguments) -> Result<bool> {
             print!("{HELP}");
             Ok(true)
         }
-        "setup" => v8::provide().map(|()| true),
+        "setup" => project::set_up().map(|()| true),
+        "data" => data::renew().map(|()| true),
         "test" => test::run(args),
         "lint" => lint::run(args),
         "bench" => bench::run(args),

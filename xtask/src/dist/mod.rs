@@ -6,7 +6,7 @@ mod v8_notices;
 
 use crate::project::{self, Executable};
 use crate::shell::{Run, command};
-use crate::{operands, test};
+use crate::{operands, test, v8};
 use anyhow::{Result, ensure};
 use pico_args::Arguments;
 use std::os::unix::fs::PermissionsExt;
@@ -44,14 +44,26 @@ pub fn build(gyre: &Path) -> Result<PathBuf> {
     let name = format!("gyre-{VERSION}-{}", platform());
     let mut files = vec![pack(&folder, &format!("{name}.tar.gz"), &name, &all)?];
     files.extend(npm::pack_both(&folder, &common, &all)?);
+    files.extend(copy_v8(&folder)?);
     let sums = command!("sha256sum").args(files).current_dir(&folder).read()?;
     fs::write(folder.join("SHA256SUMS"), sums)?;
     Ok(folder.canonicalize()?)
 }
 
+/// Adds V8's archive, for a mirror to serve. Others accept no build of it but the pinned one.
+fn copy_v8(folder: &Path) -> Result<Option<String>> {
+    let name = v8::published_name();
+    let Some(archive) = v8::pinned_archive()? else {
+        eprintln!("Leaving out {name}: this machine does not have the pinned build of V8");
+        return Ok(None);
+    };
+    fs::write(folder.join(&name), fs::read(archive)?)?;
+    Ok(Some(name))
+}
+
 /// Installs the last commit as a user of cargo would, and puts the result through the test.
 fn check_cargo_install(gyre: &Path) -> Result<bool> {
-    crate::v8::provide()?;
+    project::set_up()?;
     let prefix = env::temp_dir().join(format!("gyre-cargo-install-{}", std::process::id()));
     fs::create_dir(&prefix)?;
     let url = format!("file://{}", project::root().canonicalize()?.display());

@@ -1,95 +1,160 @@
-//! Puts V8's static library where the `v8` crate's build script finds it.
+//! Puts gyre's build of V8's static library where the `v8` crate's build script finds it.
 
+mod ninja_files;
 mod progress;
 mod source_build;
+mod toolchain;
 
 use crate::shell::{Run, command};
-use crate::{debian, project};
-use anyhow::{Context, Result, ensure};
+use crate::{download, project};
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+use v8_library::{Cache, PINNED_ARCHIVE, TARGET, UNPACKED, sha256};
 
-/// The version of the `v8` crate in the workspace's Cargo.toml.
-const VERSION: &str = "158.1.0";
-const RELEASES: &str = "https://github.com/denoland/rusty_v8/releases/download";
-/// A build of the recipe that may be kept beside the repository, and its SHA-256.
-const NEARBY_COPY: &str = "../shared/v8/librusty_v8.a.gz";
-const NEARBY_COPY_HASH: &str = "fce838349fb1050678c40f2408052089334cc035dbeb74d0739753de1543072d";
+/// The `v8` crate's variable, which outranks its cache.
+const GIVEN: &str = "RUSTY_V8_ARCHIVE";
+/// The URL of a folder that holds the archive which `dist` writes.
+const MIRROR: &str = "GYRE_V8_MIRROR";
+/// Where the pinned archive may be kept, beside the repository.
+const NEARBY_COPY: &str = "../shared/v8/librusty_v8_tuned.a.gz";
 
-/// Takes the first source that works: what is there, a nearby copy, the release, a source build.
 pub fn provide() -> Result<()> {
-    if env::var_os("RUSTY_V8_ARCHIVE").is_some() {
+    ensure!(env::consts::ARCH == "x86_64", "gyre's V8 is built for {TARGET} only");
+    let cache = Cache::of_user()?;
+    match env::var_os(GIVEN) {
+        Some(given) => check_given(&cache, given.as_ref())?,
+        None => fill(&cache)?,
+    }
+    for (profile, folder) in [("dev", "debug"), ("release", "release")] {
+        if holds_another(&cache, &project::target().join(folder))? {
+            eprintln!("V8: the {profile} build has another library, and will be linked anew");
+            command!("cargo", "clean", "--quiet", "--package", "v8", "--profile", profile)
+                .current_dir(project::root())
+                .run()?;
+            fs::remove_file(project::target().join(folder).join(UNPACKED))?;
+        }
+    }
+    Ok(())
+}
+
+/// The pinned archive's name on a mirror.
+pub fn published_name() -> String {
+    format!("{}.a.gz", v8_library::name())
+}
+
+/// A copy of the pinned archive, if this machine has one.
+pub fn pinned_archive() -> Result<Option<PathBuf>> {
+    let usual = [Cache::of_user()?.archive(), project::root().join(NEARBY_COPY)];
+    let mut places = env::var_os(GIVEN).map(PathBuf::from).into_iter().chain(usual);
+    Ok(places.find(|file| sha256(file).is_ok_and(|hash| hash == PINNED_ARCHIVE)))
+}
+
+fn is_accepted(cache: &Cache, file: &Path) -> Result<bool> {
+    Ok(file.is_file() && cache.accepts(&sha256(file)?))
+}
+
+fn check_given(cache: &Cache, given: &Path) -> Result<()> {
+    ensure!(
+        is_accepted(cache, given)?,
+        "{GIVEN} is {}, which is not a file with gyre's build of V8. Unset it, or name a copy of {}",
+        given.display(),
+        published_name()
+    );
+    Ok(())
+}
+
+/// Takes the first source that works: what is there, a nearby copy, the mirror, a source build.
+fn fill(cache: &Cache) -> Result<()> {
+    let archive = cache.archive();
+    if is_accepted(cache, &archive)? {
         return Ok(());
     }
-    let cache = cargo_home()?.join(".rusty_v8");
-    let library = cache.join(release_path().replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
-    if library.exists() {
-        return Ok(());
-    }
-    fs::create_dir_all(&cache)?;
-    let lock = fs::File::create(cache.join("setup.lock"))?;
+    fs::create_dir_all(&cache.folder)?;
+    let lock = fs::File::create(cache.folder.join("setup.lock"))?;
     if lock.try_lock().is_err() {
         eprintln!("V8: waiting for another set-up to end");
         lock.lock()?;
     }
-    if library.exists() {
+    if is_accepted(cache, &archive)? {
         return Ok(());
     }
-
-    // The crate trusts whatever has the library's name, so that name is given last.
-    let partial = library.with_extension("partial");
-    if !copy_nearby(&partial)?
-        && let Err(error) = download(&partial)
-    {
-        eprintln!("V8: the published library is out of reach: {error:#}");
-        source_build::build(&cache.join(format!("build-{VERSION}")), &partial)?;
+    if archive.exists() {
+        eprintln!("V8: replacing {}, which is not gyre's build", archive.display());
     }
-    fs::rename(&partial, &library)?;
-    eprintln!("V8: ready in {}", library.display());
-    Ok(())
-}
 
-fn cargo_home() -> Result<PathBuf> {
-    let default = || Some(env::home_dir()?.join(".cargo"));
-    env::var_os("CARGO_HOME").map(PathBuf::from).or_else(default).context("no home folder")
-}
-
-fn release_path() -> String {
-    format!("v{VERSION}/librusty_v8_release_{}-unknown-linux-gnu.a.gz", env::consts::ARCH)
-}
-
-fn copy_nearby(destination: &Path) -> Result<bool> {
-    let copy = project::root().join(NEARBY_COPY);
-    if env::consts::ARCH != "x86_64" || !copy.exists() {
-        return Ok(false);
+    // The crate trusts whatever has the archive's name, so that name is given last.
+    let work = cache.folder.join(v8_library::name());
+    fs::create_dir_all(&work)?;
+    let fresh = work.join(published_name());
+    if let Some(copy) = pinned_archive()? {
+        fs::write(&fresh, fs::read(copy)?)?;
+    } else if !fetch_from_mirror(&fresh) {
+        let library = source_build::build(&work)?;
+        eprintln!("V8: compressing");
+        command!("gzip", "-nc", library).stdout(fs::File::create(&fresh)?).run()?;
+        cache.record_build(&[&library, &fresh])?;
     }
-    if !command!("sha256sum", copy).read()?.starts_with(NEARBY_COPY_HASH) {
-        eprintln!("V8: ignoring {NEARBY_COPY}, whose hash is not the pinned one");
-        return Ok(false);
-    }
-    fs::write(destination, fs::read(copy)?)?;
-    Ok(true)
+    fs::rename(&fresh, &archive)?;
+    eprintln!("V8: ready in {}", archive.display());
+    Ok(fs::remove_dir_all(work)?)
 }
 
-fn download(destination: &Path) -> Result<()> {
-    debian::provide_programs(&[("curl", "curl")])?;
-    let releases = env::var("RUSTY_V8_MIRROR").unwrap_or_else(|_| RELEASES.to_owned());
-    let url = format!("{releases}/{}", release_path());
+fn fetch_from_mirror(destination: &Path) -> bool {
+    let Ok(mirror) = env::var(MIRROR) else { return false };
+    let url = format!("{}/{}", mirror.trim_end_matches('/'), published_name());
     eprintln!("V8: downloading {url}");
-    command!("curl", "--fail", "--silent", "--show-error", "--location", url)
-        .args(["--connect-timeout", "15", "--speed-limit", "1000", "--speed-time", "30"])
-        .arg("--output")
-        .arg(destination)
-        .read()?;
-    ensure!(command!("gzip", "--test", destination).succeeds(), "the answer is not an archive");
-    Ok(())
+    let outcome = download::file(&url, PINNED_ARCHIVE, destination);
+    outcome.inspect_err(|error| eprintln!("V8: the mirror failed: {error:#}")).is_ok()
+}
+
+/// Whether cargo has unpacked another library into `profile`. It would not notice a new archive.
+fn holds_another(cache: &Cache, profile: &Path) -> Result<bool> {
+    let library = profile.join(UNPACKED);
+    let Ok(metadata) = fs::metadata(&library) else { return Ok(false) };
+    // Hashing takes a second, which every command would pay.
+    let memo = library.with_extension("sha256");
+    let version = format!("{} {:?} ", metadata.len(), metadata.modified()?);
+    let known = fs::read_to_string(&memo).unwrap_or_default();
+    if let Some(hash) = known.strip_prefix(&version) {
+        return Ok(!cache.accepts(hash));
+    }
+    let hash = sha256(&library)?;
+    fs::write(memo, version + &hash)?;
+    Ok(!cache.accepts(&hash))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn version_is_the_one_that_the_workspace_pins() {
-        let manifest = include_str!("../../../Cargo.toml");
-        assert!(manifest.contains(&format!("v8 = \"={}\"", super::VERSION)));
+    fn a_given_archive_must_be_ours() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache { folder: folder.path().to_owned() };
+        let given = folder.path().join("given.a.gz");
+        fs::write(&given, "library").unwrap();
+        for refused in [&given, folder.path(), Path::new("https://example.com/v8.a.gz")] {
+            let error = check_given(&cache, refused).unwrap_err();
+            assert!(error.to_string().contains("not a file with gyre's build"));
+        }
+        cache.record_build(&[&given]).unwrap();
+        check_given(&cache, &given).unwrap();
+    }
+
+    #[test]
+    fn notices_when_a_build_folder_has_another_library() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache { folder: folder.path().to_owned() };
+        assert!(!holds_another(&cache, folder.path()).unwrap());
+
+        let library = folder.path().join(UNPACKED);
+        fs::create_dir_all(library.parent().unwrap()).unwrap();
+        fs::write(&library, "ours").unwrap();
+        assert!(holds_another(&cache, folder.path()).unwrap());
+        cache.record_build(&[&library]).unwrap();
+        assert!(!holds_another(&cache, folder.path()).unwrap());
+        fs::write(&library, "another").unwrap();
+        assert!(holds_another(&cache, folder.path()).unwrap());
     }
 }
