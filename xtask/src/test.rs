@@ -29,6 +29,15 @@ const PROGRAMS: &[(&str, &str)] = &[
     ("dnsmasq", "dnsmasq-base"),
 ];
 
+/// Flags under which the collector moves small arrays and strings at every chance. V8 heeds
+/// `--gc-interval` only in a debug build.
+const GC_STRESS: &[&str] = &["--stress-scavenge=1", "--stress-compaction"];
+/// The tests that run again under those flags.
+const STRESSED: &[&str] =
+    &["tests/buffer/", "tests/encoding/", "tests/crypto/", "tests/zlib/", "tests/fs/"];
+/// These allocate so much that they would take minutes.
+const TOO_LONG_TO_STRESS: &[&str] = &["tests/buffer/cycles.test.js", "tests/zlib/streams.test.js"];
+
 #[derive(Default)]
 struct Score {
     passed: usize,
@@ -79,15 +88,19 @@ pub fn run(mut args: Arguments) -> Result<bool> {
         }
         score.record("Rust tests", rust_tests_pass(), "");
     }
+    let mut runs: Vec<(&str, &[&str])> = files.iter().map(|file| (&**file, &[][..])).collect();
+    if !quick && !on_node {
+        runs.extend(files.iter().filter(|file| is_stressed(file)).map(|file| (&**file, GC_STRESS)));
+    }
     job::for_each(
-        &files,
+        &runs,
         jobs,
-        |_, file| run_file(&runtime, file, None),
-        |file, (outcome, fault)| {
+        |_, &(file, flags)| run_file(&runtime, flags, file, None),
+        |&(file, flags), (outcome, fault)| {
             let time = outcome.time.as_secs_f64();
             let note = fault.as_ref().map(|why| format!(": {why}\n{}", outcome.output));
             score.record(
-                file,
+                &[flags, &[file]].concat().join(" "),
                 fault.is_none(),
                 &format!(" ({time:.1} s){}", note.unwrap_or_default()),
             );
@@ -110,9 +123,13 @@ pub fn run(mut args: Arguments) -> Result<bool> {
 pub fn run_alone(gyre: &Path, file: &str, variable: (&str, &Path)) -> Result<bool> {
     debian::provide_programs(PROGRAMS)?;
     npm::provide(&project::root().join(PACKAGE_TESTS))?;
-    let (outcome, fault) = run_file(gyre, file, Some(variable))?;
+    let (outcome, fault) = run_file(gyre, &[], file, Some(variable))?;
     print!("{}", outcome.output);
     Ok(fault.is_none())
+}
+
+fn is_stressed(file: &str) -> bool {
+    STRESSED.iter().any(|folder| file.starts_with(folder)) && !TOO_LONG_TO_STRESS.contains(&file)
 }
 
 /// With clippy's profile and features, so that both use one build of the C libraries.
@@ -143,11 +160,13 @@ fn collect(folder: &str, files: &mut Vec<String>) -> Result<()> {
 /// Returns the outcome, and why the file failed if it did.
 fn run_file(
     runtime: &Path,
+    flags: &[&str],
     file: &str,
     variable: Option<(&str, &Path)>,
 ) -> Result<(job::Outcome, Option<String>)> {
     let path = project::root().join(file);
-    let mut command = command!(runtime, path);
+    let mut command = command!(runtime);
+    command.args(flags).arg(&path);
     // Colour would hide the mark of a skip.
     command.current_dir(project::root()).env_remove("FORCE_COLOR").envs(variable);
     let outcome = job::run(command, LIMIT)?;
