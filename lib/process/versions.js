@@ -10,8 +10,18 @@ const arch = native.architecture();
 /** Node's number for the interface of addons, by which packages pick a prebuilt one. */
 const MODULE_VERSION = 147;
 
-const [icu, unicode] = native.icuVersions();
-const versions = { node, gyre, icu, modules: `${MODULE_VERSION}`, napi: '10', unicode, v8 };
+const [icu, unicode, cldr, tz] = native.icuVersions();
+const versions = {
+  node,
+  gyre,
+  cldr,
+  icu,
+  modules: `${MODULE_VERSION}`,
+  napi: '10',
+  tz,
+  unicode,
+  v8,
+};
 
 /** Adds the libraries that are not in the snapshot. Asking for a version initialises none. */
 function allVersions() {
@@ -55,6 +65,8 @@ const config = Object.freeze({
   variables: Object.freeze({
     asan: 0,
     host_arch: arch,
+    icu_small: false,
+    icu_ver_major: icu.split('.')[0],
     napi_build_version: '10',
     node_module_version: MODULE_VERSION,
     node_shared: false,

@@ -2,7 +2,7 @@
 
 use crate::project::{self, Executable};
 use crate::shell::{Run, command};
-use crate::{npm, operands, v8};
+use crate::{npm, operands};
 use anyhow::Result;
 use pico_args::Arguments;
 use std::fs;
@@ -30,7 +30,7 @@ pub fn run(mut args: Arguments) -> Result<bool> {
 }
 
 pub fn rust(fix: bool) -> Result<[Verdict; 2]> {
-    v8::provide()?;
+    project::set_up()?;
     let clippy = ["clippy", "--quiet", "--workspace", "--all-targets", "--", "--deny", "warnings"];
     Ok([
         ("rustfmt", passes(command!("cargo", "fmt", "--all").args((!fix).then_some("--check")))),

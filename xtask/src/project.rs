@@ -1,7 +1,7 @@
 //! Where things are in the repository, and building the executable.
 
 use crate::shell::{Run, command};
-use crate::v8;
+use crate::{data, v8};
 use anyhow::{Context, Result};
 use std::env;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,12 @@ pub fn root() -> PathBuf {
 
 pub fn target() -> PathBuf {
     env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from)
+}
+
+/// Provides what a build needs and cargo does not fetch.
+pub fn set_up() -> Result<()> {
+    data::provide()?;
+    v8::provide()
 }
 
 /// Which gyre a command works with.
@@ -41,7 +47,7 @@ impl Executable {
             Self::Release => ("release", "--release"),
             Self::Development => ("debug", "--no-default-features"),
         };
-        v8::provide()?;
+        set_up()?;
         command!("cargo", "build", flag).current_dir(root()).run()?;
         Ok(target().join(folder).join("gyre").canonicalize()?)
     }

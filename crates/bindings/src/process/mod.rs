@@ -29,7 +29,7 @@ fn versions() -> (&'static str, &'static str, &'static str) {
 }
 
 #[binding]
-fn icu_versions() -> [String; 2] {
+fn icu_versions() -> [String; 4] {
     engine::icu_versions()
 }
 
