@@ -1,33 +1,60 @@
 //! How the executable is linked. Most of the choices shorten its start.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
 /// Shared libraries that are linked statically, with the archives that stand in for them.
 const STATIC: [(&str, &str); 2] =
-    [("libstdc++.so", "-l:libstdc++.a"), ("libgcc_s.so", "-l:libgcc_eh.a -l:libgcc.a")];
+    [("libstdc++.so", "-l:libstdc++-weak.a"), ("libgcc_s.so", "-l:libgcc_eh.a -l:libgcc.a")];
 
 /// What addons may link to: the C functions of `crates/napi`. No other symbol is exported.
 const EXPORTED: [&str; 3] = ["napi_*", "node_api_*", "uv_*"];
 
+/// Functions whose callers the linker sends to ours.
+const WRAPPED: [&str; 3] = [
+    // See `src/cycle_clock.rs`.
+    "_ZN4absl13base_internal19NominalCPUFrequencyEv",
+    // See `src/pages.rs`.
+    "_ZN2v84base13PageAllocator13AllocatePagesEPvmmNS_13PageAllocator10PermissionE",
+    // See `src/openssl_errors.rs`.
+    "ERR_get_error_all",
+];
+
+/// What the C++ ABI gives one name in every runtime, so that V8's libc++ and the system's libstdc++
+/// both define it: the support for exceptions and type information, and the standard exceptions.
+const IN_BOTH_RUNTIMES: &[&str] = &[
+    "__cxa_*",
+    "__dynamic_cast",
+    "__gxx_personality_v0",
+    "_ZN10__cxxabiv1*",
+    "_ZNSt9type_info*",
+    // Members of the exception classes.
+    "_ZN*St*exception*",
+    "_ZN*St*bad_*",
+    "_ZN*St*_error*",
+    "_ZNSt12out_of_range*",
+    "_ZNSt16invalid_argument*",
+    // The functions of <exception> and <new>.
+    "_ZSt*_exception*",
+    "_ZSt*terminate*",
+    "_ZSt*unexpected*",
+    "_ZSt*_new_handler*",
+    "_ZSt17__throw_bad_allocv",
+    "_ZSt7nothrow",
+];
+
 pub fn arguments() -> io::Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let pass = |argument: &str| println!("cargo::rustc-link-arg-bins={argument}");
 
     for pattern in EXPORTED {
         pass(&format!("-Wl,--export-dynamic-symbol={pattern}"));
     }
 
-    // See `src/cycle_clock.rs`.
-    pass("-Wl,--wrap=_ZN4absl13base_internal19NominalCPUFrequencyEv");
-
-    // See `src/pages.rs`.
-    pass(
-        "-Wl,--wrap=_ZN2v84base13PageAllocator13AllocatePagesEPvmmNS_13PageAllocator10PermissionE",
-    );
-
-    // See `src/openssl_errors.rs`.
-    pass("-Wl,--wrap=ERR_get_error_all");
+    for argument in crate::wrap::arguments(&WRAPPED, &out.join("wrapped.ld"))? {
+        pass(&argument);
+    }
 
     // See `xtask/src/startup_order.rs`. Only lld takes the list, and Rust links with it here.
     if env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
@@ -44,14 +71,11 @@ pub fn arguments() -> io::Result<()> {
         pass("-Wl,-z,pack-relative-relocs");
     }
 
-    // V8 brings its own C++ runtime. Where the system's has the same symbol, V8's is used, as it
-    // would be with the shared library.
-    pass("-Wl,--allow-multiple-definition");
-
     // Rust's standard library and the C++ crates ask for these by their shared names, so linker
     // scripts of those names come first on the search path.
-    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("static");
+    let folder = out.join("static");
     fs::create_dir_all(&folder)?;
+    weaken_cxx_library(&folder.join("libstdc++-weak.a"))?;
     for (shared, archives) in STATIC {
         fs::write(folder.join(shared), format!("GROUP({archives})\n"))?;
     }
@@ -59,12 +83,31 @@ pub fn arguments() -> io::Result<()> {
     Ok(())
 }
 
+/// Copies the libstdc++ of the C++ crates' compiler, with [`IN_BOTH_RUNTIMES`] as weak symbols.
+/// V8's are then used, as they would be with the shared library. Any other clash fails the link.
+fn weaken_cxx_library(copy: &Path) -> io::Result<()> {
+    let mut compiler = cc::Build::new().cpp(true).get_compiler().to_command();
+    let library = output_of(compiler.arg("-print-file-name=libstdc++.a"))?;
+    let weaken = IN_BOTH_RUNTIMES.iter().map(|pattern| format!("--weaken-symbol={pattern}"));
+    output_of(
+        Command::new("objcopy").arg("--wildcard").args(weaken).arg(library.trim()).arg(copy),
+    )?;
+    Ok(())
+}
+
+fn output_of(command: &mut Command) -> io::Result<String> {
+    let name = command.get_program().display().to_string();
+    let failure = |why: String| io::Error::other(format!("`{name}` failed: {why}"));
+    let output = command.output().map_err(|error| failure(error.to_string()))?;
+    if !output.status.success() {
+        return Err(failure(String::from_utf8_lossy(&output.stderr).into_owned()));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
 /// glibc has them from 2.36 on. An executable needs the glibc that it was built with anyway.
 fn has_packed_relocations() -> bool {
-    let answer = Command::new("getconf").arg("GNU_LIBC_VERSION").output();
-    let minor = answer.ok().and_then(|answer| {
-        let version = String::from_utf8(answer.stdout).ok()?;
-        version.trim().split('.').nth(1)?.parse::<u32>().ok()
-    });
+    let version = output_of(Command::new("getconf").arg("GNU_LIBC_VERSION")).ok();
+    let minor = version.and_then(|version| version.trim().split('.').nth(1)?.parse::<u32>().ok());
     minor >= Some(36)
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "snapshot")]
 mod embed;
 mod link;
+mod wrap;
 
 fn main() {
     println!("cargo::rerun-if-changed=build");
