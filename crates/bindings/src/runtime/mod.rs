@@ -29,6 +29,9 @@ use crate::performance::Milestone;
 const BOOTSTRAP_FAILURE: i32 = 10;
 /// Three spaces of 2 MB. Most of what a program makes as it loads lives on, so collecting is waste.
 const INITIAL_YOUNG_GENERATION: usize = 6 << 20;
+/// Three times V8's default. The profile-guided parser's frames are nearly that much larger than
+/// Node's, and source that nests deeply enough for Node must load.
+const MAIN_STACK: usize = 3 << 20;
 
 thread_local! {
     static LOOP: Loop = Loop::new();
@@ -84,10 +87,18 @@ pub fn usable_memory() -> u64 {
 pub fn run_main(options: Options) -> ! {
     Milestone::V8Start.reach();
     let initial_young_generation = Some(INITIAL_YOUNG_GENERATION);
-    let limits = Limits { memory: usable_memory(), initial_young_generation, ..Limits::default() };
+    let (memory, stack) = (usable_memory(), main_stack(&options));
+    let limits = Limits { memory, initial_young_generation, stack, ..Limits::default() };
     let mut engine = Engine::new(library::snapshot(), limits);
     // The program's own end calls `exit`, which leaves tearing down to the kernel.
     run(&mut engine, options, || exit_process(BOOTSTRAP_FAILURE))
+}
+
+/// `None` leaves it to `--stack-size`, if that is given or the system's limit has no room to spare.
+fn main_stack(options: &Options) -> Option<usize> {
+    let is_given =
+        options.v8_flags.iter().any(|flag| flag.replace('_', "-").starts_with("--stack-size"));
+    (!is_given && evloop::sys::usage::stack_limit() >= 2 * MAIN_STACK as u64).then_some(MAIN_STACK)
 }
 
 /// Runs a worker's program on this thread, and frees all that it held. `control` has the outcome.

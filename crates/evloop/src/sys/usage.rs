@@ -80,6 +80,14 @@ pub fn allow_all_descriptors() {
     }
 }
 
+/// The bytes that the main thread's stack may grow to.
+pub fn stack_limit() -> u64 {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the call is given a valid `rlimit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
+    limit.rlim_cur
+}
+
 /// Returns the C library's free pages to the system. V8's compilers leave megabytes there.
 pub fn trim_c_heap() {
     // SAFETY: the call takes no pointer.
