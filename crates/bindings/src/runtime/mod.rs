@@ -29,9 +29,9 @@ use crate::performance::Milestone;
 const BOOTSTRAP_FAILURE: i32 = 10;
 /// Three spaces of 2 MB. Most of what a program makes as it loads lives on, so collecting is waste.
 const INITIAL_YOUNG_GENERATION: usize = 6 << 20;
-/// Three times V8's default. The profile-guided parser's frames are nearly that much larger than
-/// Node's, and source that nests deeply enough for Node must load.
-const MAIN_STACK: usize = 3 << 20;
+/// The profile-guided parser's frames are two to three times as large as Node's. With this, source
+/// nests about as deeply as in Node, and recursion over data still overflows near where Node's does.
+const MAIN_STACK: usize = 2400 << 10;
 
 thread_local! {
     static LOOP: Loop = Loop::new();
