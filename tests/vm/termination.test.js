@@ -31,7 +31,9 @@ async function runInWorker(code, options) {
 
 const STOPPED = { exitCode: 1, error: undefined, wentOn: false };
 
-test('terminate() outlasts a timeout that expires with it', async () => {
+const LOSES_TERMINATION = differsFromNode('in Node, the timeout can cancel it');
+
+test('terminate() outlasts a timeout that expires with it', LOSES_TERMINATION, async () => {
   const code = `spawnSync('true');
     const work = () => { ready(); spawnSync('sleep', ['1.5']); };
     vm.runInNewContext('work()', { work }, { timeout: 500 });`;
