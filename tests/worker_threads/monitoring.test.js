@@ -7,6 +7,7 @@ const { once } = require('node:events');
 const { json } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { Worker } = require('node:worker_threads');
+const { until } = require('../faults/support');
 
 const STATES = {
   idle: 'setInterval(() => {}, 1000)',
@@ -23,8 +24,9 @@ for (const [state, code] of Object.entries(STATES)) {
     const worker = new Worker(program, { eval: true });
     t.after(() => worker.terminate());
     await once(worker, 'message');
-    const [usage, heap] = await Promise.all([worker.cpuUsage(), worker.getHeapStatistics()]);
-    assert.ok(usage.user + usage.system > 0 && heap.used_heap_size > 0);
+    // The kernel counts a running thread's time only at its ticks.
+    await until(() => worker.cpuUsage().then(({ user, system }) => user + system > 0));
+    assert.ok((await worker.getHeapStatistics()).used_heap_size > 0);
     const profile = await worker.startCpuProfile();
     assert.ok(JSON.parse(await profile.stop()).nodes.length > 0);
     assert.equal(await worker.terminate(), 1);
