@@ -12,16 +12,27 @@ use mimalloc::sys::{mi_free, mi_malloc, mi_option_allow_thp};
 #[global_allocator]
 static ALLOCATOR: MiMalloc = MiMalloc;
 
-/// Runs after mimalloc's own constructor, and before Rust's runtime first allocates.
+/// Runs before mimalloc's own constructor, which makes its first mapping.
 // SAFETY: the section holds pointers to C functions, which may ignore their arguments.
-#[unsafe(link_section = ".init_array")]
+#[unsafe(link_section = ".init_array.00099")]
 #[used]
 static CONFIGURE: extern "C" fn() = configure;
 
-/// Huge pages would add megabytes to each thread, and the first touch of one can stall. The
-/// crate's `no_thp` feature would turn them off for child processes too.
+/// Huge pages would add megabytes to each thread, and the first touch of one can stall.
 extern "C" fn configure() {
+    unsafe extern "C" {
+        fn mi_process_init();
+    }
     mimalloc::option_set_enabled(mi_option_allow_thp, false);
+    // SAFETY: no call takes a pointer, and mimalloc may be started more than once.
+    unsafe {
+        let were_allowed = libc::prctl(libc::PR_GET_THP_DISABLE, 0_u64, 0_u64, 0_u64, 0_u64) == 0;
+        mi_process_init();
+        // It has turned them off for the whole process, and so for its children too.
+        if were_allowed {
+            libc::prctl(libc::PR_SET_THP_DISABLE, 0_u64, 0_u64, 0_u64, 0_u64);
+        }
+    }
 }
 
 // C++ lets a program replace `operator new` and `operator delete`. The forms for arrays and with a
