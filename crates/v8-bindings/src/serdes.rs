@@ -68,8 +68,7 @@ impl v8::ValueSerializerImpl for Delegate {
         scope: &mut Scope<'s, '_>,
         object: v8::Local<'s, v8::Object>,
     ) -> Option<bool> {
-        let brand = v8::Local::new(scope, &self.brand);
-        Some(object.has(scope, brand)? && object.get(scope, brand)?.is_null())
+        bindings::is_host_object(scope, object, v8::Local::new(scope, &self.brand))
     }
 
     fn write_host_object<'s>(

@@ -238,7 +238,7 @@ impl v8::ValueSerializerImpl for Writer<'_> {
         object: v8::Local<'s, v8::Object>,
     ) -> Option<bool> {
         let Some(brand) = of_host(scope, |host| &host.brand) else { return Some(false) };
-        Some(object.has(scope, brand.into())? && !object.get(scope, brand.into())?.is_undefined())
+        bindings::is_host_object(scope, object, brand.into())
     }
 
     fn write_host_object<'s>(
