@@ -26,6 +26,10 @@ const IS_DICTIONARY: u32 = 1 << 21;
 
 const STRING_FORM_MASK: u16 = 0xf;
 const SEQUENTIAL_ONE_BYTE: u16 = 0x8;
+const STRING_SHAPE_MASK: u16 = 0x7;
+const CONCATENATED: u16 = 0x1;
+const SLICED: u16 = 0x3;
+const FORWARDED: u16 = 0x5;
 const STRING_LENGTH_OFFSET: usize = 12;
 const STRING_HEADER_SIZE: usize = 16;
 
@@ -64,11 +68,19 @@ struct Object {
 
 #[inline(always)]
 fn object(value: Value) -> Option<Object> {
-    let address = small_integer(value).is_none().then(|| word(value) - HEAP_OBJECT_TAG)?;
+    // SAFETY: the word of a handle is a tagged address, unless it is a small integer.
+    small_integer(value).is_none().then(|| unsafe { object_at(word(value)) })
+}
+
+/// # Safety
+/// `word` is the tagged address of a live object.
+#[inline(always)]
+unsafe fn object_at(word: usize) -> Object {
+    let address = word - HEAP_OBJECT_TAG;
     // SAFETY: an object starts with the tagged address of its map, which holds its type.
     unsafe {
         let map = *(address as *const usize) - HEAP_OBJECT_TAG;
-        Some(Object { address, map, kind: *((map + INSTANCE_TYPE_OFFSET) as *const u16) })
+        Object { address, map, kind: *((map + INSTANCE_TYPE_OFFSET) as *const u16) }
     }
 }
 
@@ -90,18 +102,47 @@ pub fn string(value: Value<'_>) -> Option<v8::Local<'_, v8::String>> {
     (kind < FIRST_NON_STRING_TYPE).then(|| unsafe { v8::Local::cast_unchecked(value) })
 }
 
-/// The characters of a Latin-1 string that holds them itself, as most do.
+/// The characters of a Latin-1 string, if they lie in one piece on the heap, as those of most do.
 ///
 /// # Safety
 /// They move with the string, so nothing may allocate on the JavaScript heap while they are in use.
 #[inline(always)]
 pub unsafe fn latin1(string: v8::Local<'_, v8::String>) -> Option<&[u8]> {
-    let Object { address, kind, .. } = object(string.into())?;
-    // SAFETY: such a string has its length and its characters at these places.
-    (kind & STRING_FORM_MASK == SEQUENTIAL_ONE_BYTE).then(|| unsafe {
-        let length = *((address + STRING_LENGTH_OFFSET) as *const u32);
-        std::slice::from_raw_parts((address + STRING_HEADER_SIZE) as *const u8, length as usize)
-    })
+    let string = object(string.into())?;
+    let start = if string.kind & STRING_FORM_MASK == SEQUENTIAL_ONE_BYTE {
+        string.address + STRING_HEADER_SIZE
+    } else {
+        borrowed_latin1(&string)?
+    };
+    // SAFETY: that many characters start there.
+    Some(unsafe { std::slice::from_raw_parts(start as *const u8, length_of(&string)) })
+}
+
+#[inline(always)]
+fn length_of(string: &Object) -> usize {
+    // SAFETY: every string has this field.
+    unsafe { *((string.address + STRING_LENGTH_OFFSET) as *const u32) as usize }
+}
+
+/// Where the characters start, of a string that refers to one other for all of them: a slice, a
+/// concatenation that has been flattened, or a string that has been used as a property's name.
+#[inline(never)]
+fn borrowed_latin1(string: &Object) -> Option<usize> {
+    let shape = string.kind & STRING_SHAPE_MASK;
+    if !matches!(shape, CONCATENATED | SLICED | FORWARDED) {
+        let is_latin1 = string.kind & STRING_FORM_MASK == SEQUENTIAL_ONE_BYTE;
+        return is_latin1.then_some(string.address + STRING_HEADER_SIZE);
+    }
+    let fields = (string.address + STRING_HEADER_SIZE) as *const usize;
+    // SAFETY: each of these has another string as its first field.
+    let lender = unsafe { object_at(*fields) };
+    let skipped = match shape {
+        CONCATENATED if length_of(&lender) < length_of(string) => return None,
+        // SAFETY: the second field of a slice is its offset, a small integer.
+        SLICED => (unsafe { *fields.add(1) }) >> SMALL_INTEGER_SHIFT,
+        _ => 0,
+    };
+    Some(borrowed_latin1(&lender)? + skipped)
 }
 
 #[inline(always)]

@@ -56,11 +56,19 @@ fn strings(scope: &mut Scope) -> bool {
         unsafe { latin1(string.cast()) == expected }
     };
     let external = v8::String::new_external_onebyte_static(scope, b"kept outside the heap");
-    let indirect = ["'\\u0100'", "'a'.repeat(40) + 'b'", "'ab'.repeat(40).slice(1)"];
+    let others = ["'\\u0100'", "'a'.repeat(40) + 'b'", "'\\u0100b'.repeat(40).slice(1)"];
+    let borrowers = [
+        "(text => (/x/.test(text), text))('abcdefghijklm'.concat('nopqrst'))",
+        "'--abcdefghijklmnopqrst-'.slice(2, -1)",
+        "(text => (({})[text] = 1, text))(['abcdefghijklm', 'nopqrst'].join(''))",
+    ];
     reads_as(evaluate(scope, "'caf\\xe9'"), Some(b"caf\xe9"))
         && reads_as(evaluate(scope, "['a', 'b', 'c'].join('')"), Some(b"abc"))
         && external.is_some_and(|it| reads_as(it.into(), None))
-        && indirect.into_iter().all(|it| reads_as(evaluate(scope, it), None))
+        && others.into_iter().all(|it| reads_as(evaluate(scope, it), None))
+        && borrowers
+            .into_iter()
+            .all(|it| reads_as(evaluate(scope, it), Some(b"abcdefghijklmnopqrst")))
 }
 
 fn maps(scope: &mut Scope) -> bool {
