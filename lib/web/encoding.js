@@ -22,6 +22,9 @@ const { ERR_ENCODING_INVALID_ENCODED_DATA, ERR_ENCODING_NOT_SUPPORTED } = define
   ERR_ENCODING_NOT_SUPPORTED: [RangeError, (label) => `The "${label}" encoding is not supported`],
 });
 
+/** Up to this many characters, a loop is quicker than two native calls. */
+const LONGEST_LOOPED = 20;
+
 const NO_BYTES = new Uint8Array(0);
 const unitsRead = new Uint32Array(1);
 
@@ -32,6 +35,17 @@ const unitsRead = new Uint32Array(1);
 function copyAscii(text, out) {
   for (let i = 0; i < text.length; i++) out[i] = text.charCodeAt(i);
   return out;
+}
+
+/**
+ * Writes as it checks, since short text is nearly always ASCII.
+ * @param {string} text
+ */
+function encodeIfAscii(text) {
+  const bytes = new Uint8Array(text.length);
+  let bits = 0;
+  for (let i = 0; i < text.length; i++) bits |= bytes[i] = text.charCodeAt(i);
+  return bits < 0x80 ? bytes : undefined;
 }
 
 class TextEncoder {
@@ -45,7 +59,8 @@ class TextEncoder {
   encode(input = '') {
     void this.#encoding;
     const text = `${input}`;
-    if (isShortAscii(text)) return copyAscii(text, new Uint8Array(text.length));
+    const ascii = text.length <= LONGEST_LOOPED ? encodeIfAscii(text) : undefined;
+    if (ascii !== undefined) return ascii;
     const bytes = new Uint8Array(native.utf8Size(text));
     native.encode(bytes, text);
     return bytes;

@@ -55,3 +55,24 @@ test('TextEncoder gives plain arrays and counts what fits', () => {
     written: 100,
   });
 });
+
+test('encodes text of any length, however it was put together', () => {
+  const encoder = new TextEncoder();
+  const asName = (text) => ({}[text] = text);
+  for (const last of ['z', 'é', 'Ā', 'š', '😀']) {
+    for (const length of [0, 12, 19, 20, 21, 63, 64, 200]) {
+      const head = Array.from({ length }, (_, at) => String.fromCharCode(48 + (at % 70))).join('');
+      const expected = Uint8Array.from([...Buffer.from(head, 'latin1'), ...Buffer.from(last)]);
+      const whole = `<<${head}${last}>`;
+      const slice = whole.slice(2, -1);
+      asName(whole);
+      for (const text of [head + last, slice, asName(head + last)]) {
+        // The first reading flattens it.
+        for (const bytes of [encoder.encode(text), encoder.encode(text)]) {
+          assert.deepEqual(bytes, expected);
+          assert.equal(bytes.buffer.byteLength, expected.length);
+        }
+      }
+    }
+  }
+});
