@@ -191,3 +191,37 @@ test('an iterator over pairs works only with its own kind', () => {
   assert.throws(() => params.next.call(headers), { code: 'ERR_INVALID_THIS' });
   assert.deepEqual([...headers, ...params], ['a', 'a']);
 });
+
+test('a change to Headers reaches neither its copies nor its original', () => {
+  const changes = [
+    (headers) => headers.append('a', '2'),
+    (headers) => headers.append('set-cookie', 'y=2'),
+    (headers) => headers.set('a', '3'),
+    (headers) => headers.delete('set-cookie'),
+  ];
+  for (const change of changes) {
+    for (const index of [0, 1, 2]) {
+      const original = new Headers({ a: '1', 'set-cookie': 'x=1' });
+      const before = [...original];
+      const copy = new Headers(original);
+      const all = [original, copy, new Headers(copy)];
+      const [changed] = all.splice(index, 1);
+      change(changed);
+      assert.notDeepEqual([...changed], before);
+      for (const other of all) {
+        assert.deepEqual(
+          [[...other], other.get('a'), other.getSetCookie()],
+          [before, '1', ['x=1']],
+        );
+      }
+    }
+  }
+});
+
+test('Headers sorts few names and many alike', () => {
+  for (const length of [2, 32, 33, 100]) {
+    const names = Array.from({ length }, (_, at) => `${(at * 37) % 101}`);
+    const headers = new Headers(names.map((name) => [name, '']));
+    assert.deepEqual([...headers.keys()], names.toSorted());
+  }
+});

@@ -5,12 +5,28 @@
 
 const { FIELD_NAMES, findField, forEachField } = require('../../node/http/parser/packed');
 
-/** @typedef {{ name: string, value: string }} Field The name is as it was first spelled. */
+/** @typedef {Readonly<{ name: string, value: string }>} Field The name is as it was first spelled. */
+
+/** Up to this many keys, insertion is quicker than the built-in sort. */
+const FEW_KEYS = 32;
 
 const FIELD_IDS = new Map(FIELD_NAMES.map((name, id) => [name, id]));
 
 /** @type {(list: HeaderList, name: string, value: string) => void} */
 const appendReceived = (list, name, value) => list.append(name, value);
+
+/** @param {Map<string, Field>} fields */
+function sortedKeys(fields) {
+  if (fields.size > FEW_KEYS) return [...fields.keys()].toSorted();
+  /** @type {string[]} */
+  const keys = [];
+  for (const key of fields.keys()) {
+    let at = keys.length;
+    for (; at > 0 && keys[at - 1] > key; at--) keys[at] = keys[at - 1];
+    keys[at] = key;
+  }
+  return keys;
+}
 
 /** Every `key` is a name in lower case. */
 class HeaderList {
@@ -22,6 +38,8 @@ class HeaderList {
   #sorted = null;
   /** @type {string[] | null} The values of `Set-Cookie`, which a comma cannot join. */
   #cookies = null;
+  /** A copy and its original have the same fields and cookies until either changes. */
+  #isShared = false;
 
   /** @param {string | null} [packed] */
   constructor(packed = null) {
@@ -29,7 +47,7 @@ class HeaderList {
     this.isImmutable = false;
   }
 
-  /** In the order in which they were added. */
+  /** In the order in which they were added. Only for reading. */
   get fields() {
     if (this.#fields === null) {
       this.#fields = new Map();
@@ -38,6 +56,19 @@ class HeaderList {
       if (packed !== null) forEachField(packed, true, appendReceived, this);
     }
     return this.#fields;
+  }
+
+  /** The fields, for a caller that is about to change them. */
+  #edit() {
+    this.#sorted = null;
+    if (this.#isShared) {
+      const own = new Map();
+      this.fields.forEach((field, key) => own.set(key, field));
+      this.#fields = own;
+      this.#cookies &&= this.#cookies.slice();
+      this.#isShared = false;
+    }
+    return this.fields;
   }
 
   get isEmpty() {
@@ -74,8 +105,8 @@ class HeaderList {
   append(key, value, name = key) {
     const field = this.fields.get(key);
     if (field === undefined) return this.set(key, value, name);
-    this.#sorted = null;
-    field.value += (key === 'cookie' ? '; ' : ', ') + value;
+    const joined = field.value + (key === 'cookie' ? '; ' : ', ') + value;
+    this.#edit().set(key, { name: field.name, value: joined });
     if (key === 'set-cookie') this.cookies.push(value);
   }
 
@@ -85,14 +116,13 @@ class HeaderList {
    * @param {string} [name]
    */
   set(key, value, name = key) {
-    this.fields.set(key, { name, value });
-    this.#sorted = null;
+    this.#edit().set(key, { name, value });
     if (key === 'set-cookie') this.#cookies = [value];
   }
 
   /** @param {string} key */
   delete(key) {
-    if (this.fields.delete(key)) this.#sorted = null;
+    if (this.fields.has(key)) this.#edit().delete(key);
   }
 
   /** What iteration shows. */
@@ -101,7 +131,7 @@ class HeaderList {
     /** @type {[string, string][]} */
     const pairs = [];
     const { fields } = this;
-    for (const key of [...fields.keys()].toSorted()) {
+    for (const key of sortedKeys(fields)) {
       if (key !== 'set-cookie') pairs.push([key, /** @type {Field} */ (fields.get(key)).value]);
       else for (const cookie of this.cookies) pairs.push([key, cookie]);
     }
@@ -112,8 +142,10 @@ class HeaderList {
   copy() {
     const copy = new HeaderList(this.#packed);
     if (this.#fields === null) return copy;
-    for (const [key, { name, value }] of this.#fields) copy.fields.set(key, { name, value });
-    copy.#cookies = this.#cookies?.slice() ?? null;
+    copy.#fields = this.#fields;
+    copy.#cookies = this.#cookies;
+    copy.#sorted = this.#sorted;
+    copy.#isShared = this.#isShared = true;
     return copy;
   }
 }

@@ -3,7 +3,7 @@
 const { isObject, isSequence, toByteString } = require('../../core/webidl/convert');
 const { inspectPairs, kInspect } = require('../../core/webidl/inspect');
 const { exposeUncloneable } = require('../../core/webidl/interface');
-const { isToken } = require('../../node/http/outgoing/syntax');
+const { findName } = require('../../node/http/outgoing/syntax');
 const { checkCount, illegalInvocation } = require('./arguments');
 const { HeaderList } = require('./header-list');
 const { addIterableMembers } = require('./iterable-members');
@@ -25,7 +25,8 @@ const isWhitespace = (code) => code === 0x20 || code === 0x09 || code === 0x0a |
  * @param {string} where
  */
 function keyOf(name, where) {
-  if (isToken(name)) return name.toLowerCase();
+  const known = findName(name);
+  if (known !== undefined) return known.key;
   throw new TypeError(`${where}: "${toByteString(name)}" is an invalid header name.`);
 }
 
