@@ -168,3 +168,25 @@ test('EventSource reads events, and resumes from the last id', async (t) => {
   const { stdout } = await run('--experimental-eventsource', '-e', script);
   assert.equal(stdout, '"a\\nb"\n7\n');
 });
+
+test('a chunk has a buffer of its own, also after a pipe to a decoder has let go', async (t) => {
+  let reply;
+  const origin = await serve(t, (_, response) => (reply = response).flushHeaders());
+  const { body } = await fetch(origin);
+  const decoder = new TextDecoderStream();
+  const stop = new AbortController();
+  const piped = body.pipeTo(decoder.writable, { signal: stop.signal, preventCancel: true });
+  const texts = decoder.readable.getReader();
+  for (const text of ['één', 'twee']) {
+    const read = texts.read();
+    reply.write(text);
+    assert.equal((await read).value, text);
+  }
+  stop.abort();
+  await assert.rejects(piped, { name: 'AbortError' });
+  const read = body.getReader().read();
+  reply.end('drie');
+  const { value } = await read;
+  assert.deepEqual(value, new TextEncoder().encode('drie'));
+  assert.equal(value.buffer.byteLength, 4);
+});

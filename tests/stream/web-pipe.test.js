@@ -85,3 +85,39 @@ test('a signal stops a pipe, and spares what it is told to', async () => {
   await assert.rejects(piping, { name: 'AbortError' });
   assert.deepEqual([log, source.locked], [['abort'], false]);
 });
+
+test("what a transform leaves to a microtask comes before its next call, however it's fed", async () => {
+  for (const pause of [() => {}, () => Promise.resolve(), turn]) {
+    const log = [];
+    const note = (name) => {
+      log.push(name);
+      queueMicrotask(() => log.push(`after ${name}`));
+    };
+    const feed = new TransformStream();
+    const output = feed.readable.pipeThrough(
+      new TransformStream({ transform: note, flush: () => note('flush') }),
+    );
+    const ended = output.getReader().read();
+    const writer = feed.writable.getWriter();
+    for (const chunk of 'abc') {
+      writer.write(chunk);
+      const paused = pause();
+      if (paused) await paused;
+    }
+    writer.close();
+    await ended;
+    assert.equal(log.join(), 'a,after a,b,after b,c,after c,flush,after flush');
+  }
+});
+
+test('a sink that fails just after a write takes no further chunk', async () => {
+  let input;
+  const readable = new ReadableStream({ start: (controller) => (input = controller) });
+  const write = (_, controller) => queueMicrotask(() => controller.error(new Error('full')));
+  const piped = readable.pipeTo(new WritableStream({ write }), { preventCancel: true });
+  await turn();
+  input.enqueue('a');
+  input.enqueue('b');
+  await assert.rejects(piped, { message: 'full' });
+  assert.equal((await readable.getReader().read()).value, 'b');
+});

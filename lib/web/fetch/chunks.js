@@ -7,6 +7,8 @@
  * @param {Uint8Array[]} chunks
  */
 function copyOf(chunks) {
+  // This form does not clear the memory first.
+  if (chunks.length === 1 && chunks[0].length > 0) return new Uint8Array(chunks[0]);
   const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let at = 0;
   for (const chunk of chunks) {

@@ -5,7 +5,7 @@
 const { getContext } = require('../../core/callback-scope');
 const { within } = require('../../core/callback-scope/within');
 const { UNTRACKED, soon } = require('../streams/promises');
-const { copyOf } = require('./chunks');
+const { copyOf, viewOf } = require('./chunks');
 
 /**
  * How the receiver of a body holds back or stops its sender.
@@ -100,13 +100,17 @@ class IncomingBody {
   toSource() {
     const source = new (require('../streams/byte-source').ByteSource)(0);
     source.onWatched = () => (this.#watched ??= source);
-    source.open({ pull: () => this.#pull(source), cancel: this.#cancel }, this);
+    source.open({ pull: this.#pull, cancel: this.#cancel, isDry: this.#isDry }, this);
     const failure = this.#currentFailure();
     if (failure !== null) source.fail(failure.reason);
     else if (this.sender === null && this.#size === 0) source.end();
     this.#source = new WeakRef(source);
     this.#track(source);
     return source;
+  }
+
+  #isDry() {
+    return this.#size === 0 && !this.#signal?.aborted;
   }
 
   /** @param {ByteSource} source */
@@ -139,7 +143,10 @@ class IncomingBody {
   /** @param {ByteSource} source */
   #deliver(source) {
     // The reader may detach what it is given, and a chunk shares its memory with others.
-    if (this.#size > 0) source.enqueue(copyOf(this.#takeChunks()));
+    if (this.#size > 0) {
+      const chunks = this.#takeChunks();
+      source.enqueue(source.hidesNextChunk ? viewOf(chunks) : copyOf(chunks));
+    }
     if (this.sender === null) source.end();
   }
 

@@ -4,8 +4,8 @@
 // Streams). A `Target` is the standard's pull-into descriptor.
 
 const { ERR_INVALID_ARG_VALUE } = require('../../core/errors');
-const { Queue } = require('../../core/queue');
 const { rangeError, stateError } = require('./errors');
+const { ShortQueue } = require('./short-queue');
 const { Source } = require('./source');
 
 /** @import { ReadableStreamBYOBRequest } from './controllers' */
@@ -91,8 +91,8 @@ class Target {
 class ByteSource extends Source {
   /** @type {Offer | undefined} */
   #offer;
-  /** @type {Queue<Target>} */
-  #targets = new Queue();
+  /** @type {ShortQueue<Target>} */
+  #targets = new ShortQueue();
   #intoViews = false;
   #autoSize;
 
@@ -124,6 +124,11 @@ class ByteSource extends Source {
     return this.#intoViews;
   }
 
+  /** Whether the next chunk stays out of a program's hands, and so needs no memory of its own. */
+  get hidesNextChunk() {
+    return this.reads.size > 0 && this.#targets.size === 0 && this.reads.first.hidesChunks === true;
+  }
+
   /** @param {Uint8Array} chunk */
   sizeOfTaken(chunk) {
     return chunk.length;
@@ -142,7 +147,7 @@ class ByteSource extends Source {
     this.enqueue(new Uint8Array(takeOwnership(view.buffer), byteOffset, byteLength));
   }
 
-  /** @param {Uint8Array} bytes Not empty, in a buffer that the reader may keep and detach. */
+  /** @param {Uint8Array} bytes Not empty. Unless `hidesNextChunk`, the reader may keep or detach its buffer. */
   enqueue(bytes) {
     if (!this.isOpen) return;
     /** @type {Target | undefined} */
@@ -338,7 +343,7 @@ class ByteSource extends Source {
   discard() {
     super.discard();
     this.#withdrawOffer();
-    if (this.#targets.size > 0) this.#targets = new Queue();
+    if (this.#targets.size > 0) this.#targets = new ShortQueue();
   }
 
   unlock() {
@@ -346,7 +351,7 @@ class ByteSource extends Source {
     const target = this.#targets.first;
     if (target !== undefined) {
       target.orphaned = true;
-      this.#targets = new Queue();
+      this.#targets = new ShortQueue();
       this.#targets.push(target);
     }
     super.unlock();

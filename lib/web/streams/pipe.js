@@ -201,6 +201,15 @@ class Pipe {
     this.#schedule();
   }
 
+  get hidesChunks() {
+    return this.#sink.hidesChunks;
+  }
+
+  /** The end of a write then leads to nothing but a read that waits. */
+  get isStarved() {
+    return this.#ending === undefined && this.#held === NOTHING && this.#source.isDry;
+  }
+
   onEnd() {}
 
   onError() {}

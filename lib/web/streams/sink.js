@@ -5,15 +5,21 @@
 
 const { getContext } = require('../../core/callback-scope');
 const { within } = require('../../core/callback-scope/within');
-const { Queue } = require('../../core/queue');
 const { stateError } = require('./errors');
 const { measure } = require('./dictionaries');
 const { Deferred, Status, UNTRACKED, after, attempt, fulfilled, rejected } = require('./promises');
+const { ShortQueue } = require('./short-queue');
 
 /** @import { Context } from '../../core/callback-scope' */
 /** @import { AbortController } from '../../core/events/abort' */
 
-/** @typedef {{ resolve(): void, reject(error: unknown): void }} Receipt Learns how a write went. */
+/**
+ * Learns how a write went.
+ * @typedef {object} Receipt
+ * @property {() => void} resolve
+ * @property {(error: unknown) => void} reject
+ * @property {boolean} [isStarved] No program could tell if it learned of a success a microtask early.
+ */
 
 /**
  * Whoever has the lock.
@@ -41,8 +47,13 @@ class Sink {
   controller = this;
   /** @type {Deferred | undefined} From the call of `close` until it is settled. */
   closing;
-  /** @type {Queue<{ chunk: unknown, size: number, receipt: Receipt }>} The first may be under way. */
-  #writes = new Queue();
+  /** No program gets to see what is written. */
+  hidesChunks = false;
+  /** @type {ShortQueue<{ chunk: unknown, size: number, receipt: Receipt }>} Those that wait their turn. */
+  #writes = new ShortQueue();
+  /** @type {Receipt | undefined} Of the write under way. */
+  #receipt;
+  #sizeUnderWay = 0;
   #queuedSize = 0;
   highWaterMark;
   #size;
@@ -140,9 +151,25 @@ class Sink {
       const isShut = this.state === 'closed' || (this.closing && this.state !== 'errored');
       return receipt.reject(isShut ? stateError('WritableStream is closed') : this.error);
     }
-    this.#writes.push({ chunk, size, receipt });
     this.#queuedSize += size;
+    if (!this.#busy && this.#writes.size === 0) return this.#begin(chunk, size, receipt);
+    this.#writes.push({ chunk, size, receipt });
     this.#advance();
+  }
+
+  /**
+   * @param {unknown} chunk
+   * @param {number} size
+   * @param {Receipt} receipt
+   */
+  #begin(chunk, size, receipt) {
+    this.#busy = true;
+    this.#receipt = receipt;
+    this.#sizeUnderWay = size;
+    this.#context = getContext();
+    const { write } = /** @type {SinkMethods} */ (this.#methods);
+    const result = attempt(write, this.#owner, chunk, this.controller);
+    if (result !== UNTRACKED) this.awaitWrite(result);
   }
 
   /** @returns {Promise<void>} */
@@ -189,16 +216,8 @@ class Sink {
     if (this.#busy || this.#isOver) return;
     if (this.state === 'erroring') return this.#finishErroring();
     if (this.#writes.size > 0) {
-      this.#busy = true;
-      const { chunk } = this.#writes.first;
-      this.#context = getContext();
-      const result = attempt(
-        /** @type {SinkMethods} */ (this.#methods).write,
-        this.#owner,
-        chunk,
-        this.controller,
-      );
-      if (result !== UNTRACKED) this.awaitWrite(result);
+      const { chunk, size, receipt } = this.#writes.shift();
+      this.#begin(chunk, size, receipt);
     } else if (this.closing !== undefined) {
       this.#busy = true;
       const result = attempt(/** @type {SinkMethods} */ (this.#methods).close, this.#owner);
@@ -215,7 +234,9 @@ class Sink {
    * @param {(error: unknown) => void} [onError] Has to call `onWriteFailed`.
    */
   awaitWrite(result, onError = this.#writeFailed) {
-    after(result, this.#written, onError);
+    const isLast = result === undefined && this.#writes.size === 0 && this.isOpen;
+    if (isLast && this.#receipt?.isStarved) this.#written();
+    else after(result, this.#written, onError);
   }
 
   /** @param {() => void} part Of the write under way. It runs in that write's context. */
@@ -232,10 +253,15 @@ class Sink {
     this.continueWrite(() => this.#writeFailed(error));
   }
 
+  #takeReceipt() {
+    const receipt = /** @type {Receipt} */ (this.#receipt);
+    this.#context = this.#receipt = undefined;
+    return receipt;
+  }
+
   #written = () => {
-    this.#context = undefined;
-    const { size, receipt } = this.#writes.shift();
-    this.#queuedSize = Math.max(0, this.#queuedSize - size);
+    const receipt = this.#takeReceipt();
+    this.#queuedSize = Math.max(0, this.#queuedSize - this.#sizeUnderWay);
     this.#busy = false;
     receipt.resolve();
     this.holder?.onWritten();
@@ -243,8 +269,7 @@ class Sink {
   };
 
   #writeFailed = (/** @type {unknown} */ error) => {
-    this.#context = undefined;
-    this.#writes.shift().receipt.reject(error);
+    this.#takeReceipt().reject(error);
     this.#onRefusal(error);
   };
 

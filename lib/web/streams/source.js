@@ -3,10 +3,10 @@
 // The state of a ReadableStream (§4.9.2 and §4.9.4 of Streams). The stream, its controller and its
 // reader are views of it.
 
-const { Queue } = require('../../core/queue');
 const { stateError } = require('./errors');
 const { measure } = require('./dictionaries');
 const { Status, UNTRACKED, after, attempt, fulfilled, ignore, rejected } = require('./promises');
+const { ShortQueue } = require('./short-queue');
 
 /**
  * One read. Exactly one of its methods is called, perhaps at once.
@@ -14,11 +14,18 @@ const { Status, UNTRACKED, after, attempt, fulfilled, ignore, rejected } = requi
  * @property {(chunk: unknown) => void} onChunk
  * @property {(rest?: ArrayBufferView) => void} onEnd A read into a view gets the view back.
  * @property {(error: unknown) => void} onError
+ * @property {boolean} [hidesChunks] No program gets to see what it is given.
  */
 
 /** @typedef {{ onStateChange(): void }} Holder Whoever has the lock. */
 
-/** @typedef {{ start?: Function, pull?: Function, cancel?: Function }} SourceMethods */
+/**
+ * @typedef {object} SourceMethods
+ * @property {Function} [start]
+ * @property {Function} [pull]
+ * @property {Function} [cancel]
+ * @property {() => boolean} [isDry] Whether a `pull` now would neither yield nor run a program's code.
+ */
 
 /** @template [Chunk={} | null | undefined] In JSDoc, a default of `unknown` would go unchecked. */
 class Source {
@@ -31,17 +38,17 @@ class Source {
   closing = false;
   /** @type {Holder | undefined} */
   holder;
-  /** @type {Queue<Chunk>} */
-  chunks = new Queue();
+  /** @type {ShortQueue<Chunk>} */
+  chunks = new ShortQueue();
   queuedSize = 0;
   highWaterMark = 0;
-  /** @type {Queue<Read>} The reads that wait. */
-  reads = new Queue();
+  /** @type {ShortQueue<Read>} The reads that wait. */
+  reads = new ShortQueue();
   /** @type {unknown} What `start` and `pull` are given. */
   controller = this;
   /** @type {(() => void) | undefined} Called when the program waits for the end without reading. */
   onWatched;
-  /** @type {Queue<number> | undefined} Of each queued chunk, unless they all count as one. */
+  /** @type {ShortQueue<number> | undefined} Of each queued chunk, unless they all count as one. */
   #sizes;
   #size;
   /** @type {unknown} */
@@ -50,6 +57,8 @@ class Source {
   #pull;
   /** @type {Function | undefined} */
   #cancel;
+  /** @type {SourceMethods['isDry']} */
+  #isDry;
   /** Whether `start` or `pull` is under way. */
   #busy = true;
   #askedMeanwhile = true;
@@ -63,7 +72,7 @@ class Source {
   constructor(highWaterMark, size) {
     this.highWaterMark = highWaterMark;
     this.#size = size;
-    if (size !== undefined) this.#sizes = new Queue();
+    if (size !== undefined) this.#sizes = new ShortQueue();
   }
 
   /**
@@ -75,6 +84,7 @@ class Source {
     this.#owner = owner;
     this.#pull = methods.pull;
     this.#cancel = methods.cancel;
+    this.#isDry = methods.isDry;
     const result = start && Reflect.apply(start, owner, [this.controller]);
     after(result, this.#onIdle, this.#onFailure);
     return this;
@@ -99,6 +109,12 @@ class Source {
 
   get wantsMore() {
     return this.isOpen && (this.reads.size > 0 || this.highWaterMark > this.queuedSize);
+  }
+
+  /** Whether a read would only wait, so that no program can tell when it began. */
+  get isDry() {
+    if (this.state !== 'readable' || this.chunks.size > 0) return false;
+    return this.#pull === undefined || this.#isDry?.call(this.#owner) === true;
   }
 
   get desiredSize() {
@@ -150,7 +166,7 @@ class Source {
     }
     if (this.state !== 'readable') return;
     this.chunks.push(chunk);
-    /** @type {Queue<number>} */ (this.#sizes).push(size);
+    /** @type {ShortQueue<number>} */ (this.#sizes).push(size);
     this.queuedSize += size;
   }
 
@@ -240,15 +256,15 @@ class Source {
 
   discard() {
     if (this.chunks.size === 0) return;
-    this.chunks = new Queue();
-    this.#sizes &&= new Queue();
+    this.chunks = new ShortQueue();
+    this.#sizes &&= new ShortQueue();
     this.queuedSize = 0;
   }
 
   /** @param {'closed' | 'errored'} state */
   #enter(state) {
     this.state = state;
-    this.#owner = this.#pull = this.#cancel = this.#size = undefined;
+    this.#owner = this.#pull = this.#cancel = this.#isDry = this.#size = undefined;
     this.#ended?.follow(this);
     this.holder?.onStateChange();
   }

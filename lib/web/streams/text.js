@@ -81,6 +81,7 @@ class TextDecoderStream {
       throw ERR_INVALID_ARG_TYPE('chunk', ['ArrayBuffer', 'ArrayBufferView'], chunk);
     };
     this.#relay = relayOf(decode, () => decoder.decode());
+    this.#relay.sink.hidesChunks = true;
   }
 
   get encoding() {

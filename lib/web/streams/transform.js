@@ -22,6 +22,8 @@ const kRelay = Symbol('kRelay');
  * @typedef {{ transform?: Function, flush?: Function, cancel?: Function }} TransformMethods
  * @typedef {{ readable: ReadableStream, writable: WritableStream, backpressure?: boolean }} Sides
  * @import { Strategy } from './dictionaries'
+ * @import { SinkMethods } from './sink'
+ * @import { SourceMethods } from './source'
  */
 
 /** Joins a Sink to a Source through a transformer. */
@@ -38,6 +40,39 @@ class Relay {
   #owner;
   /** @type {Deferred | undefined} Of the first of close, abort and cancel, which the others share. */
   #finishing;
+  #started;
+
+  /** @type {SinkMethods & ThisType<Relay>} */
+  static #INPUT = {
+    start() {
+      return this.#start();
+    },
+    write(/** @type {unknown} */ chunk) {
+      return this.#write(chunk);
+    },
+    close() {
+      return this.#close();
+    },
+    abort(/** @type {unknown} */ reason) {
+      return this.#abort(reason);
+    },
+  };
+
+  /** @type {SourceMethods & ThisType<Relay>} */
+  static #OUTPUT = {
+    start() {
+      return this.#start();
+    },
+    pull() {
+      return this.#unblock();
+    },
+    cancel(/** @type {unknown} */ reason) {
+      return this.#cancel(reason);
+    },
+    isDry() {
+      return !this.#hasWaitingWrite;
+    },
+  };
 
   /**
    * @param {TransformMethods} methods
@@ -49,21 +84,18 @@ class Relay {
   constructor(methods, owner, input, output, started) {
     this.#methods = methods;
     this.#owner = owner;
-    // The sides start a microtask after the transformer, as they do in the standard.
-    const start = () => started && after(started, ignore);
-    this.sink = new Sink(input.highWaterMark ?? 1, input.size).open({
-      start,
-      write: (/** @type {unknown} */ chunk) => this.#write(chunk),
-      close: () => this.#close(),
-      abort: (/** @type {unknown} */ reason) => this.#abort(reason),
-    });
-    this.source = new Source(output.highWaterMark ?? 0, output.size).open({
-      start,
-      pull: () => this.#unblock(),
-      cancel: (/** @type {unknown} */ reason) => this.#cancel(reason),
-    });
+    this.#started = started;
+    /** @type {Sink} */
+    this.sink = new Sink(input.highWaterMark ?? 1, input.size).open(Relay.#INPUT, this);
+    /** @type {Source} */
+    this.source = new Source(output.highWaterMark ?? 0, output.size).open(Relay.#OUTPUT, this);
     this.readable = new ReadableStream(this.source);
     this.writable = new WritableStream(this.sink);
+  }
+
+  /** The sides start a microtask after the transformer, as they do in the standard. */
+  #start() {
+    return this.#started && after(this.#started, ignore);
   }
 
   /** @param {unknown} chunk */
