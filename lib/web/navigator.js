@@ -11,6 +11,10 @@ class Navigator {
   #cores;
   /** @type {readonly string[] | undefined} */
   #languages;
+  /** @type {unknown} */
+  #locks;
+  #userAgent = `Node.js/${Number.parseInt(process.versions.node)}`;
+  #platform = `Linux ${process.arch === 'x64' ? 'x86_64' : process.arch}`;
 
   /** @param {unknown} [key] */
   constructor(key = undefined) {
@@ -22,7 +26,7 @@ class Navigator {
   }
 
   get locks() {
-    return require('../node/worker_threads/locks').locks;
+    return (this.#locks ??= require('../node/worker_threads/locks').locks);
   }
 
   get language() {
@@ -34,11 +38,11 @@ class Navigator {
   }
 
   get userAgent() {
-    return `Node.js/${Number.parseInt(process.versions.node)}`;
+    return this.#userAgent;
   }
 
   get platform() {
-    return `Linux ${process.arch === 'x64' ? 'x86_64' : process.arch}`;
+    return this.#platform;
   }
 }
 

@@ -41,3 +41,17 @@ test('structuredClone copies a Blob and a File', async () => {
   assert.deepEqual([copy.name, copy.type, copy.lastModified], ['name', 'x/y', 1]);
   assert.deepEqual([await copy.text(), await slice.text(), slice.constructor], ['ab', 'b', Blob]);
 });
+
+test("a Blob asks once for its sources' iterator", async () => {
+  let reads = 0;
+  const sources = {
+    get [Symbol.iterator]() {
+      reads++;
+      return Array.prototype.values;
+    },
+    length: 2,
+    0: 'a',
+    1: 'b',
+  };
+  assert.deepEqual([await new Blob(sources).text(), reads], ['ab', 1]);
+});

@@ -79,3 +79,7 @@ test('the global console honours a patched or replaced process.stdout', () => {
   const replace = `Object.defineProperty(process, 'stdout', { value: ${stream} })`;
   assert.strictEqual(run(`${replace}; console.log('c')`).stderr, '>c\n');
 });
+
+test("the global console's methods require no arguments", () => {
+  for (const name of ['assert', 'dir', 'log', 'table']) assert.strictEqual(console[name].length, 0);
+});

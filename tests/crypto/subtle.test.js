@@ -137,3 +137,17 @@ test('a worker signs with a key that cannot be extracted', async () => {
   );
   assert.ok(await subtle.verify('Ed25519', publicKey, signature, Buffer.of(1)));
 });
+
+test('bad RSA parameters are reported after bad usages, and before empty ones', async () => {
+  for (const [fault, message] of [
+    [{ modulusLength: 511 }, /modulusLength must be at least 512/],
+    [{ publicExponent: Uint8Array.of() }, /must be at least 3/],
+    [{ publicExponent: Uint8Array.of(1) }, /must be at least 3/],
+    [{ publicExponent: Uint8Array.of(1, 0, 0) }, /must be odd/],
+  ]) {
+    const make = (usages) =>
+      subtle.generateKey({ name: 'RSA-PSS', ...rsa, ...fault }, false, usages);
+    await assert.rejects(make([]), { name: 'OperationError', message });
+    await assert.rejects(make(['encrypt']), { name: 'SyntaxError' });
+  }
+});

@@ -17,3 +17,10 @@ test('an option removes it', () => {
   const args = ['--no-experimental-global-navigator', '-p', 'typeof navigator'];
   assert.equal(execFileSync(process.execPath, args, { encoding: 'utf8' }), 'undefined\n');
 });
+
+test('its attributes refuse other objects', () => {
+  for (const name of Object.keys(Navigator.prototype)) {
+    assert.notEqual(navigator[name], undefined);
+    assert.throws(() => Navigator.prototype[name], TypeError, name);
+  }
+});

@@ -134,8 +134,15 @@ function toOptionalCallback(value, what) {
  * @param {(item: unknown, index: number) => T} convert
  */
 function toSequence(value, what, convert) {
-  if (!isSequence(value)) throw unconvertible(what, 'cannot be converted to sequence');
-  return Array.from(value, convert);
+  // The method is read only once.
+  const iterate = isObject(value) ? value[Symbol.iterator] : undefined;
+  if (typeof iterate !== 'function') throw unconvertible(what, 'cannot be converted to sequence');
+  /** @type {T[]} */
+  const items = [];
+  for (const item of { [Symbol.iterator]: () => Reflect.apply(iterate, value, []) }) {
+    items.push(convert(item, items.length));
+  }
+  return items;
 }
 
 module.exports = {

@@ -305,6 +305,10 @@ Object.defineProperty(Console, Symbol.hasInstance, {
 function createGlobalConsole() {
   const console = Object.create({});
   setUp(console, new State({}), methods);
+  // Every argument of the namespace's operations is optional.
+  for (const name of Object.keys(methods)) {
+    if (console[name].length > 0) Object.defineProperty(console[name], 'length', { value: 0 });
+  }
   console.Console = Console;
   return console;
 }

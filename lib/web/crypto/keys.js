@@ -72,6 +72,8 @@ function makeKey(material, params, extractable, usages) {
 async function generateKey(params, extractable, usages) {
   const algorithm = algorithmOf(params);
   checkUsages(algorithm, usages, Object.values(algorithm.usages).flat());
+  // Bad parameters are reported before empty usages.
+  const options = algorithm.keyOptions?.(params);
   /** @param {string} type */
   const usagesFor = (type) => usages.filter((usage) => algorithm.usages[type].includes(usage));
   if (usagesFor(algorithm.kind ? 'private' : 'secret').length === 0)
@@ -85,9 +87,7 @@ async function generateKey(params, extractable, usages) {
     });
     return makeKey(new Material('secret', secret), params, extractable, usages);
   }
-  const handle = /** @type {NativeKey} */ (
-    await perform(nativeKeyJob(algorithm.kind, algorithm.keyOptions?.(params)))
-  );
+  const handle = /** @type {NativeKey} */ (await perform(nativeKeyJob(algorithm.kind, options)));
   return {
     publicKey: makeKey(new Material('public', handle), params, true, usagesFor('public')),
     privateKey: makeKey(new Material('private', handle), params, extractable, usagesFor('private')),

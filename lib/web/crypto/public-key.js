@@ -59,9 +59,13 @@ function registerRsa(name, accepts, jwkName, rest) {
       return [jwkSuffix && jwkName(jwkSuffix)];
     },
     keyOptions({ modulusLength, publicExponent }) {
+      if (modulusLength < 512) throw operationError('algorithm.modulusLength must be at least 512');
       if (publicExponent.subarray(0, -4).some(Boolean))
         throw operationError('The publicExponent must be equivalent to an unsigned 32-bit value');
-      return { modulusLength, publicExponent: Number(toBigInt(publicExponent.subarray(-4))) };
+      const exponent = Number(toBigInt(publicExponent.subarray(-4)));
+      if (exponent < 3) throw operationError('algorithm.publicExponent must be at least 3');
+      if (exponent % 2 === 0) throw operationError('algorithm.publicExponent must be odd');
+      return { modulusLength, publicExponent: exponent };
     },
     ...rest,
   });
