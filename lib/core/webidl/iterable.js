@@ -25,6 +25,9 @@ function pick(list, at, layout, kind) {
   return kind === PAIR ? [holder[first], holder[first + 1]] : holder[first + kind];
 }
 
+/** @type {<State>(target: unknown) => State} */
+const itself = (target) => /** @type {never} */ (target);
+
 const kInspect = Symbol.for('nodejs.util.inspect.custom');
 
 /**
@@ -33,25 +36,25 @@ const kInspect = Symbol.for('nodejs.util.inspect.custom');
  */
 class Cursor {
   #brand;
-  #target;
+  #state;
   #kind;
   #at = 0;
 
   /**
    * @param {object} brand Tells one interface's iterators from another's.
-   * @param {unknown} target
+   * @param {unknown} state
    * @param {number} kind
    */
-  constructor(brand, target, kind) {
+  constructor(brand, state, kind) {
     this.#brand = brand;
-    this.#target = target;
+    this.#state = state;
     this.#kind = kind;
   }
 
-  /** @type {(cursor: unknown, brand: object, refuse: () => Error) => unknown} */
-  static targetOf(cursor, brand, refuse) {
+  /** @type {<State>(cursor: unknown, brand: object, refuse: () => Error) => State} */
+  static stateOf(cursor, brand, refuse) {
     const isCursor = typeof cursor === 'object' && cursor !== null && #brand in cursor;
-    if (isCursor && cursor.#brand === brand) return cursor.#target;
+    if (isCursor && cursor.#brand === brand) return /** @type {never} */ (cursor.#state);
     throw refuse();
   }
 
@@ -75,23 +78,25 @@ class Cursor {
 
 /**
  * Makes the iterator prototype object of an interface (§3.7.9.2), and the bodies of its four methods.
- * @template Value
+ * @template Value, [State=unknown]
  * @param {object} declaration
  * @param {string} declaration.name The interface's.
- * @param {(target: unknown) => Value[] | [string, Value][]} declaration.listOf It checks the target's brand.
+ * @param {(state: State) => Value[] | [string, Value][]} declaration.listOf
+ * @param {(target: unknown) => State} [declaration.stateOf] Checks the target's brand, once for all
+ *   steps. Without it, `listOf` is given the target and has to.
  * @param {number} declaration.layout `FLAT` or `NESTED`.
  * @param {() => Error} declaration.refuse For a receiver that is not such an iterator.
  * @param {(rest: unknown[], depth: number, options: InspectOptions) => string} [declaration.inspect]
  */
-function pairIteration({ name, listOf, layout: step, refuse, inspect }) {
+function pairIteration({ name, listOf, stateOf = itself, layout: step, refuse, inspect }) {
   class PairIterator extends Cursor {
     next() {
-      return Cursor.advance(this, listOf(Cursor.targetOf(this, PairIterator, refuse)), step);
+      return Cursor.advance(this, listOf(Cursor.stateOf(this, PairIterator, refuse)), step);
     }
 
     /** @type {import('./index').InspectMethod} */
     [kInspect](depth, options) {
-      const list = listOf(Cursor.targetOf(this, PairIterator, refuse));
+      const list = listOf(Cursor.stateOf(this, PairIterator, refuse));
       return inspect?.(Cursor.rest(this, list, step), depth, options);
     }
   }
@@ -107,10 +112,11 @@ function pairIteration({ name, listOf, layout: step, refuse, inspect }) {
    * @returns {(target: unknown) => IteratorObject<T, undefined>}
    */
   const iterateWith = (kind) => (target) => {
-    listOf(target);
+    const state = stateOf(target);
+    listOf(state);
     // @ts-expect-error -- It has the rest of an iterator from the prototype that was set above.
     return /** @type {IteratorObject<T, undefined>} */ (
-      new PairIterator(PairIterator, target, kind)
+      new PairIterator(PairIterator, state, kind)
     );
   };
 
@@ -123,7 +129,8 @@ function pairIteration({ name, listOf, layout: step, refuse, inspect }) {
     entries: iterateWith(PAIR),
     /** @type {(target: unknown, callback: Function, receiver: unknown) => void} */
     forEach(target, callback, receiver) {
-      for (let at = 0, list; at < (list = listOf(target)).length; at += step) {
+      const state = stateOf(target);
+      for (let at = 0, list; at < (list = listOf(state)).length; at += step) {
         Reflect.apply(callback, receiver, [
           pick(list, at, step, VALUE),
           pick(list, at, step, KEY),

@@ -115,7 +115,8 @@ class FormData {
     return inspectPairs('FormData', pairs, options);
   }
 }
-addIterableMembers(FormData, entriesOf);
+// A change may replace the list, so an iterator holds the form itself.
+addIterableMembers(FormData, (form) => entriesOf(form) && form, entriesOf);
 exposeUncloneable(FormData);
 
 module.exports = { FormData, entriesOf };

@@ -127,7 +127,10 @@ class HeaderList {
 
   /** What iteration shows. */
   get sorted() {
-    if (this.#sorted !== null) return this.#sorted;
+    return (this.#sorted ??= this.#sort());
+  }
+
+  #sort() {
     /** @type {[string, string][]} */
     const pairs = [];
     const { fields } = this;
@@ -135,7 +138,7 @@ class HeaderList {
       if (key !== 'set-cookie') pairs.push([key, /** @type {Field} */ (fields.get(key)).value]);
       else for (const cookie of this.cookies) pairs.push([key, cookie]);
     }
-    return (this.#sorted = pairs);
+    return pairs;
   }
 
   /** The copy is never immutable. */

@@ -196,7 +196,7 @@ class Headers {
     return inspectPairs('Headers', pairs, options);
   }
 }
-addIterableMembers(Headers, (headers) => listOf(headers).sorted);
+addIterableMembers(Headers, listOf, (list) => list.sorted);
 exposeUncloneable(Headers);
 
 const iterateHeaders = Reflect.get(Headers.prototype, 'entries');

@@ -5,14 +5,16 @@
 const { NESTED, iterateByEntries, pairIteration } = require('../../core/webidl/iterable');
 
 /**
+ * @template State
  * @param {Function} Class
- * @param {(instance: unknown) => [string, unknown][]} pairsOf
+ * @param {(instance: unknown) => State} stateOf It checks the instance's brand.
+ * @param {(state: State) => [string, unknown][]} listOf
  */
-function addIterableMembers(Class, pairsOf) {
+function addIterableMembers(Class, stateOf, listOf) {
   const { name } = Class;
   const refuse = () =>
     new TypeError(`'next' called on an object that does not implement interface ${name} Iterator.`);
-  const iteration = pairIteration({ name, listOf: pairsOf, layout: NESTED, refuse });
+  const iteration = pairIteration({ name, listOf, stateOf, layout: NESTED, refuse });
 
   Object.assign(Class.prototype, {
     keys() {
@@ -26,7 +28,7 @@ function addIterableMembers(Class, pairsOf) {
     },
     /** @type {(callback: unknown, receiver?: unknown) => void} */
     forEach(callback, receiver = globalThis) {
-      pairsOf(this);
+      stateOf(this);
       if (typeof callback !== 'function') {
         throw new TypeError(
           `Failed to execute 'forEach' on '${name}': parameter 1 is not of type 'Function'.`,
