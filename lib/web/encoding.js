@@ -48,6 +48,18 @@ function encodeIfAscii(text) {
   return bits < 0x80 ? bytes : undefined;
 }
 
+/**
+ * The bytes have a buffer of their own.
+ * @param {string} text
+ */
+function encodeUtf8(text) {
+  const ascii = text.length <= LONGEST_LOOPED ? encodeIfAscii(text) : undefined;
+  if (ascii !== undefined) return ascii;
+  const bytes = new Uint8Array(native.utf8Size(text));
+  native.encode(bytes, text);
+  return bytes;
+}
+
 class TextEncoder {
   #encoding = 'utf-8';
 
@@ -58,12 +70,7 @@ class TextEncoder {
   /** @param {unknown} [input] */
   encode(input = '') {
     void this.#encoding;
-    const text = `${input}`;
-    const ascii = text.length <= LONGEST_LOOPED ? encodeIfAscii(text) : undefined;
-    if (ascii !== undefined) return ascii;
-    const bytes = new Uint8Array(native.utf8Size(text));
-    native.encode(bytes, text);
-    return bytes;
+    return encodeUtf8(`${input}`);
   }
 
   /**
@@ -179,4 +186,4 @@ class TextDecoder {
 exposeClass(TextEncoder);
 exposeClass(TextDecoder);
 
-module.exports = { TextDecoder, TextEncoder };
+module.exports = { TextDecoder, TextEncoder, encodeUtf8 };

@@ -5,8 +5,8 @@
 const { decodeWebUtf8 } = require('native:buffer');
 const { Blob } = require('../blob');
 const { URLSearchParams } = require('../../node/url/search-params');
-const { Body, chunksOf } = require('./body');
-const { copyOf, viewOf } = require('./chunks');
+const { Body, chunksOf, ownBytesOf } = require('./body');
+const { viewOf } = require('./chunks');
 const { FormData, entriesOf } = require('./form-data');
 
 /** @typedef {import('./body').Content} Content */
@@ -57,9 +57,7 @@ function toText(content) {
 /** @param {Content} content */
 const toJson = (content) => parseJson(toText(content));
 /** @param {Content} content */
-const toBytes = (content) => copyOf(chunksOf(content));
-/** @param {Content} content */
-const toArrayBuffer = (content) => toBytes(content).buffer;
+const toArrayBuffer = (content) => ownBytesOf(content).buffer;
 
 /** @type {(content: Content, headers: HeaderList) => Blob} */
 function toBlob(content, headers) {
@@ -133,7 +131,7 @@ function addBodyMembers(Class, messageOf) {
       return read(this, toFormData);
     },
     bytes() {
-      return read(this, toBytes);
+      return read(this, ownBytesOf);
     },
     textStream() {
       const stream = usableBodyOf(messageOf(this)).toStream();

@@ -9,6 +9,7 @@ const { byteLength, fromText } = require('../../node/buffer/text');
 const { bytesOf, isAnyArrayBuffer, isUint8Array } = require('../../node/buffer/views');
 const { kSource } = require('../../node/stream/web-symbols');
 const { URLSearchParams } = require('../../node/url/search-params');
+const { encodeUtf8 } = require('../encoding');
 const { isPlain } = require('./blob-source');
 const { copyOf } = require('./chunks');
 const { FormData } = require('./form-data');
@@ -27,6 +28,10 @@ const ignore = () => {};
 
 /** @type {(content: Content) => Uint8Array[]} */
 const chunksOf = (content) => (typeof content === 'string' ? [fromText(content, UTF8)] : content);
+
+/** @type {(content: Content) => Uint8Array<ArrayBuffer>} A program may keep, change or detach them. */
+const ownBytesOf = (content) =>
+  typeof content === 'string' ? encodeUtf8(content) : copyOf(content);
 
 /**
  * One branch of a cloned response that is dropped must neither hoard what the other reads, nor
@@ -156,7 +161,7 @@ function sourceOfContent(content) {
   const source = new (require('../streams/byte-source').ByteSource)(0);
   return source.open({
     pull() {
-      const bytes = copyOf(chunksOf(content));
+      const bytes = ownBytesOf(content);
       if (bytes.length > 0) source.enqueue(bytes);
       source.end();
     },
@@ -255,4 +260,4 @@ function bodyFrom(init) {
     : bodyFrom(`${init}`);
 }
 
-module.exports = { Body, bodyFrom, bodyOfForm, chunksOf };
+module.exports = { Body, bodyFrom, bodyOfForm, chunksOf, ownBytesOf };
