@@ -134,15 +134,17 @@ function toOptionalCallback(value, what) {
  * @param {(item: unknown, index: number) => T} convert
  */
 function toSequence(value, what, convert) {
-  // The method is read only once.
   const iterate = isObject(value) ? value[Symbol.iterator] : undefined;
-  if (typeof iterate !== 'function') throw unconvertible(what, 'cannot be converted to sequence');
+  const iterator = typeof iterate === 'function' ? Reflect.apply(iterate, value, []) : undefined;
+  const next = isObject(iterator) ? iterator.next : undefined;
   /** @type {T[]} */
   const items = [];
-  for (const item of { [Symbol.iterator]: () => Reflect.apply(iterate, value, []) }) {
-    items.push(convert(item, items.length));
+  for (;;) {
+    const step = typeof next === 'function' ? Reflect.apply(next, iterator, []) : undefined;
+    if (!isObject(step)) throw unconvertible(what, 'cannot be converted to sequence');
+    if (step.done) return items;
+    items.push(convert(step.value, items.length));
   }
-  return items;
 }
 
 module.exports = {
