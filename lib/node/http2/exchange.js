@@ -56,6 +56,8 @@ class Exchange extends Resource {
   hasHeadersSent = false;
   hasDrained = false;
   hasInputEnded = false;
+  /** The peer has ended its side, and no reset has ended it instead. */
+  isInputWhole = false;
   endsAfterHeaders = false;
   isHead = false;
   isAborted = false;
@@ -122,7 +124,7 @@ class Exchange extends Resource {
     const { stream, link } = this;
     const status = headers[':status'];
     this.meter?.countHeaders();
-    if (flags & NGHTTP2_FLAG_END_STREAM) this.endInput();
+    if (flags & NGHTTP2_FLAG_END_STREAM) this.onEnd();
     if (status === undefined) return stream.emit('trailers', headers, flags, raw);
     if (status < 200) {
       if (status === 100) stream.emit('continue');
@@ -152,6 +154,11 @@ class Exchange extends Resource {
     if (this.withheld === 0) return;
     native.consume(this.link.key, this.id, this.withheld);
     this.withheld = 0;
+  }
+
+  onEnd() {
+    this.isInputWhole ||= !this.hasInputEnded;
+    this.endInput();
   }
 
   endInput() {
@@ -356,7 +363,10 @@ function hasRequestBody(stream) {
   return stream[kExchange].ending !== Ending.DONE;
 }
 
+/** @param {Http2Stream} stream */
+const hasWholeInput = (stream) => stream[kExchange].isInputWhole;
+
 /** @param {Http2Stream} stream Its events run in the scope of what this returns. */
 const asyncResourceOf = (stream) => stream[kExchange];
 
-module.exports = { Ending, Exchange, asyncResourceOf, hasRequestBody };
+module.exports = { Ending, Exchange, asyncResourceOf, hasRequestBody, hasWholeInput };

@@ -347,7 +347,7 @@ class Link extends Resource {
   onEnd(id) {
     const exchange = this.#enter(id);
     if (exchange === undefined) return;
-    exchange.endInput();
+    exchange.onEnd();
     leave();
   }
 

@@ -158,7 +158,7 @@ function timerify(fn, options = undefined) {
 function markResourceTiming(...args) {
   const [timing, url, initiatorType, , cacheMode, body, responseStatus, deliveryType = ''] = args;
   const fetch = { timing, body, initiatorType, cacheMode, responseStatus, deliveryType };
-  return require('./resource-timing').markResourceTiming(performance, url, fetch);
+  return require('./resource-timing').markResourceTiming(url, fetch);
 }
 
 // Node's additions to the interface are not enumerable.

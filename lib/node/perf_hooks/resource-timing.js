@@ -3,6 +3,8 @@
 // Entries for fetched resources, after the W3C Resource Timing specification.
 
 const { checkOneOf } = require('../../core/errors/check');
+const { countOf } = require('../../core/events/target-listeners');
+const { observed } = require('../../core/probes/performance');
 const { exposeClass } = require('../../core/webidl');
 const { kInternal } = require('../../core/webidl/interface');
 const { PerformanceEntry } = require('./entry');
@@ -10,6 +12,7 @@ const { announce, buffers } = require('./timeline');
 
 // The specification counts this much for the header fields, whatever their real size.
 const HEADER_SIZE = 300;
+const BUFFER_FULL = 'resourcetimingbufferfull';
 
 /**
  * The Fetch standard's "fetch timing info", its "connection timing info" and "response body info".
@@ -97,32 +100,38 @@ let bufferSize = 250;
 /** @type {PerformanceEntry[]} Entries that wait for a listener to make room in the buffer. */
 let overflow = [];
 
-/** @param {import('../../core/events/event-target').EventTarget} performance */
-function offerOverflow(performance) {
+/** @type {import('../../core/events/event-target').EventTarget | undefined} */
+let target;
+/** Most programs that fetch never load `performance`. */
+const performance = () => (target ??= require('./performance').performance);
+
+function offerOverflow() {
   const { Event } = require('../../core/events/event-target');
   while (overflow.length > 0) {
     const waiting = overflow.length;
-    if (buffers.resource.length >= bufferSize) {
-      performance.dispatchEvent(new Event('resourcetimingbufferfull'));
-    }
+    if (buffers.resource.length >= bufferSize) performance().dispatchEvent(new Event(BUFFER_FULL));
     const room = Math.max(bufferSize - buffers.resource.length, 0);
     buffers.resource = buffers.resource.concat(overflow.splice(0, room));
     if (overflow.length >= waiting) overflow = [];
   }
 }
 
+/** Whether the program could ever see a further entry. */
+function wantsEntries() {
+  if (buffers.resource.length < bufferSize || observed.resource > 0) return true;
+  return countOf(performance(), BUFFER_FULL) > 0;
+}
+
 /**
- * @param {import('../../core/events/event-target').EventTarget} performance
  * @param {string} url
  * @param {Fetch} fetch
  */
-function markResourceTiming(performance, url, fetch) {
+function markResourceTiming(url, fetch) {
   checkOneOf(fetch.cacheMode, 'cacheMode', ['', 'local']);
   const entry = new PerformanceResourceTiming(kInternal, url, fetch);
   announce(entry);
   if (overflow.length === 0 && buffers.resource.length < bufferSize) buffers.resource.push(entry);
-  else if (overflow.push(entry) === 1)
-    require('../timers').setImmediate(offerOverflow, performance);
+  else if (overflow.push(entry) === 1) require('../timers').setImmediate(offerOverflow);
   return entry;
 }
 
@@ -131,4 +140,4 @@ function setBufferSize(size) {
   bufferSize = size;
 }
 
-module.exports = { PerformanceResourceTiming, markResourceTiming, setBufferSize };
+module.exports = { PerformanceResourceTiming, markResourceTiming, setBufferSize, wantsEntries };

@@ -8,6 +8,7 @@ const zlib = require('../../node/zlib');
 
 /** @typedef {import('./incoming-body').IncomingBody} IncomingBody */
 /** @typedef {import('./incoming-body').FlowControl} FlowControl */
+/** @typedef {import('./timing').Timing} Timing */
 
 const MAX_CODINGS = 5;
 const DEFLATE_METHOD = 8;
@@ -49,21 +50,34 @@ class Stage {
     this.sink = sink;
     /** @type {Transform | null} Made for the first chunk. */
     this.decoder = null;
+    /** @type {Timing | null} The last stage reports what the body comes to. */
+    this.timing = null;
   }
 
   /** @param {Uint8Array} chunk */
   push(chunk) {
     if (chunk.length === 0) return;
     this.decoder ??= DECODERS[this.coding](chunk)
-      .on('data', (/** @type {Uint8Array} */ output) => this.sink.push(output))
-      .on('end', () => this.sink.end())
+      .on('data', (/** @type {Uint8Array} */ output) => this.passOn(output))
+      .on('end', () => this.finish())
       .on('drain', () => this.sender.resume())
       .on('error', this.onError);
     if (!this.decoder.write(chunk)) this.sender.pause();
   }
 
+  /** @param {Uint8Array} output */
+  passOn(output) {
+    if (this.timing !== null) this.timing.decodedSize += output.length;
+    this.sink.push(output);
+  }
+
+  finish() {
+    this.timing?.finish();
+    this.sink.end();
+  }
+
   end() {
-    if (this.decoder === null) this.sink.end();
+    if (this.decoder === null) this.finish();
     else this.decoder.end();
   }
 
@@ -92,10 +106,11 @@ class Stage {
  * Puts decoders between a body and its sender. An unknown coding leaves the body as it is.
  * @param {IncomingBody} incoming
  * @param {string} field
+ * @param {Timing} timing
  * @param {(error: Error) => void} onError
  * @returns {Stage | IncomingBody} Where the received bytes go.
  */
-function decodeInto(incoming, field, onError) {
+function decodeInto(incoming, field, timing, onError) {
   const codings = field.split(',').map((coding) => coding.trim().toLowerCase());
   if (codings.length > MAX_CODINGS) {
     throw new Error(
@@ -108,9 +123,11 @@ function decodeInto(incoming, field, onError) {
   for (const coding of codings) {
     /** @type {Stage} */
     const stage = new Stage(coding, /** @type {FlowControl} */ (sink.sender), sink, onError);
+    if (sink === incoming) stage.timing = timing;
     sink.sender = stage;
     sink = stage;
   }
+  timing.isDecoding = true;
   return sink;
 }
 

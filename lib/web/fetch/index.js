@@ -12,10 +12,12 @@ const { queueMicrotask } = require('../../core/ticks');
 const { checkPort } = require('./blocked-ports');
 const { Body, chunksOf } = require('./body');
 const { startExchange } = require('./client');
+const { listOf } = require('./client/fields');
 const { IncomingBody } = require('./incoming-body');
 const { stateFrom } = require('./request');
 const { fieldsOf } = require('./request-fields');
 const { ResponseState, forbidsBody, immutableResponse, isRedirect } = require('./response');
+const { Timing } = require('./timing');
 
 /** @typedef {import('./header-list').HeaderList} HeaderList */
 /** @typedef {import('./response').ResponseWithBody} Response */
@@ -45,6 +47,7 @@ class Fetch {
     /** @type {Disposable | null} */
     this.abortListener = null;
     this.isRedirecting = false;
+    this.timing = new Timing(request.url);
   }
 
   start() {
@@ -75,13 +78,15 @@ class Fetch {
     }
   }
 
-  /**
-   * @param {number} status
-   * @param {string} statusText
-   * @param {HeaderList} headers
-   */
-  onHead(status, statusText, headers) {
+  onSending() {
+    this.timing.noteRequest();
+  }
+
+  /** @type {import('./client').Handler['onHead']} */
+  onHead(status, statusText, fields) {
     const { request } = this;
+    const headers = listOf(fields);
+    this.timing.noteResponse();
     if (isRedirect(status) && request.redirect !== 'manual') {
       if (request.redirect === 'error') return this.fail(new Error('unexpected redirect'));
       if (headers.has('location')) {
@@ -93,6 +98,7 @@ class Fetch {
     if (status === PROXY_AUTHENTICATION_REQUIRED) {
       return this.fail(new Error('proxy authentication required'));
     }
+    this.timing.status = status;
     const type = this.hasLeftOrigin ? 'cors' : 'basic';
     const response = new ResponseState(type, status, statusText, headers);
     if (request.method !== 'HEAD' && !forbidsBody(status)) {
@@ -114,17 +120,22 @@ class Fetch {
    * @param {string} codings
    */
   decodeInto(incoming, codings) {
-    return require('./decoding').decodeInto(incoming, codings, (error) => this.fail(error));
+    return require('./decoding').decodeInto(incoming, codings, this.timing, (error) =>
+      this.fail(error),
+    );
   }
 
   /** @param {Uint8Array} chunk */
   onData(chunk) {
-    this.sink?.push(chunk);
+    if (this.sink === null) return;
+    this.timing.encodedBodySize += chunk.length;
+    this.sink.push(chunk);
   }
 
   onEnd() {
     if (this.isRedirecting) return;
     this.stopListening();
+    if (!this.timing.isDecoding) this.timing.finish();
     this.sink?.end();
   }
 
@@ -147,6 +158,7 @@ class Fetch {
     } catch (error) {
       return this.fail(error);
     }
+    this.timing.noteRedirect();
     this.hasLeftOrigin ||= this.request.url.origin !== origin;
     this.send();
   }
@@ -185,6 +197,7 @@ class Fetch {
     const { reject } = this;
     this.resolve = this.reject = null;
     this.stopListening();
+    this.timing.finish();
     reject?.(reason);
     this.exchange?.abort(reason);
     this.sink?.fail(reason);

@@ -10,7 +10,8 @@ const { claimContext } = require('../../node/net/context');
 const { nextTick } = require('../../core/ticks');
 const { clearTimeout, setImmediate } = require('../../node/timers');
 const { unrefTimeout } = require('../../core/timers/internal');
-const { FrameReader, Opcode, Status, ProtocolError, encodeFrame } = require('./frames');
+const { globalDispatcher } = require('../fetch/client');
+const { FrameReader, Opcode, Status, ProtocolError, encodeFrame, limitsFrom } = require('./frames');
 const { shakeHands } = require('./handshake');
 
 /** @import { Timeout } from '../../core/timers/timeout' */
@@ -100,11 +101,12 @@ class WebSocketConnection {
    * @param {Owner} owner
    */
   constructor(href, offer, owner) {
+    const limits = limitsFrom((offer.dispatcher ?? globalDispatcher()).webSocketOptions);
     this.#owner = owner;
     this.#handshake = shakeHands(
       href,
       offer,
-      (agreement) => this.#open(agreement),
+      (agreement) => this.#open(agreement, limits),
       (error) => this.#failHandshake(error),
     );
   }
@@ -143,8 +145,11 @@ class WebSocketConnection {
     setImmediate(() => this.#finish());
   }
 
-  /** @param {import('./handshake').Agreement} agreement */
-  #open({ socket, protocol, extensions }) {
+  /**
+   * @param {import('./handshake').Agreement} agreement
+   * @param {import('./frames').Limits} limits
+   */
+  #open({ socket, protocol, extensions }, limits) {
     this.state = OPEN;
     this.protocol = protocol;
     this.extensions = extensions;
@@ -152,8 +157,10 @@ class WebSocketConnection {
     // A dispatcher may have opened it for somebody else.
     claimContext(socket);
     const keepsContext = !extensions.includes('server_no_context_takeover');
-    const inflate = extensions ? require('./inflate').createInflater(keepsContext) : null;
-    this.#reader = new FrameReader(inflate);
+    const inflate = extensions
+      ? require('./inflate').createInflater(keepsContext, limits.size)
+      : null;
+    this.#reader = new FrameReader(inflate, limits);
     socket.on('error', (/** @type {Error} */ error) => {
       this.#cause ??= error;
       channels.socketError.publish(error);

@@ -3,7 +3,7 @@
 // The frames of RFC 6455 (§5), as a client writes and reads them.
 
 const { mask } = require('native:http');
-const { Buffer } = require('../../node/buffer');
+const { Buffer, constants } = require('../../node/buffer');
 const { randomFillSync } = require('../../node/crypto/random');
 
 const Opcode = { CONTINUATION: 0, TEXT: 1, BINARY: 2, CLOSE: 8, PING: 9, PONG: 10 };
@@ -67,6 +67,17 @@ const tooBig = () => new ProtocolError('Payload size exceeds maximum allowed siz
 
 /** @typedef {(payload: Buffer) => Buffer} Inflate */
 
+/** @typedef {{ size: number, fragments: number }} Limits Of a message. */
+
+/**
+ * @param {import('../fetch/client').Dispatcher['webSocketOptions']} [options] 0 lifts a limit.
+ * @returns {Limits}
+ */
+function limitsFrom({ maxPayloadSize = MAX_MESSAGE, maxFragments = MAX_FRAGMENTS } = {}) {
+  const size = Math.min(maxPayloadSize || Infinity, constants.MAX_LENGTH);
+  return { size, fragments: maxFragments || Infinity };
+}
+
 /** Joins reads into frames, and fragments into messages. */
 class FrameReader {
   #input = Buffer.alloc(0);
@@ -81,9 +92,14 @@ class FrameReader {
   /** The first byte of the first fragment. */
   #firstBits = 0;
   #inflate;
+  #limits;
 
-  /** @param {Inflate | null} inflate */
-  constructor(inflate) {
+  /**
+   * @param {Inflate | null} inflate
+   * @param {Limits} limits
+   */
+  constructor(inflate, limits) {
+    this.#limits = limits;
     this.#inflate = inflate;
   }
 
@@ -109,7 +125,7 @@ class FrameReader {
       if (this.#available < (this.#needed = headSize)) break;
       if (headSize === 4) size = input.readUInt16BE(at + 2);
       if (headSize === 10) size = Number(input.readBigUInt64BE(at + 2));
-      if (!(bits & CONTROL) && this.#fragmentsSize + size > MAX_MESSAGE) throw tooBig();
+      if (!(bits & CONTROL) && this.#fragmentsSize + size > this.#limits.size) throw tooBig();
       if (this.#available < (this.#needed = headSize + size)) break;
 
       this.#at += this.#needed;
@@ -160,7 +176,7 @@ class FrameReader {
     if (this.#fragments.length === 0) this.#firstBits = bits;
     if (!(bits & FINAL)) {
       // The copy frees the rest of the read, which may be far larger.
-      if (this.#fragments.push(Buffer.from(fragment)) >= MAX_FRAGMENTS) throw tooBig();
+      if (this.#fragments.push(Buffer.from(fragment)) >= this.#limits.fragments) throw tooBig();
       this.#fragmentsSize += fragment.length;
       return null;
     }
@@ -174,4 +190,4 @@ class FrameReader {
   }
 }
 
-module.exports = { FrameReader, MAX_MESSAGE, Opcode, Status, ProtocolError, encodeFrame, tooBig };
+module.exports = { FrameReader, Opcode, Status, ProtocolError, encodeFrame, limitsFrom, tooBig };

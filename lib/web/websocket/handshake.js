@@ -5,6 +5,7 @@
 const { createHash, randomBytes } = require('../../node/crypto');
 const { checkPort } = require('../fetch/blocked-ports');
 const { startExchange } = require('../fetch/client');
+const { listOf } = require('../fetch/client/fields');
 const { fieldsOf } = require('../fetch/request-fields');
 const { RequestState } = require('../fetch/request-state');
 const { queueMicrotask } = require('../../core/ticks');
@@ -64,7 +65,8 @@ function shakeHands(href, { protocols, headers, dispatcher }, onOpen, onError) {
   const handler = {
     onError,
     onHead: (status) => onError(new Error(`Received non-101 status code: ${status}.`)),
-    onUpgrade(answer, socket) {
+    onUpgrade(_, received, socket) {
+      const answer = listOf(received);
       const fault = faultIn(answer, key, protocols);
       if (fault !== undefined) {
         socket.destroy();

@@ -4,7 +4,7 @@
 
 const { Buffer } = require('../../node/buffer');
 const { constants, inflateRawSync } = require('../../node/zlib');
-const { MAX_MESSAGE, Status, ProtocolError, tooBig } = require('./frames');
+const { Status, ProtocolError, tooBig } = require('./frames');
 
 const WINDOW_SIZE = 32 * 1024;
 /** The sender leaves the end of its flush out. */
@@ -12,16 +12,17 @@ const FLUSH_MARK = Buffer.from([0, 0, 0xff, 0xff]);
 
 /**
  * @param {boolean} keepsContext Whether a message may refer to those before it.
+ * @param {number} maxSize
  * @returns {import('./frames').Inflate}
  */
-function createInflater(keepsContext) {
+function createInflater(keepsContext, maxSize) {
   /** @type {Uint8Array | undefined} */
   let dictionary;
   return (payload) => {
     const options = {
       dictionary,
       finishFlush: constants.Z_SYNC_FLUSH,
-      maxOutputLength: MAX_MESSAGE,
+      maxOutputLength: maxSize,
     };
     let message;
     try {

@@ -2,17 +2,7 @@
 
 // The diagnostics channels of Node's `fetch`, on which tracing packages listen.
 
-const { Buffer } = require('../../../node/buffer');
 const { channel } = require('../../../node/diagnostics_channel/channel');
-const { rawFieldsOf } = require('../../../node/http/parser/packed');
-
-/**
- * A section's names and values in turn, as subscribers expect them.
- * @param {string} section
- */
-function fieldBuffersOf(section) {
-  return rawFieldsOf(section).map((text) => Buffer.from(text, 'latin1'));
-}
 
 module.exports = {
   beforeConnect: channel('undici:client:beforeConnect'),
@@ -26,5 +16,5 @@ module.exports = {
   bodyChunkReceived: channel('undici:request:bodyChunkReceived'),
   trailers: channel('undici:request:trailers'),
   error: channel('undici:request:error'),
-  fieldBuffersOf,
+  proxyConnected: channel('undici:proxy:connected'),
 };

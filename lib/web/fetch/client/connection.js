@@ -6,6 +6,7 @@
 const { now } = require('native:http');
 const { kAsyncId, kContext, kTriggerId } = require('../../../core/callback-scope/keys');
 const { within } = require('../../../core/callback-scope/within');
+const { LONGEST } = require('../../../core/timers/timeout');
 const { streamKeyOf } = require('../../../node/http/outgoing/wire');
 const packed = require('../../../node/http/parser/packed');
 const { pool: readers } = require('../../../node/http/parser/reader');
@@ -14,6 +15,7 @@ const { claimContext } = require('../../../node/net/context');
 const { hasInput } = require('../../../node/net/idle-input');
 const { unrefTimeout } = require('../../../core/timers/internal');
 const channels = require('./channels');
+const { RESPONSE_TIMEOUT } = require('./settings');
 const { writeRequest } = require('./upload');
 
 /** @import { ParseError, Reader } from '../../../node/http/parser/reader' */
@@ -26,12 +28,6 @@ const errors = () => require('./errors');
 
 // In milliseconds.
 const SWEEP_INTERVAL = 1000;
-const CONNECT_TIMEOUT = 10_000;
-const RESPONSE_TIMEOUT = 300_000;
-const USUAL_KEEP_ALIVE = 4000;
-const MAX_KEEP_ALIVE = 600_000;
-/** A connection is given up this long before the server said that it would close it. */
-const KEEP_ALIVE_MARGIN = 2000;
 
 const KEEP_ALIVE_FIELD = packed.FIELD_NAMES.indexOf('keep-alive');
 const SWITCHING_PROTOCOLS = 101;
@@ -55,65 +51,60 @@ function sweep() {
   scheduleSweep();
 }
 
-/** @param {string | undefined} hint The value of `Keep-Alive`. */
-function keepAliveFrom(hint) {
+/**
+ * @param {string | undefined} hint The value of `Keep-Alive`.
+ * @param {import('./settings').Settings} settings
+ */
+function keepAliveFrom(hint, { keepAlive, keepAliveMargin, maxKeepAlive }) {
   const seconds = /timeout=(\d+)/.exec(hint ?? '')?.[1];
-  if (seconds === undefined) return USUAL_KEEP_ALIVE;
-  return Math.min(Number(seconds) * 1000 - KEEP_ALIVE_MARGIN, MAX_KEEP_ALIVE);
+  if (seconds === undefined) return keepAlive;
+  return Math.min(Number(seconds) * 1000 - keepAliveMargin, maxKeepAlive);
 }
 
 class Connection {
   /**
    * @param {import('./route').Route} route
-   * @param {Exchange} exchange The first.
+   * @param {Socket} socket A program's connector may give any Duplex.
    */
-  constructor(route, exchange) {
+  constructor(route, socket) {
+    const { settings } = route;
     this.route = route;
+    this.socket = socket;
     /** @type {Exchange | null} */
-    this.exchange = exchange;
-    // Both are null until the socket has connected.
-    this.socket = /** @type {Socket} */ (/** @type {unknown} */ (null));
-    this.reader = /** @type {Reader} */ (/** @type {unknown} */ (null));
+    this.exchange = null;
+    /** @type {Reader} */
+    this.reader = readers.alloc().open(this, false, settings.maxHeaderSize, Infinity, STRICT);
     /** @type {Record<string, Function>} */
     this.listeners = {
       data: (/** @type {Uint8Array} */ chunk) => this.onData(chunk),
       timeout: () => this.onSilence(),
       end: () => this.onPeerEnded(),
       error: (/** @type {Error} */ error) => this.fail(error),
-      close: () => this.exchange && this.fail(errors().brokenSocket('closed', this.socket)),
+      close: () => connections.has(this) && this.fail(errors().brokenSocket('closed', socket)),
     };
     /** The message being read is a 1xx response, and the real one is still to come. */
     this.isInterim = false;
     this.isPersistent = false;
     /** @type {string | undefined} */
     this.hint = undefined;
-    this.keepAlive = USUAL_KEEP_ALIVE;
-    this.idleSince = 0;
+    this.keepAlive = settings.keepAlive;
+    this.expiresAt = now() + settings.lifetime;
+    /** When it will have been idle for too long. */
+    this.staleAt = Infinity;
+    this.carried = 0;
+    this.typeOfService = 0;
     /** For how long the peer has kept an exchange waiting, as the sweeps have counted. */
     this.stalled = 0;
 
-    const { connectParams } = route;
-    if (channels.beforeConnect.hasSubscribers) channels.beforeConnect.publish({ connectParams });
-    /** @type {(() => void) | null} */
-    this.stopDialing = route.dial((error, socket) =>
-      error ? this.fail(error) : this.open(/** @type {Socket} */ (socket)),
-    );
-    exchange.connection = this;
+    for (const [event, listener] of Object.entries(this.listeners)) socket.on(event, listener);
+    const isSeen = channels.connected.hasSubscribers || channels.sendHeaders.hasSubscribers;
+    if (!isSeen && settings.hasOwnConnector) this.tap();
     connections.add(this);
     scheduleSweep();
   }
 
-  /** @param {Socket} socket */
-  open(socket) {
-    this.socket = socket;
-    // It may hold the request for a tunnel, and with that the first caller's context.
-    this.stopDialing = null;
-    this.reader = readers.alloc().open(this, false, undefined, Infinity, STRICT);
-    for (const [event, listener] of Object.entries(this.listeners)) socket.on(event, listener);
-    const { connectParams } = this.route;
-    if (channels.connected.hasSubscribers) channels.connected.publish({ connectParams, socket });
-    else if (!channels.sendHeaders.hasSubscribers) this.tap();
-    if (this.exchange !== null) this.carry(this.exchange);
+  get load() {
+    return this.exchange === null ? 0 : 1;
   }
 
   /** For a socket that the program has not seen, and so does not listen to. */
@@ -135,13 +126,37 @@ class Connection {
 
   /** @param {Exchange} exchange */
   carry(exchange) {
+    const { socket } = this;
     this.exchange = exchange;
     this.stalled = 0;
-    exchange.connection = this;
-    within(exchange.context, claimContext, undefined, this.socket);
-    this.socket.ref();
+    this.carried++;
+    exchange.carrier = this;
+    within(exchange.context, claimContext, undefined, socket);
+    socket.ref?.();
+    if (exchange.isPaused) socket.pause();
+    const typeOfService = exchange.particulars?.typeOfService ?? 0;
+    if (typeOfService !== this.typeOfService) this.setTypeOfService(typeOfService);
     this.limitSilence(exchange.headersTimeout);
-    writeRequest(this, exchange);
+    writeRequest(socket, exchange);
+  }
+
+  /** @param {number} typeOfService */
+  setTypeOfService(typeOfService) {
+    this.typeOfService = typeOfService;
+    // Only an IP socket has one.
+    if (this.socket.remoteFamily) this.socket.setTypeOfService(typeOfService);
+  }
+
+  pause() {
+    this.socket.pause();
+  }
+
+  resume() {
+    this.socket.resume();
+  }
+
+  drop() {
+    this.close();
   }
 
   /**
@@ -149,7 +164,7 @@ class Connection {
    * @param {number} [timeout]
    */
   limitSilence(timeout) {
-    if (timeout || this.socket?.timeout) this.socket.setTimeout(timeout ?? 0);
+    if (timeout || this.socket.timeout) this.socket.setTimeout?.(Math.min(timeout ?? 0, LONGEST));
   }
 
   /** Whether a silence is the program's doing, and not the peer's. */
@@ -161,7 +176,8 @@ class Connection {
 
   onSilence() {
     const { exchange } = this;
-    if (!exchange?.ownTimeout) return;
+    if (exchange === null) return this.close();
+    if (!exchange.ownTimeout) return;
     if (this.awaitsProgram) this.limitSilence(exchange.ownTimeout);
     else this.timeOut();
   }
@@ -172,7 +188,7 @@ class Connection {
   }
 
   get isFresh() {
-    return now() - this.idleSince < this.keepAlive && !hasInput(this.socket);
+    return now() < this.staleAt && !hasInput(this.socket);
   }
 
   /** @param {Uint8Array} chunk */
@@ -187,7 +203,7 @@ class Connection {
     const { method, upgrade } = exchange.message;
     const status = packed.codeOf(section);
     const flags = packed.flagsOf(section);
-    if (upgrade !== null && flags & packed.UPGRADE) {
+    if ((upgrade !== null && flags & packed.UPGRADE) || (method === 'CONNECT' && status >= 200)) {
       return this.handOver(section);
     }
     if (status === SWITCHING_PROTOCOLS || status < 100) {
@@ -196,14 +212,15 @@ class Connection {
       );
     }
     this.isInterim = status < 200;
-    if (this.isInterim) return exchange.onInterim(section);
+    if (this.isInterim)
+      return exchange.handler.onInterim?.(status, packed.textOf(section), section);
     this.limitSilence(exchange.bodyTimeout);
     if (method === 'HEAD') this.reader.skipBody();
     const hint = packed.findField(section, KEEP_ALIVE_FIELD);
-    if (hint !== this.hint) this.keepAlive = keepAliveFrom((this.hint = hint));
+    if (hint !== this.hint) this.keepAlive = keepAliveFrom((this.hint = hint), this.route.settings);
     // A server that wrongly sends a body after a HEAD would have it taken for the next response.
     this.isPersistent = (flags & packed.KEEP_ALIVE) !== 0 && method !== 'HEAD';
-    exchange.onHead(section);
+    exchange.onHead(status, packed.textOf(section), section);
   }
 
   /** @param {Uint8Array} chunk */
@@ -218,16 +235,21 @@ class Connection {
     const exchange = /** @type {Exchange} */ (this.detach());
     const isSent = exchange.upload === null && socket.writableLength === 0;
     const isRead = reader.at === reader.chunk.length && reader.backlog === null;
-    if (this.isPersistent && !exchange.message.reset && isSent && isRead && this.keepAlive > 0) {
-      this.idleSince = now();
+    const isWanted =
+      this.isPersistent &&
+      !exchange.message.reset &&
+      this.carried < this.route.settings.maxRequests;
+    if (isWanted && isSent && isRead && this.keepAlive > 0) {
+      this.staleAt = Math.min(now() + this.keepAlive, this.expiresAt);
       if (socket.isPaused()) socket.resume();
-      socket.unref();
+      socket.unref?.();
+      if (this.keepAlive < SWEEP_INTERVAL) this.limitSilence(this.keepAlive);
       within(undefined, claimContext, undefined, socket);
-      this.route.idle.push(this);
+      this.route.keep(this);
     } else {
       this.close();
     }
-    exchange.onEnd(trailers);
+    exchange.onEnd(trailers === packed.EMPTY_SECTION ? undefined : trailers);
   }
 
   /** @param {ParseError} fault */
@@ -240,30 +262,19 @@ class Connection {
   onPeerEnded() {
     this.isPersistent = false;
     if (this.exchange?.hasHead) this.reader.finish();
-    if (this.exchange === null) this.close();
-    else this.fail(errors().brokenSocket('other side closed', this.socket));
+    if (connections.has(this)) this.fail(errors().brokenSocket('other side closed', this.socket));
   }
 
   checkTime() {
     const { exchange, socket } = this;
     if (exchange === null) {
-      if (now() - this.idleSince >= this.keepAlive) this.close();
-    } else if (socket === null) {
-      // The first sweep may come at once.
-      if ((this.stalled += SWEEP_INTERVAL) > CONNECT_TIMEOUT) this.fail(this.connectTimeout());
+      if (now() >= this.staleAt) this.close();
     } else if (exchange.ownTimeout === undefined) {
       const isStill =
         !this.awaitsProgram && /** @type {number} */ (socket._handle?.idleTime) >= SWEEP_INTERVAL;
       this.stalled = isStill ? this.stalled + SWEEP_INTERVAL : 0;
       if (this.stalled >= RESPONSE_TIMEOUT) this.timeOut();
     }
-  }
-
-  connectTimeout() {
-    const attempt = `attempted address: ${this.route.host}:${this.route.port}`;
-    return errors().connectTimeout(
-      `Connect Timeout Error (${attempt}, timeout: ${CONNECT_TIMEOUT}ms)`,
-    );
   }
 
   /**
@@ -277,41 +288,41 @@ class Connection {
     socket.readableFlowing = null;
     if (rest.length > 0) socket.unshift(rest);
     const exchange = /** @type {Exchange} */ (this.detach());
-    this.retire();
-    exchange.onUpgrade(section, socket);
+    this.retire(undefined);
+    exchange.onUpgrade(packed.codeOf(section), packed.textOf(section), section, socket);
   }
 
   /** @param {unknown} error */
   fail(error) {
     const { exchange } = this;
-    if (exchange !== null && this.socket === null && channels.connectError.hasSubscribers) {
-      channels.connectError.publish({ connectParams: this.route.connectParams, error });
-    }
-    this.close();
+    this.close(error);
     exchange?.onError(error);
   }
 
-  /** Tells nobody. */
-  close() {
+  /**
+   * Does not tell the exchange.
+   * @param {unknown} [cause]
+   */
+  close(cause) {
     if (!connections.has(this)) return;
     this.detach();
-    this.retire();
-    if (this.socket === null) /** @type {() => void} */ (this.stopDialing)();
-    else this.socket.off('data', this.listeners.data).destroy();
+    this.retire(cause);
+    this.socket.off('data', this.listeners.data).destroy();
   }
 
   detach() {
     const { exchange } = this;
-    if (exchange !== null) exchange.connection = null;
+    if (exchange !== null) exchange.carrier = null;
     this.exchange = null;
     this.limitSilence(0);
     return exchange;
   }
 
-  retire() {
+  /** @param {unknown} cause */
+  retire(cause) {
     connections.delete(this);
-    this.reader?.free();
-    this.route.forget(this);
+    this.reader.free();
+    this.route.disconnect(this, cause);
   }
 }
 

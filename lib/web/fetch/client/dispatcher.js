@@ -1,13 +1,12 @@
 'use strict';
 
-// An exchange by a dispatcher of the `undici` package, through its documented `dispatch` method.
+// An exchange by a dispatcher of the program's or the `undici` package's, through its `dispatch`.
 
 const { getContext } = require('../../../core/callback-scope');
 const { within } = require('../../../core/callback-scope/within');
 const { Buffer } = require('../../../node/buffer');
 const { queueMicrotask } = require('../../../core/ticks');
 const { viewOf } = require('../chunks');
-const { HeaderList } = require('../header-list');
 const { aborted } = require('./errors');
 const { targetOf } = require('./message');
 
@@ -15,15 +14,6 @@ const { targetOf } = require('./message');
 
 /** @typedef {import('./index').Handler} Handler */
 /** @typedef {import('./index').Order} Order */
-
-/** @param {undici.HeaderRecord} record */
-function listOf(record) {
-  const list = new HeaderList();
-  for (const [name, values] of Object.entries(record ?? {})) {
-    for (const value of [values].flat()) list.append(name.toLowerCase(), `${value}`);
-  }
-  return list;
-}
 
 /**
  * Content that is at hand goes as it is, so that a mock can match it and a retry can repeat it.
@@ -52,6 +42,7 @@ function optionsFor({ url, method, fields, body, upgrade }) {
     method,
     headers,
     body: body && contentOf(body),
+    maxRedirections: 0,
     upgrade: upgrade || undefined,
   };
 }
@@ -95,6 +86,7 @@ class Dispatch {
   /** @param {undici.Controller} controller */
   onRequestStart(controller) {
     this.#controller = controller;
+    this.#handler?.onSending?.();
     if (this.#abortReason !== undefined) controller.abort(this.#abortReason);
   }
 
@@ -102,7 +94,7 @@ class Dispatch {
   onResponseStart(controller, status, headers, statusText = '') {
     this.#controller = controller;
     if (status < 200) return;
-    this.#report(false, (handler) => handler.onHead(status, statusText, listOf(headers)));
+    this.#report(false, (handler) => handler.onHead(status, statusText, headers ?? {}));
   }
 
   /** @type {Required<undici.Handler>['onResponseData']} */
@@ -123,7 +115,11 @@ class Dispatch {
   onRequestUpgrade(_, status, headers, socket) {
     if (this.#handler === null) socket.destroy();
     this.#report(true, (handler) =>
-      /** @type {import('./index').UpgradeHandler} */ (handler).onUpgrade(listOf(headers), socket),
+      /** @type {import('./index').UpgradeHandler} */ (handler).onUpgrade(
+        status,
+        headers ?? {},
+        socket,
+      ),
     );
   }
 

@@ -19,6 +19,20 @@ function define(name, code, usualMessage) {
 
 const aborted = define('AbortError', 'UND_ERR_ABORTED', 'Request aborted');
 const bodyTimeout = define('BodyTimeoutError', 'UND_ERR_BODY_TIMEOUT', 'Body Timeout Error');
+const closed = define('ClientClosedError', 'UND_ERR_CLOSED', 'The client is closed');
+const destroyed = define('ClientDestroyedError', 'UND_ERR_DESTROYED', 'The client is destroyed');
+const informational = define('InformationalError', 'UND_ERR_INFO');
+const invalidReturnValue = define('InvalidReturnValueError', 'UND_ERR_INVALID_RETURN_VALUE');
+const maxOriginsReached = define(
+  'MaxOriginsReachedError',
+  'UND_ERR_MAX_ORIGINS_REACHED',
+  'Maximum allowed origins reached',
+);
+const responseTooLarge = define(
+  'ResponseExceededMaxSizeError',
+  'UND_ERR_RES_EXCEEDED_MAX_SIZE',
+  'Response content exceeded max size',
+);
 const connectTimeout = define('ConnectTimeoutError', 'UND_ERR_CONNECT_TIMEOUT');
 const headersOverflow = define(
   'HeadersOverflowError',
@@ -63,9 +77,16 @@ module.exports = {
   badResponse,
   bodyTimeout,
   brokenSocket,
+  closed,
   connectTimeout,
+  destroyed,
   headersTimeout,
+  informational,
   invalidArgument,
+  invalidReturnValue,
   lengthMismatch,
+  maxOriginsReached,
   notSupported,
+  responseTooLarge,
+  socketError,
 };

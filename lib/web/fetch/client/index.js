@@ -1,16 +1,17 @@
 'use strict';
 
-// Where a request leaves: by our own connections, or by a dispatcher of the `undici` package.
+// Where a request leaves: by our own connections, or by the `dispatch` method of a dispatcher.
 //
-// Our own are pooled by `route`, one for each origin, apart from the agents of `http`. A
-// `connection` carries one `exchange` at a time, on the HTTP/1 reader that `http` uses too. The
-// response's headers stay packed until they are read.
+// Each of our agents (`dispatchers/`) has a `pool`, with a `route` for each origin. A route `dial`s,
+// and gets a `connection`, which carries one `exchange` at a time on the HTTP/1 reader that `http`
+// uses too, or an HTTP/2 `session`. While an agent's `dispatch` is ours, `fetch` goes straight to
+// its pool, and the response's headers stay packed until they are read.
 
-const { proxySettings } = require('../../../node/http/agent/proxy-settings');
-const { Exchange } = require('./exchange');
-const { routeTo } = require('./route');
+const { Agent, poolOf } = require('./dispatchers/agent');
+const { globalDispatcher } = require('./dispatchers/global');
 
 /** @import { Socket } from '../../../node/net/types' */
+/** @import { Fields } from './fields' */
 
 /**
  * @typedef {object} Order
@@ -19,29 +20,41 @@ const { routeTo } = require('./route');
  * @property {string[]} fields Names and values in turn.
  * @property {import('../body').Body | null} body
  * @property {string} upgrade The protocol to change to, if any.
- * @property {number} [headersTimeout] In milliseconds of silence, with 0 for no limit.
- * @property {number} [bodyTimeout] The same, once the head has come.
+ * @property {Particulars} [particulars]
  */
 
 /**
- * Nothing is called from inside `startExchange`, nor after an end, an error, an upgrade or an abort.
- * Calls come in the async context of the caller of `startExchange`.
+ * What a caller of `dispatch` can ask for, and `fetch` cannot.
+ * @typedef {object} Particulars
+ * @property {string} path Sent as it is, in place of the URL's.
+ * @property {number} [headersTimeout] In milliseconds of silence, with 0 for no limit.
+ * @property {number} [bodyTimeout] The same, once the head has come.
+ * @property {string} [servername]
+ * @property {number} [typeOfService]
+ * @property {boolean} reset
+ * @property {boolean} allowH2
+ * @property {boolean} expectContinue
+ */
+
+/**
+ * Only news of the sending can come from inside `startExchange`, and nothing comes after an end, an
+ * error, an upgrade or an abort. Calls come in the async context of the caller of `startExchange`.
  * @typedef {object} Handler
- * @property {(status: number, statusText: string, headers: HeaderList) => void} onHead
+ * @property {() => void} [onSending]
+ * @property {(chunk: Uint8Array) => void} [onChunkSent]
+ * @property {() => void} [onSent]
+ * @property {(status: number, statusText: string, fields: Fields) => void} onHead
  * @property {(chunk: Uint8Array) => void} [onData]
- * @property {(status: number, statusText: string, headers: HeaderList) => void} [onInterim]
- * @property {(trailers?: HeaderList) => void} [onEnd]
+ * @property {(status: number, statusText: string, fields: Fields) => void} [onInterim]
+ * @property {(trailers?: Fields) => void} [onEnd]
  * @property {(error: unknown) => void} onError
- * @property {(headers: HeaderList, socket: Socket) => void} [onUpgrade]
+ * @property {(status: number, fields: Fields, socket: Socket) => void} [onUpgrade]
  */
 
 /** @typedef {Required<Pick<Handler, 'onUpgrade'>>} UpgradeHandler That of an order to upgrade. */
 /** @typedef {import('./types').Dispatcher} Dispatcher */
-/** @typedef {import('../header-list').HeaderList} HeaderList */
 
-/** Where the package's `setGlobalDispatcher` leaves its argument. */
-const kGlobalDispatcher = Symbol.for('undici.globalDispatcher.2');
-const globals = /** @type {{ [kGlobalDispatcher]?: Dispatcher }} */ (globalThis);
+const ownDispatch = Agent.prototype.dispatch;
 
 /**
  * @param {Order} order
@@ -50,13 +63,11 @@ const globals = /** @type {{ [kGlobalDispatcher]?: Dispatcher }} */ (globalThis)
  * @returns {import('../incoming-body').FlowControl}
  */
 function startExchange(order, dispatcher, handler) {
-  const chosen = dispatcher ?? globals[kGlobalDispatcher];
-  if (chosen !== undefined && chosen !== proxySettings.dispatcher) {
-    return require('./dispatcher').dispatch(chosen, order, handler);
+  const chosen = dispatcher ?? globalDispatcher();
+  if (chosen.dispatch === ownDispatch) {
+    return poolOf(/** @type {Agent} */ (chosen)).start(order, handler);
   }
-  const exchange = new Exchange(order, handler);
-  routeTo(order.url).carry(exchange);
-  return exchange;
+  return require('./dispatcher').dispatch(chosen, order, handler);
 }
 
-module.exports = { startExchange };
+module.exports = { globalDispatcher, startExchange };

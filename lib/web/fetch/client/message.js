@@ -27,18 +27,24 @@ function targetOf({ href, protocol }) {
 }
 
 class Message {
-  /** @param {Order} order */
-  constructor({ url, method, fields, body, upgrade }) {
+  #isStrict;
+
+  /**
+   * @param {Order} order
+   * @param {import('./settings').Settings} settings
+   */
+  constructor({ url, method, fields, body, upgrade, particulars }, settings) {
+    this.#isStrict = settings.strictContentLength;
     this.method = method;
     this.origin = url.origin;
-    this.path = targetOf(url);
+    this.path = particulars?.path ?? targetOf(url);
     /** @type {string | null} If not that of the origin. */
     this.host = null;
     this.upgrade = upgrade || null;
     this.completed = false;
     this.aborted = false;
     /** Whether the connection is to close afterwards. */
-    this.reset = false;
+    this.reset = !settings.isPersistent || particulars?.reset === true;
     /** @type {number | null} Null for a body that goes in chunks. */
     this.contentLength = body === null ? 0 : body.length;
     /** @type {string[]} Names and values in turn. */
@@ -80,8 +86,12 @@ class Message {
     if (key === 'content-length' && /^\d{1,15}$/.test(value)) {
       const length = Number(value);
       // Proxies pass the field on with a GET whose body they have dropped.
-      if (this.contentLength === 0 && !METHODS_WITH_BODY.includes(this.method)) return;
-      if ((this.contentLength ??= length) !== length) throw errors().lengthMismatch();
+      if (this.contentLength === 0 && !expectsBody(this)) return;
+      if ((this.contentLength ??= length) === length) return;
+      if (this.#isStrict) throw errors().lengthMismatch();
+      this.contentLength = length;
+      // The peer could take the difference for part of the next request.
+      this.reset = true;
       return;
     }
     const options = value.split(',').map((option) => option.trim().toLowerCase());
@@ -98,7 +108,7 @@ class Message {
  * @param {{ targetPrefix: string, authority: string, fixedFields: string }} route
  */
 function headOf({ method, path, upgrade, reset, headers, host }, route) {
-  let head = `${method} ${route.targetPrefix}${path} HTTP/1.1\r\n`;
+  let head = `${method} ${path[0] === '/' ? route.targetPrefix : ''}${path} HTTP/1.1\r\n`;
   head += `host: ${host ?? route.authority}\r\n${route.fixedFields}`;
   if (upgrade !== null) head += `connection: upgrade\r\nupgrade: ${upgrade}\r\n`;
   else head += reset ? 'connection: close\r\n' : 'connection: keep-alive\r\n';
@@ -106,14 +116,21 @@ function headOf({ method, path, upgrade, reset, headers, host }, route) {
   return head;
 }
 
+/** @param {Message} message */
+const expectsBody = ({ method }) => METHODS_WITH_BODY.includes(method);
+
+/** @param {Message} message */
+function declaresLength(message) {
+  return message.contentLength === 0 ? expectsBody(message) : message.contentLength !== null;
+}
+
 /**
  * The rest of the head, which says where the body ends (RFC 9112, section 6).
  * @param {Message} message
  */
-function framingOf({ contentLength, method }) {
-  if (contentLength === null) return 'transfer-encoding: chunked\r\n\r\n';
-  if (contentLength === 0 && !METHODS_WITH_BODY.includes(method)) return '\r\n';
-  return `content-length: ${contentLength}\r\n\r\n`;
+function framingOf(message) {
+  if (message.contentLength === null) return 'transfer-encoding: chunked\r\n\r\n';
+  return declaresLength(message) ? `content-length: ${message.contentLength}\r\n\r\n` : '\r\n';
 }
 
-module.exports = { Message, framingOf, headOf, targetOf };
+module.exports = { Message, declaresLength, expectsBody, framingOf, headOf, targetOf };

@@ -1,6 +1,6 @@
 'use strict';
 
-// Writes a request to its socket.
+// Writes a request to its socket, or its body to an HTTP/2 stream.
 
 const { UTF8 } = require('../../../node/buffer/encodings');
 const { fromText } = require('../../../node/buffer/text');
@@ -9,11 +9,10 @@ const { CHUNK_END, chunkStart, lastChunk } = require('../../../node/http/outgoin
 const wire = require('../../../node/http/outgoing/wire');
 const { chunksOf } = require('../body');
 const channels = require('./channels');
-const { framingOf, headOf } = require('./message');
+const { expectsBody, framingOf, headOf } = require('./message');
 
 /** @import { Socket } from '../../../node/net/types' */
 
-/** @typedef {import('./connection').Connection} Connection */
 /** @typedef {import('./exchange').Exchange} Exchange */
 /** @typedef {import('../body').Content} Content */
 
@@ -48,7 +47,7 @@ function writeWhole(socket, head, content, size) {
 }
 
 /**
- * @param {Socket} socket
+ * @param {import('../../../node/stream/types').Duplex} socket
  * @param {Uint8Array} chunk
  * @param {boolean} isFramed
  * @returns {Promise<unknown>} Settles when the chunk has left, and its producer may reuse it.
@@ -72,59 +71,108 @@ function toChunk(value) {
 }
 
 /**
- * @param {Socket} socket
  * @param {Exchange} exchange
+ * @param {(chunk: Uint8Array) => Promise<unknown>} write
+ * @param {() => void} end
  */
-async function writeStream(socket, exchange) {
-  const request = exchange.message;
+async function pump(exchange, write, end) {
+  const { message } = exchange;
   const body = /** @type {import('../body').Body} */ (exchange.body);
-  const { contentLength } = request;
+  const expected = exchange.route.settings.strictContentLength ? message.contentLength : null;
   // A redirect may need a source again, so each attempt gets a stream of its own.
   const reader = (body.source === null ? body : body.clone()).toStream().getReader();
   exchange.upload = reader;
   let sent = 0;
   for (;;) {
     const { done, value } = await reader.read();
-    if (exchange.upload === null) return;
+    if (exchange.upload !== reader) return;
     if (done) break;
     const chunk = toChunk(value);
     sent += chunk.length;
-    if (sent > (contentLength ?? Infinity)) throw require('./errors').lengthMismatch();
+    if (sent > (expected ?? Infinity)) throw require('./errors').lengthMismatch();
     if (chunk.length === 0) continue;
-    const written = writeChunk(socket, chunk, contentLength === null);
-    if (channels.bodyChunkSent.hasSubscribers) channels.bodyChunkSent.publish({ request, chunk });
+    const written = write(chunk);
+    exchange.onChunkSent(chunk);
     await written;
   }
-  if (contentLength === null) socket.write(lastChunk(''), 'latin1');
-  else if (sent !== contentLength) throw require('./errors').lengthMismatch();
+  if (sent !== (expected ?? sent)) throw require('./errors').lengthMismatch();
+  message.reset ||= sent !== (message.contentLength ?? sent);
+  end();
   exchange.upload = null;
-  if (channels.bodySent.hasSubscribers) channels.bodySent.publish({ request });
+  exchange.onSent();
 }
 
 /**
- * @param {Connection} connection
+ * The body, if it is all at hand.
+ * @param {Exchange} exchange
+ * @returns {Content | undefined}
+ */
+function contentOf({ body }) {
+  const source = body === null ? '' : body.source;
+  return typeof source === 'string' || Array.isArray(source) ? source : undefined;
+}
+
+/**
+ * @param {Exchange} exchange
+ * @param {Content} content
+ */
+function reportWhole(exchange, content) {
+  if (exchange.reportsChunks && exchange.message.contentLength !== 0) {
+    for (const chunk of chunksOf(content)) exchange.onChunkSent(chunk);
+  }
+  exchange.onSent();
+}
+
+/**
+ * @param {Socket} socket
  * @param {Exchange} exchange
  */
-function writeRequest(connection, exchange) {
-  const { socket } = connection;
+function writeRequest(socket, exchange) {
   const request = exchange.message;
-  const headers = headOf(request, connection.route);
+  const headers = headOf(request, exchange.route);
+  exchange.handler.onSending?.();
   if (channels.sendHeaders.hasSubscribers) {
     channels.sendHeaders.publish({ request, headers, socket });
   }
+  if (exchange.carrier === null) return;
   const head = headers + framingOf(request);
-  const content = exchange.body === null ? '' : exchange.body.source;
-  if (typeof content !== 'string' && !Array.isArray(content)) {
-    writeWhole(socket, head, '', 0);
-    writeStream(socket, exchange).catch((error) => exchange.connection?.fail(error));
-    return;
+  const content = contentOf(exchange);
+  if (content !== undefined) {
+    writeWhole(socket, head, content, /** @type {number} */ (request.contentLength));
+    return reportWhole(exchange, content);
   }
-  const size = /** @type {number} */ (request.contentLength);
-  writeWhole(socket, head, content, size);
-  if (channels.bodyChunkSent.hasSubscribers && size > 0) {
-    for (const chunk of chunksOf(content)) channels.bodyChunkSent.publish({ request, chunk });
-  }
-  if (channels.bodySent.hasSubscribers) channels.bodySent.publish({ request });
+  const isFramed = request.contentLength === null;
+  // A proxy gives a stream with every GET, and servers may refuse one that announces a body.
+  let isHeadDue = isFramed && !expectsBody(request);
+  if (!isHeadDue) writeWhole(socket, head, '', 0);
+  const write = (/** @type {Uint8Array} */ chunk) => {
+    if (isHeadDue) writeWhole(socket, head, '', 0);
+    isHeadDue = false;
+    return writeChunk(socket, chunk, isFramed);
+  };
+  const end = () =>
+    isFramed && socket.write(isHeadDue ? `${headers}\r\n` : lastChunk(''), 'latin1');
+  pump(exchange, write, end).catch((error) => exchange.fail(error));
 }
 
-module.exports = { writeRequest };
+/**
+ * @param {import('../../../node/stream/types').Duplex} stream
+ * @param {Exchange} exchange
+ * @param {() => void} onProgress
+ */
+function writeToStream(stream, exchange, onProgress) {
+  const content = contentOf(exchange);
+  if (content === undefined) {
+    const write = (/** @type {Uint8Array} */ chunk) =>
+      writeChunk(stream, chunk, false).then(onProgress);
+    pump(exchange, write, () => stream.end()).catch((error) => exchange.fail(error));
+    return;
+  }
+  if (exchange.body !== null) {
+    for (const chunk of [content].flat()) stream.write(chunk, onProgress);
+    stream.end();
+  }
+  reportWhole(exchange, content);
+}
+
+module.exports = { writeRequest, writeToStream };
