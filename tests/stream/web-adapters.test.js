@@ -90,3 +90,50 @@ test('finished and addAbortSignal work on a web stream without locking it', asyn
   controller.abort();
   await assert.rejects(ending, { name: 'AbortError' });
 });
+
+/** A stream that has all its chunks from the start. */
+function readyMade(chunks) {
+  const start = (controller) => chunks.forEach((chunk) => controller.enqueue(chunk));
+  return new ReadableStream({ start, pull: (controller) => controller.close() });
+}
+
+test('Readable.fromWeb gives every chunk in order, whatever transforms they come through', async () => {
+  const words = Array.from({ length: 50 }, (_, at) => (at % 7 ? `é${at}` : ''));
+  const codecs = [() => new TextEncoderStream(), () => new TextDecoderStream()];
+  const plain = () => new TransformStream();
+  for (const stages of [[plain], [plain, plain], [codecs[0]], codecs, [...codecs, plain]]) {
+    for (const isInterrupted of [false, true]) {
+      const web = stages.reduce((input, stage) => input.pipeThrough(stage()), readyMade(words));
+      const readable = Readable.fromWeb(web, { highWaterMark: 16 });
+      let seen = '';
+      readable.on('data', (chunk) => {
+        seen += chunk;
+        if (!isInterrupted) return;
+        if (seen.length % 3 === 0) setImmediate(() => readable.resume(), readable.pause());
+        else readable.read(0);
+      });
+      await finished(readable);
+      assert.equal(seen, words.join(''));
+    }
+  }
+});
+
+test('a paused Readable holds back the web stream behind a transform', async () => {
+  let made = 0;
+  const web = new ReadableStream({ pull: (controller) => controller.enqueue(made++) });
+  const options = { objectMode: true, highWaterMark: 2 };
+  const readable = Readable.fromWeb(web.pipeThrough(new TransformStream()), options);
+  readable.once('data', () => readable.pause());
+  await turn();
+  assert.equal(made, 5);
+  readable.destroy();
+});
+
+test('Readable.fromWeb gives the text before a malformed chunk, and then the error', async () => {
+  const bytes = [[97], [98], [255], [99]].map((it) => Uint8Array.from(it));
+  const web = readyMade(bytes).pipeThrough(new TextDecoderStream('utf-8', { fatal: true }));
+  let seen = '';
+  const readable = Readable.fromWeb(web).on('data', (chunk) => (seen += chunk));
+  await assert.rejects(finished(readable), { code: 'ERR_ENCODING_INVALID_ENCODED_DATA' });
+  assert.equal(seen, 'ab');
+});

@@ -31,6 +31,8 @@ class SourceReader {
   stream = /** @type {Readable} */ (/** @type {unknown} */ (undefined));
   #source;
   #defer;
+  /** From a read that has to wait, until its outcome has been pushed. */
+  #isWaiting = false;
 
   /**
    * @param {Source} source
@@ -45,21 +47,37 @@ class SourceReader {
 
   read() {
     const source = this.#source;
-    if (source.chunks.size > 0) this.#push(source.take());
-    else source.read(this);
+    if (this.#isWaiting) return;
+    if (source.hasChunkAtHand()) {
+      this.#push(source.take());
+    } else {
+      this.#isWaiting = true;
+      source.read(this);
+    }
   }
 
-  #push = (/** @type {unknown} */ chunk) => {
-    if (!this.stream.destroyed) this.stream.push(chunk);
+  /** @param {unknown} chunk */
+  #push(chunk) {
+    return !this.stream.destroyed && this.stream.push(chunk);
+  }
+
+  /** The chunks that are at hand follow in the same tick, so that a socket can send them together. */
+  #pushAwaited = (/** @type {unknown} */ first) => {
+    const { stream } = this;
+    this.#isWaiting = false;
+    for (let chunk = first; this.#push(chunk); chunk = this.#source.take()) {
+      if (!stream.readableFlowing || stream.destroyed || this.#isWaiting) return;
+      if (!this.#source.hasChunkAtHand()) return;
+    }
   };
 
   /** @param {unknown} chunk */
   onChunk(chunk) {
-    this.#defer(this.#push, chunk);
+    this.#defer(this.#pushAwaited, chunk);
   }
 
   onEnd() {
-    this.#defer(this.#push, null);
+    this.#defer(this.#pushAwaited, null);
   }
 
   onError() {}

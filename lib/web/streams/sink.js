@@ -108,6 +108,11 @@ class Sink {
     return this.#queuedSize >= this.highWaterMark;
   }
 
+  /** Whether no program has a promise for the write under way. */
+  get isWritingUnwatched() {
+    return !(this.#receipt instanceof Deferred);
+  }
+
   get desiredSize() {
     if (this.state === 'writable') return this.highWaterMark - this.#queuedSize;
     return this.state === 'closed' ? 0 : null;

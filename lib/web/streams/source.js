@@ -24,6 +24,7 @@ const { ShortQueue } = require('./short-queue');
  * @property {Function} [start]
  * @property {Function} [pull]
  * @property {Function} [cancel]
+ * @property {() => void} [hurry] Enqueues the next chunk now, if that takes none of a program's code.
  * @property {() => boolean} [isDry] Whether a `pull` now would neither yield nor run a program's code.
  */
 
@@ -59,6 +60,8 @@ class Source {
   #cancel;
   /** @type {SourceMethods['isDry']} */
   #isDry;
+  /** @type {SourceMethods['hurry']} */
+  #hurry;
   /** Whether `start` or `pull` is under way. */
   #busy = true;
   #askedMeanwhile = true;
@@ -85,6 +88,7 @@ class Source {
     this.#pull = methods.pull;
     this.#cancel = methods.cancel;
     this.#isDry = methods.isDry;
+    this.#hurry = methods.hurry;
     const result = start && Reflect.apply(start, owner, [this.controller]);
     after(result, this.#onIdle, this.#onFailure);
     return this;
@@ -115,6 +119,12 @@ class Source {
   get isDry() {
     if (this.state !== 'readable' || this.chunks.size > 0) return false;
     return this.#pull === undefined || this.#isDry?.call(this.#owner) === true;
+  }
+
+  /** Whether there is a chunk to `take`, if need be one that was waiting in a transform. */
+  hasChunkAtHand() {
+    if (this.chunks.size === 0) this.#hurry?.call(this.#owner);
+    return this.chunks.size > 0;
   }
 
   get desiredSize() {
@@ -264,7 +274,7 @@ class Source {
   /** @param {'closed' | 'errored'} state */
   #enter(state) {
     this.state = state;
-    this.#owner = this.#pull = this.#cancel = this.#isDry = this.#size = undefined;
+    this.#owner = this.#pull = this.#cancel = this.#isDry = this.#hurry = this.#size = undefined;
     this.#ended?.follow(this);
     this.holder?.onStateChange();
   }

@@ -26,6 +26,7 @@ function relayOf(convert, finish) {
     flush: () => emit(finish()),
   };
   const relay = new Relay(methods, undefined, {}, {});
+  relay.isBuiltIn = true;
   return relay;
 }
 

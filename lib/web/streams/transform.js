@@ -32,6 +32,8 @@ class Relay {
   controller = this;
   /** Whether writes wait for the readable side to ask. */
   backpressure = true;
+  /** Whether chunks pass, and the input ends, without a call of the program's code. */
+  isBuiltIn = false;
   #hasWaitingWrite = false;
   /** @type {unknown} */
   #waitingChunk;
@@ -68,6 +70,9 @@ class Relay {
     },
     cancel(/** @type {unknown} */ reason) {
       return this.#cancel(reason);
+    },
+    hurry() {
+      this.#hurry();
     },
     isDry() {
       return !this.#hasWaitingWrite;
@@ -118,27 +123,47 @@ class Relay {
     return UNTRACKED;
   }
 
-  #resume = () => {
+  #takeWaitingChunk() {
     const chunk = this.#waitingChunk;
     this.#waitingChunk = undefined;
+    return chunk;
+  }
+
+  #hurry() {
+    const { sink } = this;
+    if (!this.isBuiltIn || !this.#hasWaitingWrite || !sink.isOpen || !sink.isWritingUnwatched)
+      return;
+    this.#hasWaitingWrite = false;
+    sink.continueWrite(() => {
+      const result = this.#convert(this.#takeWaitingChunk());
+      if (result === undefined) sink.onWritten();
+      else sink.awaitWrite(result, this.#onTransformFailed);
+    });
+  }
+
+  #resume = () => {
+    const chunk = this.#takeWaitingChunk();
     if (this.sink.state === 'erroring') this.sink.onWriteFailed(this.sink.error);
     else this.#transform(chunk);
   };
 
   /** @param {unknown} chunk */
   #transform(chunk) {
-    const { transform } = this.#methods;
     if (this.#finishing !== undefined) {
       // The readable side was cancelled, and the writable side is about to learn why.
       const refuse = () => this.sink.onWriteFailed(this.sink.error);
       after(this.#finishing.promise, refuse, refuse);
       return;
     }
-    const result =
-      transform === undefined
-        ? attempt(this.enqueue, this, chunk)
-        : attempt(transform, this.#owner, chunk, this.controller);
-    this.sink.awaitWrite(result, this.#onTransformFailed);
+    this.sink.awaitWrite(this.#convert(chunk), this.#onTransformFailed);
+  }
+
+  /** @param {unknown} chunk */
+  #convert(chunk) {
+    const { transform } = this.#methods;
+    return transform === undefined
+      ? attempt(this.enqueue, this, chunk)
+      : attempt(transform, this.#owner, chunk, this.controller);
   }
 
   #onTransformFailed = (/** @type {unknown} */ error) => {
@@ -247,6 +272,7 @@ class TransformStream {
 
     const started = new Deferred();
     const relay = new Relay({ cancel, flush, transform }, owner, input, output, started.promise);
+    relay.isBuiltIn = (transform ?? flush ?? cancel ?? input.size ?? output.size) === undefined;
     this[kSides] = relay;
     relay.controller = new TransformStreamDefaultController(relay, this);
     started.resolve(start && Reflect.apply(start, owner, [relay.controller]));
