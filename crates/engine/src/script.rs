@@ -3,7 +3,7 @@
 use v8::script_compiler::{CachedData, CompileOptions, NoCacheReason, Source, compile_function};
 
 use crate::key::internalize;
-use crate::{Error, Result, Scope};
+use crate::{Dialect, Error, Result, Scope};
 
 /// Source text that lives as long as the process, so that V8 need not copy it.
 pub struct StaticScript {
@@ -15,16 +15,21 @@ pub struct StaticScript {
 }
 
 impl StaticScript {
-    /// Compiles the text as a function's body. V8 falls back on the text if it rejects `bytecode`.
+    /// Compiles the text as a function's body. `bytecode` is in the usual [`Dialect`].
     pub fn compile<'s>(
         &self,
         scope: &mut Scope<'s, '_>,
         bytecode: &[u8],
     ) -> Result<v8::Local<'s, v8::Function>> {
-        if bytecode.is_empty() {
+        let dialect = Dialect::current();
+        if bytecode.is_empty() || !dialect.is_usual() {
             self.compile_with(scope, None, CompileOptions::NoCompileOptions)
         } else {
-            self.compile_with(scope, Some(bytecode), CompileOptions::ConsumeCodeCache)
+            self.compile_with(
+                scope,
+                Some(&dialect.adopt(bytecode)),
+                CompileOptions::ConsumeCodeCache,
+            )
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use engine::inline::check_layouts;
-use engine::{Engine, Limits, Result, Scope};
+use engine::{Dialect, Engine, Limits, Result, Scope};
 use runtime::host::library::{self, File, Library};
 
 pub fn library() -> io::Result<()> {
@@ -36,7 +36,12 @@ pub fn library() -> io::Result<()> {
     for (index, file) in files.iter().enumerate() {
         let function = |scope: &mut Scope| {
             let function = reporting(scope, |scope| file.script().compile_eagerly(scope));
-            function.create_code_cache().expect("a new function has bytecode").to_vec()
+            let bytes = function.create_code_cache().expect("a new function has bytecode").to_vec();
+            assert!(
+                Dialect::current().adopt(&bytes) == bytes,
+                "V8 has moved the hash of its flags"
+            );
+            bytes
         };
         let bytecode = out.join(format!("{index}.bytecode"));
         fs::write(&bytecode, engine.run(|scope, _| function(scope)))?;
