@@ -8,7 +8,6 @@
 // Resolution is native. The resolver remembers the files that it found until the outermost load
 // ends. It looks for a missing one each time, and searches again before it reports a failure.
 
-const binding = require('native:module');
 const { builtinIds, isBuiltin } = require('../../core/builtins');
 const { defineLazy } = require('../../core/lazy');
 const { compile, extensions, wrap, wrapper } = require('./commonjs/compile');
@@ -16,6 +15,7 @@ const { load, loadFile, requireFromModule } = require('./commonjs/load');
 const { Module } = require('./commonjs/module');
 const { createRequire } = require('./commonjs/require');
 const resolution = require('./commonjs/resolve');
+const { lookupProperty } = require('./patches');
 const { isPreloading, preloadModules, runMain } = require('./start');
 
 /**
@@ -38,8 +38,8 @@ Object.assign(Module.prototype, { load: loadFile, require: requireFromModule, _c
 Object.defineProperties(Module, {
   wrap: hidden(wrap),
   wrapper: hidden(wrapper),
-  _stat: hidden((/** @type {string} */ path) => binding.statKind(path)),
-  _readPackage: hidden(deferred(() => require('./packages'), 'readPackage')),
+  _stat: lookupProperty('_stat'),
+  _readPackage: lookupProperty('_readPackage'),
 });
 
 Object.assign(Module, {

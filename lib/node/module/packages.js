@@ -49,7 +49,7 @@ function findPackageJSON(specifier, base = 'data:') {
     }
     let file;
     try {
-      file = binding.resolveImport(name, parentURL, false)[1];
+      file = binding.resolveImport(name, parentURL, false, undefined)[1];
     } catch (error) {
       const { code, url } = /** @type {Required<ResolveError>} */ (error);
       if (code !== 'ERR_UNSUPPORTED_DIR_IMPORT') throw error;

@@ -41,6 +41,16 @@ function readSource(filename) {
 }
 
 /**
+ * For `import`, a patched `fs.readFileSync` is asked for bytes, by URL. Undefined without a patch.
+ * @param {string} url
+ * @returns {Uint8Array | string | undefined}
+ */
+function readThroughPatch(url) {
+  if (fs.readFileSync === readFileSync) return undefined;
+  return fs.readFileSync(new (require('../url/url').URL)(url));
+}
+
+/**
  * The last extension with its dot, or '' if there is none. A leading dot does not start one.
  * @param {string} filename
  */
@@ -129,6 +139,7 @@ module.exports = {
   isModuleSyntaxError,
   parseJson,
   readSource,
+  readThroughPatch,
   statedFormat,
   systemOf,
   toJavaScript,

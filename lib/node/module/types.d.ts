@@ -38,6 +38,8 @@ export interface ModuleConstructor {
   _load: typeof load;
   _nodeModulePaths: typeof resolution.nodeModulePaths;
   _preloadModules(requests: unknown): void;
+  _stat(path: string): unknown;
+  _readPackage(folder: string): Record<string, unknown>;
   _resolveFilename: typeof resolution.resolveFilename;
   _resolveLookupPaths: typeof resolution.resolveLookupPaths;
   builtinModules: readonly string[];

@@ -1,5 +1,6 @@
 //! The file system, and what is remembered of it.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fs;
 use std::io::ErrorKind::{InvalidInput, IsADirectory, NotADirectory, NotFound};
@@ -16,6 +17,17 @@ pub enum Kind {
     File,
     Folder,
     Missing,
+}
+
+/// A program's own view of the file system.
+pub trait Patches {
+    /// `None` leaves the answer to the disk.
+    fn kind(&self, path: &str) -> Option<Kind>;
+
+    /// The JSON of the package in `folder`, if there is one. `None` leaves the answer to the disk.
+    fn package_in(&self, folder: &str) -> Option<Option<String>>;
+
+    fn real_path(&self, path: &str) -> String;
 }
 
 #[derive(Clone, Copy)]
@@ -50,10 +62,15 @@ struct Recent {
 pub struct Disk {
     recent: Recent,
     /// By file. A module's format must not change while the program runs.
-    packages: HashMap<String, Rc<Package>>,
+    packages: Rc<RefCell<HashMap<String, Rc<Package>>>>,
+    patches: Option<Rc<dyn Patches>>,
 }
 
 impl Disk {
+    pub fn patched(&self, patches: Rc<dyn Patches>) -> Self {
+        Self { recent: Recent::default(), packages: self.packages.clone(), patches: Some(patches) }
+    }
+
     pub fn forget(&mut self) {
         self.recent = Recent::default();
     }
@@ -63,7 +80,8 @@ impl Disk {
     }
 
     pub fn kind(&mut self, path: &str) -> Kind {
-        self.entry(path).kind
+        let patched = self.patches.as_ref().and_then(|patches| patches.kind(path));
+        patched.unwrap_or_else(|| self.entry(path).kind)
     }
 
     pub fn is_file(&mut self, path: &str) -> bool {
@@ -84,6 +102,9 @@ impl Disk {
 
     /// The normal, absolute and existing `path` without symbolic links.
     pub fn real_path(&mut self, path: &str) -> String {
+        if let Some(patches) = &self.patches {
+            return patches.real_path(path);
+        }
         if path == "/" {
             return path.to_owned();
         }
@@ -102,8 +123,17 @@ impl Disk {
     }
 
     pub fn package_in(&mut self, folder: &str) -> Result<Option<Rc<Package>>> {
+        let Some(json) = self.patches.as_ref().and_then(|patches| patches.package_in(folder))
+        else {
+            return self.read_package(folder);
+        };
         let file = path::child(folder, "package.json");
-        if let Some(package) = self.packages.get(&file) {
+        json.map(|json| parse(&file, json.as_bytes())).transpose()
+    }
+
+    fn read_package(&mut self, folder: &str) -> Result<Option<Rc<Package>>> {
+        let file = path::child(folder, "package.json");
+        if let Some(package) = self.packages.borrow().get(&file) {
             return Ok(Some(package.clone()));
         }
         let json = match fs::read(&file) {
@@ -119,9 +149,9 @@ impl Disk {
             }
             Err(error) => return Err(Error::unreadable_config(&file, &error)),
         };
-        let package =
-            Package::parse(&file, &json).ok_or_else(|| Error::invalid_config(&file, "."))?;
-        Ok(Some(self.packages.entry(file).or_insert(Rc::new(package)).clone()))
+        let package = parse(&file, &json)?;
+        self.packages.borrow_mut().insert(file, package.clone());
+        Ok(Some(package))
     }
 
     pub fn package_scope(&mut self, folder: &str) -> Result<Option<Rc<Package>>> {
@@ -134,7 +164,7 @@ impl Disk {
                 scope.clone_from(known);
                 break;
             }
-            scope = self.package_in(folder)?;
+            scope = self.read_package(folder)?;
             if scope.is_some() {
                 break;
             }
@@ -142,4 +172,8 @@ impl Disk {
         self.recent.scopes.insert(folder.to_owned(), scope.clone());
         Ok(scope)
     }
+}
+
+fn parse(file: &str, json: &[u8]) -> Result<Rc<Package>> {
+    Package::parse(file, json).map(Rc::new).ok_or_else(|| Error::invalid_config(file, "."))
 }

@@ -15,7 +15,7 @@ mod subpaths;
 
 use std::rc::Rc;
 
-use disk::Kind;
+pub use disk::{Kind, Patches};
 pub use error::{Error, ErrorClass, Result, Warning};
 pub use esm::Resolved;
 pub use package::{Package, PackageType};
@@ -33,7 +33,7 @@ pub struct Options {
 }
 
 pub struct Resolver {
-    options: Options,
+    options: Rc<Options>,
     overriding_conditions: Option<Vec<String>>,
     disk: disk::Disk,
     warnings: Vec<Warning>,
@@ -42,9 +42,19 @@ pub struct Resolver {
 impl Resolver {
     pub fn new(options: Options) -> Self {
         Self {
-            options,
+            options: Rc::new(options),
             overriding_conditions: None,
             disk: disk::Disk::default(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A resolver for one search, which asks `patches`. Those may use this one meanwhile.
+    pub fn patched(&self, patches: Rc<dyn Patches>) -> Self {
+        Self {
+            options: self.options.clone(),
+            overriding_conditions: self.overriding_conditions.clone(),
+            disk: self.disk.patched(patches),
             warnings: Vec::new(),
         }
     }
@@ -93,7 +103,7 @@ impl Resolver {
 
     /// The name by which the existing `file` is loaded.
     fn identify(&mut self, file: &str, is_main: bool) -> String {
-        let Options { preserve_symlinks, preserve_symlinks_main, .. } = self.options;
+        let Options { preserve_symlinks, preserve_symlinks_main, .. } = *self.options;
         let preserve = if is_main { preserve_symlinks_main } else { preserve_symlinks };
         let file = path::join("/", file);
         if preserve { file } else { self.disk.real_path(&file) }

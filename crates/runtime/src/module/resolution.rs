@@ -1,12 +1,14 @@
 //! The resolver of this thread.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use engine::modules::{call_host, set_host};
 use engine::{Error, Exception, Result, Scope, ToJs, Value, binding, key};
 use evloop::Errno;
 use resolver::{ErrorClass, Options, PackageType, Resolver};
 
+use super::patches::Patches;
 use crate::permission::{Access, check};
 
 thread_local! {
@@ -33,8 +35,24 @@ fn ask<T>(
     scope: &mut Scope,
     question: impl FnOnce(&mut Resolver) -> resolver::Result<T>,
 ) -> Result<T> {
-    let (answer, warnings) =
-        RESOLVER.with_borrow_mut(|resolver| (question(resolver), resolver.take_warnings()));
+    ask_through(scope, None, question)
+}
+
+fn ask_through<T>(
+    scope: &mut Scope,
+    patches: Option<v8::Local<v8::Object>>,
+    question: impl FnOnce(&mut Resolver) -> resolver::Result<T>,
+) -> Result<T> {
+    let consult = |resolver: &mut Resolver| (question(resolver), resolver.take_warnings());
+    let (answer, warnings) = match patches {
+        None => RESOLVER.with_borrow_mut(consult),
+        Some(patches) => {
+            let patches = Rc::new(Patches::new(scope, patches));
+            let found = consult(&mut RESOLVER.with_borrow(|it| it.patched(patches.clone())));
+            patches.outcome()?;
+            found
+        }
+    };
     for warning in warnings {
         let arguments = [warning.code.to_js(scope)?, warning.message.to_js(scope)?];
         call_host(scope, key!(scope, "deprecate"), &arguments)?;
@@ -83,15 +101,21 @@ fn find_file(
     folders: &str,
     extensions: &str,
     is_main: bool,
+    patches: Option<v8::Local<v8::Object>>,
 ) -> Result<Option<String>> {
     let [folders, extensions] =
         [folders, extensions].map(|list| list.split('\0').collect::<Vec<_>>());
-    readable(ask(scope, |resolver| resolver.find(request, &folders, &extensions, is_main))?)
+    readable(ask_through(scope, patches, |it| it.find(request, &folders, &extensions, is_main))?)
 }
 
 #[binding]
-fn find_in_scope(scope: &mut Scope, request: &str, parent: &str) -> Result<Option<String>> {
-    readable(ask(scope, |resolver| resolver.find_in_scope(request, parent))?)
+fn find_in_scope(
+    scope: &mut Scope,
+    request: &str,
+    parent: &str,
+    patches: Option<v8::Local<v8::Object>>,
+) -> Result<Option<String>> {
+    readable(ask_through(scope, patches, |resolver| resolver.find_in_scope(request, parent))?)
 }
 
 /// The URL, and the file behind it.
@@ -101,8 +125,9 @@ fn resolve_import(
     specifier: &str,
     parent_url: &str,
     is_main: bool,
+    patches: Option<v8::Local<v8::Object>>,
 ) -> Result<(String, Option<String>)> {
-    let resolved = ask(scope, |resolver| resolver.resolve(specifier, parent_url, is_main))?;
+    let resolved = ask_through(scope, patches, |it| it.resolve(specifier, parent_url, is_main))?;
     Ok((resolved.url, readable(resolved.file)?))
 }
 

@@ -11,6 +11,7 @@ const { dirname, resolve } = require('../../path');
 const process = require('../../../core/process');
 const { option } = require('../../../core/options');
 const { defineOwn, beginLoad, endLoad } = require('../host');
+const { patchesForRequire } = require('../patches');
 const { Module, describeRequireStack, requireStack } = require('./module');
 
 /** @import { Parent, ResolveOptions } from '../types' */
@@ -83,7 +84,8 @@ function findPath(request, folders, isMain) {
   const extensions = Object.keys(Module._extensions).join('\0');
   beginLoad();
   try {
-    const filename = binding.findFile(request, folderList, extensions, Boolean(isMain));
+    const patches = patchesForRequire();
+    const filename = binding.findFile(request, folderList, extensions, Boolean(isMain), patches);
     return filename === undefined ? false : (Module._pathCache[key] = filename);
   } finally {
     endLoad();
@@ -120,7 +122,7 @@ function findInOwnPackage(request, parent) {
   if (!file) return undefined;
   beginLoad();
   try {
-    return binding.findInScope(request, absolute(file));
+    return binding.findInScope(request, absolute(file), patchesForRequire());
   } finally {
     endLoad();
   }

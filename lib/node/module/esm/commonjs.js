@@ -8,7 +8,7 @@ const { compileBody, prepared } = require('../commonjs/compile');
 const { Module, stateOf } = require('../commonjs/module');
 const { moduleAt } = require('../commonjs/require');
 const { extensionOf, parseJson, readSource, systemOf, toJavaScript } = require('../source');
-const { fetchText } = require('./fetch');
+const { fetchSource, fetchText } = require('./fetch');
 const { SyntheticUnit, TextUnit } = require('./unit');
 
 /** @typedef {import('./unit').Location} Location */
@@ -81,8 +81,8 @@ function runRequired({ url, file = url, isMain, names }) {
  * @param {string | undefined} format If it states no system, the file may be an ES module.
  */
 function scriptUnit(location, format) {
-  const { url, file = url, source } = location;
-  const text = toJavaScript(source === undefined ? readSource(file) : `${source}`, format, file);
+  const { url, file = url } = location;
+  const text = toJavaScript(fetchSource(location), format, file);
   let body;
   if (systemOf(format) === undefined && (body = compileBody(text, file, true)) === undefined) {
     if (location.file !== undefined) require('./hints').warnOfTypelessPackage({ url, file });

@@ -4,7 +4,7 @@
 
 const binding = require('native:module');
 const { option } = require('../../../core/options');
-const { extensionOf, readSource, statedFormat } = require('../source');
+const { extensionOf, readSource, readThroughPatch, statedFormat } = require('../source');
 
 /** @typedef {import('./unit').Location} Location */
 
@@ -78,8 +78,20 @@ function checkedFormat(location, type, findFormat = formatOf) {
  * @returns {Uint8Array}
  */
 function fetchBytes({ url, file, source }) {
-  if (source !== undefined) return require('../../buffer').Buffer.from(source);
+  const given = source ?? (file === undefined ? undefined : readThroughPatch(url));
+  if (given !== undefined) return require('../../buffer').Buffer.from(given);
   return file === undefined ? require('./data-url').bytesOfData(url) : binding.readBytes(file);
+}
+
+/**
+ * With its byte order mark, if it has one.
+ * @param {Location} location
+ * @returns {string}
+ */
+function fetchSource(location) {
+  const { url, file, source } = location;
+  if (source !== undefined || file === undefined) return `${source ?? fetchBytes(location)}`;
+  return `${readThroughPatch(url) ?? binding.readSource(file)}`;
 }
 
 /**
@@ -87,9 +99,8 @@ function fetchBytes({ url, file, source }) {
  * @returns {string}
  */
 function fetchText(location) {
-  const { file, source } = location;
-  const text = `${source ?? (file === undefined ? fetchBytes(location) : readSource(file))}`;
+  const text = fetchSource(location);
   return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
 }
 
-module.exports = { checkedFormat, fetchBytes, fetchText, formatOf, requestedType };
+module.exports = { checkedFormat, fetchBytes, fetchSource, fetchText, formatOf, requestedType };

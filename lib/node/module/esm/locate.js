@@ -3,6 +3,7 @@
 // The resolve step: from a specifier to a URL.
 
 const binding = require('native:module');
+const { patchesForImport } = require('../patches');
 
 /**
  * @typedef {import('./unit').Location} Location
@@ -34,7 +35,7 @@ function answersAt(answers, url) {
  */
 function search(specifier, parentURL, isMain) {
   try {
-    const found = binding.resolveImport(specifier, parentURL, isMain);
+    const found = binding.resolveImport(specifier, parentURL, isMain, patchesForImport());
     return { url: found[0], file: found[1] };
   } catch (error) {
     throw require('./hints').explainResolveError(
