@@ -119,6 +119,8 @@ function runInline(code, name) {
   const { text, script } = compileInput(code, name, option('--input-type'));
   if (script !== undefined) return afterImports(() => runScript(script, text, name));
   if (option('--print')) throw require('./errors').ERR_EVAL_ESM_CANNOT_PRINT();
+  // As in Node, `--inspect-brk` does not pause code that turned out to be a module.
+  if (!option('--input-type')) hooks.beforeEntry = null;
   require('./esm/entry').runModuleText(text, resolve(startFolder(), '[eval1]'));
 }
 

@@ -73,7 +73,11 @@ function contextify(sandbox, options, names) {
   /** @type {object} */
   const context = isOrdinary ? global : sandbox;
   globals.set(context, global);
-  hooks.onContext?.(global, /** @type {string | undefined} */ (options[names.name]));
+  hooks.onContext?.(
+    global,
+    /** @type {string | undefined} */ (options[names.name]),
+    /** @type {string | undefined} */ (options[names.origin]),
+  );
   importHandlers.set(global, /** @type {ImportHandler} */ (importHandlers.get(importToken)));
   return context;
 }

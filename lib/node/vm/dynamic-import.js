@@ -33,6 +33,11 @@ const DEFAULT_LOADER = tokenFor((specifier, attributes, phase, referrer) => {
   return require('../module/esm/import').importFromCode(specifier, attributes, phase, referrer);
 });
 
+/** @param {unknown} token */
+function isSharedToken(token) {
+  return token === WITHOUT_CALLBACK || token === WITHOUT_FLAG || token === DEFAULT_LOADER;
+}
+
 /**
  * The token to compile with.
  * @param {ImportOptions} options
@@ -73,4 +78,4 @@ function moduleTokenOf(options, module) {
   return tokenFor(handler.bind(module));
 }
 
-module.exports = { importTokenOf, moduleTokenOf };
+module.exports = { importTokenOf, isSharedToken, moduleTokenOf };

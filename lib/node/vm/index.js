@@ -13,7 +13,7 @@ const { constants } = require('./constants');
 const { contextForRun, createContext, globalOf, isContext } = require('./context');
 const { importTokenOf } = require('./dynamic-import');
 const { Script, toOptions } = require('./script');
-const { describeSource, reportCachedData } = require('./source');
+const { describeSource, reportCachedData, sharesToken } = require('./source');
 
 /** @import { FunctionOptions, NewContextOptions, RunOptions, ScriptOptions } from './types' */
 
@@ -95,6 +95,7 @@ function compileFunction(code, params = [], options = {}) {
       names,
       extensions,
       /** @type {boolean} */ (options.produceCachedData),
+      sharesToken(source),
     );
   } catch (error) {
     throw withSourceLine(error);

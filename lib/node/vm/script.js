@@ -6,7 +6,7 @@ const { withSourceLine } = require('../module/source');
 const { contextForRun, globalOf } = require('./context');
 const { importTokenOf } = require('./dynamic-import');
 const { limitsOf, withoutSigintListeners } = require('./limits');
-const { describeSource, reportCachedData } = require('./source');
+const { describeSource, reportCachedData, sharesToken } = require('./source');
 
 /** @import { NewContextOptions, RunOptions, ScriptOptions } from './types' */
 
@@ -47,7 +47,7 @@ class Script {
     const source = describeSource(`${code}`, settings, 'evalmachine.<anonymous>', token);
     let result;
     try {
-      result = binding.compileScript(source);
+      result = binding.compileScript(source, sharesToken(source));
     } catch (error) {
       throw withSourceLine(error);
     }

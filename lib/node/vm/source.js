@@ -4,6 +4,7 @@
 
 const { ERR_INVALID_ARG_TYPE } = require('../../core/errors');
 const { checkBoolean, checkInt32, checkObject, checkString } = require('../../core/errors/check');
+const { isSharedToken } = require('./dynamic-import');
 
 /**
  * The text and options in the form that the binding takes.
@@ -31,6 +32,14 @@ function describeSource(code, options, defaultName, importToken) {
 }
 
 /**
+ * Whether other code is compiled with the same import token.
+ * @param {ReturnType<typeof describeSource>} source
+ */
+function sharesToken({ 4: token }) {
+  return isSharedToken(token);
+}
+
+/**
  * Tells a script or function what became of its cached data.
  * @param {object} compiled
  * @param {import('./types').SourceOptions} options
@@ -48,4 +57,4 @@ function reportCachedData(compiled, options, usedCachedData, produce) {
   }
 }
 
-module.exports = { describeSource, reportCachedData };
+module.exports = { describeSource, reportCachedData, sharesToken };

@@ -45,7 +45,7 @@ impl Folder {
         metadata.uid() == self.user && metadata.mode() & WRITABLE_BY_OTHERS == 0
     }
 
-    fn pack_path(&self, pack: u64) -> PathBuf {
+    pub fn pack_path(&self, pack: u64) -> PathBuf {
         self.path.join(format!("{pack:016x}.{PACK}"))
     }
 

@@ -2,12 +2,13 @@
 //!
 //! The small files of one package, or of one folder of the program, share a *pack*, so a start
 //! opens few files and programs share the packs of the packages they have in common. The cache is
-//! only ever a shortcut: whatever goes wrong with it reads as a miss, and no error is reported.
+//! only ever a shortcut: whatever goes wrong with it reads as a miss, and no error is raised.
 
 mod folder;
 mod pack;
 
 use std::collections::{HashMap, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
@@ -36,10 +37,24 @@ pub struct Saved<Bytes> {
     pub effort: u64,
 }
 
+/// Why the cache has nothing for a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Miss {
+    NoEntry,
+    /// It has the version with this [`fingerprint`].
+    OtherContent(u64),
+}
+
+struct OpenPack {
+    pack: Pack,
+    /// How many of its entries have not been released.
+    awaited: usize,
+}
+
 pub struct Cache {
     folder: Folder,
     build: u64,
-    open_packs: HashMap<u64, Pack>,
+    open_packs: HashMap<u64, OpenPack>,
     used_names: HashSet<u64>,
 }
 
@@ -60,21 +75,40 @@ impl Cache {
     }
 
     /// `variant` tells apart whatever else makes the same bytes compile differently.
-    pub fn key(&self, file: &str, variant: u8, source: &[u8]) -> Key {
+    pub fn key(&self, file: &str, variant: u64, source: &[u8]) -> Key {
         let content = fingerprint(source);
         let group = if source.len() >= LARGE_SOURCE { file } else { group_of(file) };
         Key {
             pack: hash(group.as_bytes(), self.build),
-            name: hash(file.as_bytes(), variant.into()),
+            name: hash(file.as_bytes(), variant),
             content,
         }
     }
 
+    /// The file that holds `key`, if any does.
+    pub fn file_of(&self, key: Key) -> PathBuf {
+        self.folder.pack_path(key.pack)
+    }
+
     /// The bytecode saved under `key`, if it is intact.
-    pub fn get(&mut self, key: Key) -> Option<Saved<&[u8]>> {
+    pub fn find(&mut self, key: Key) -> Result<Saved<&[u8]>, Miss> {
         self.used_names.insert(key.name);
-        let pack = self.open_packs.entry(key.pack).or_insert_with(|| self.folder.read(key.pack));
-        Some(pack.entry(key.name).filter(|entry| entry.content == key.content)?.saved)
+        let open = self.open_packs.entry(key.pack).or_insert_with(|| {
+            let pack = self.folder.read(key.pack);
+            OpenPack { awaited: pack.count(), pack }
+        });
+        let Entry { content, saved, .. } = open.pack.entry(key.name).ok_or(Miss::NoEntry)?;
+        (content == key.content).then_some(saved).ok_or(Miss::OtherContent(content))
+    }
+
+    /// Says that `key` has been used. A pack is freed once all its entries have been.
+    pub fn release(&mut self, key: Key) {
+        if let Some(open) = self.open_packs.get_mut(&key.pack).filter(|it| it.awaited > 0) {
+            open.awaited -= 1;
+            if open.awaited == 0 {
+                self.open_packs.remove(&key.pack);
+            }
+        }
     }
 
     /// Frees the packs that were read.
@@ -96,8 +130,13 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Each run of keys of the same pack is one write, made as soon as the run ends.
-    pub fn save(self, modules: impl IntoIterator<Item = (Key, Saved<Vec<u8>>)>) {
+    /// Each run of keys of the same pack is one write, made as soon as the run ends. Then `report`
+    /// hears of each key, with the error if there was one.
+    pub fn save(
+        self,
+        modules: impl IntoIterator<Item = (Key, Saved<Vec<u8>>)>,
+        mut report: impl FnMut(Key, Option<&io::Error>),
+    ) {
         drop(self.folder.discard_former());
         let mut modules = modules.into_iter().peekable();
         let mut written = 0;
@@ -105,12 +144,14 @@ impl Writer {
             let pack = first.0.pack;
             let mut run = vec![first];
             run.extend(std::iter::from_fn(|| modules.next_if(|(key, _)| key.pack == pack)));
-            written += self.update(pack, &run).unwrap_or(0);
+            let outcome = self.update(pack, &run);
+            run.iter().for_each(|(key, _)| report(*key, outcome.as_ref().err()));
+            written += outcome.unwrap_or(0);
         }
         self.folder.account(written);
     }
 
-    fn update(&self, pack: u64, modules: &[(Key, Saved<Vec<u8>>)]) -> std::io::Result<u64> {
+    fn update(&self, pack: u64, modules: &[(Key, Saved<Vec<u8>>)]) -> io::Result<u64> {
         let old = self.folder.read(pack);
         let mut unused = 0;
         let kept = old.entries().filter(|entry| {

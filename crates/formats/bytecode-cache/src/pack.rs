@@ -41,6 +41,10 @@ impl Pack {
         self.verified(&rows[rows.binary_search_by_key(&name, |row| words(row)[0]).ok()?])
     }
 
+    pub fn count(&self) -> usize {
+        self.rows().map_or(0, <[_]>::len)
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         self.rows().into_iter().flatten().filter_map(|row| self.verified(row))
     }

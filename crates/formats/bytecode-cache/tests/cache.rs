@@ -15,11 +15,11 @@ fn save(cache: &Cache, modules: &[(&str, &str, &[u8])]) {
     let keyed = modules.iter().map(|(file, source, bytecode)| {
         (cache.key(file, 0, source.as_bytes()), Saved { bytecode: bytecode.to_vec(), effort: 7 })
     });
-    cache.writer().unwrap().save(keyed);
+    cache.writer().unwrap().save(keyed, |_, _| {});
 }
 
 fn get(mut cache: Cache, file: &str, source: &str) -> Option<Vec<u8>> {
-    cache.get(cache.key(file, 0, source.as_bytes())).map(|saved| saved.bytecode.to_vec())
+    cache.find(cache.key(file, 0, source.as_bytes())).ok().map(|saved| saved.bytecode.to_vec())
 }
 
 fn packs(folder: &Path) -> Vec<PathBuf> {
@@ -38,8 +38,8 @@ fn bytecode_is_keyed_by_build_name_variant_and_content() {
     assert_eq!(get(open(&home), "/app/a.js", "two"), None);
     assert_eq!(get(open(&home), "/app/b.js", "one"), None);
     let mut cache = open(&home);
-    assert_eq!(cache.get(cache.key("/app/a.js", 0, b"one")).unwrap().effort, 7);
-    assert!(cache.get(cache.key("/app/a.js", 1, b"one")).is_none());
+    assert_eq!(cache.find(cache.key("/app/a.js", 0, b"one")).unwrap().effort, 7);
+    assert!(cache.find(cache.key("/app/a.js", 1, b"one")).is_err());
     assert_eq!(get(Cache::new(cache.folder().into(), "other", LIMIT), "/app/a.js", "one"), None);
 }
 
@@ -123,4 +123,18 @@ fn the_folder_stays_within_its_limit_and_spares_other_files() {
     }
     assert!(get(open(&home), "/99/a.js", "").is_some());
     assert!(notes.exists());
+}
+
+#[test]
+fn a_pack_is_kept_in_memory_until_all_its_entries_have_been_used() {
+    let home = TempDir::new().unwrap();
+    save(&open(&home), &[("/a.js", "", b"A"), ("/b.js", "", b"B")]);
+    let mut cache = open(&home);
+    let [a, b] = ["/a.js", "/b.js"].map(|file| cache.key(file, 0, b""));
+    assert!(cache.find(a).is_ok());
+    fs::remove_file(cache.file_of(a)).unwrap();
+    cache.release(a);
+    assert!(cache.find(b).is_ok());
+    cache.release(b);
+    assert!(cache.find(b).is_err());
 }

@@ -7,10 +7,10 @@ use engine::modules::{Code, Script};
 use engine::{Bytes, Error, Result, Scope, Value, binding, key};
 use evloop::sys::fs::{self, Contents, Target};
 
-use super::cache;
+use super::cache::{self, Handle, Held, Kind};
 use crate::permission::{Access, check};
 
-/// From this size on, ASCII text stays where it was read instead of being copied to V8's heap.
+/// From this size on, text stays where it was read or decoded, and is not copied to V8's heap.
 const EXTERNAL_TEXT: usize = 1024;
 
 fn read(path: PathBuf) -> Result<Vec<u8>> {
@@ -29,12 +29,17 @@ fn read_bytes(path: PathBuf) -> Result<Bytes> {
 #[binding]
 fn read_source<'s>(scope: &mut Scope<'s, '_>, path: PathBuf) -> Result<v8::Local<'s, v8::String>> {
     let bytes = read(path)?;
-    let text =
-        if (EXTERNAL_TEXT..=v8::String::MAX_LENGTH).contains(&bytes.len()) && bytes.is_ascii() {
-            v8::String::new_external_onebyte(scope, bytes.into())
-        } else {
-            v8::String::new_from_utf8(scope, &bytes, v8::NewStringType::Normal)
-        };
+    let is_long = (EXTERNAL_TEXT..=v8::String::MAX_LENGTH).contains(&bytes.len());
+    let text = if is_long && bytes.is_ascii() {
+        v8::String::new_external_onebyte(scope, bytes.into())
+    } else if is_long && !encoding_rs::mem::is_utf8_latin1(&bytes) {
+        let mut units = vec![0; bytes.len() + 1];
+        let length = encoding_rs::mem::convert_utf8_to_utf16(&bytes, &mut units);
+        units.truncate(length);
+        v8::String::new_external_twobyte(scope, units.into())
+    } else {
+        v8::String::new_from_utf8(scope, &bytes, v8::NewStringType::Normal)
+    };
     text.ok_or_else(Error::string_too_long)
 }
 
@@ -52,7 +57,14 @@ fn compile_common_js<'s>(
         key!(scope, "__dirname"),
     ];
     let code = Code::new(text, filename);
-    cache::compile(scope, code, filename, |scope, code| code.function(scope, &parameters, &[]))
+    cache::compile(
+        scope,
+        Kind::CommonJs,
+        code,
+        filename,
+        |scope, code| code.function(scope, &parameters, &[]),
+        |scope, function| Some(Held::Function(Handle::strong(scope, function))),
+    )
 }
 
 /// Only a module with a `file` has its bytecode cached.
@@ -66,7 +78,17 @@ fn compile_module<'s>(
 ) -> Result<Record<'s>> {
     let code = Code::new(text, url);
     let module = match file {
-        Some(file) => cache::compile(scope, code, file, |scope, code| code.module(scope))?,
+        Some(file) => cache::compile(
+            scope,
+            Kind::Module,
+            code,
+            file,
+            |scope, code| code.module(scope),
+            |scope, module| {
+                let script = module.get_unbound_module_script(scope);
+                Some(Held::Module(Handle::strong(scope, script)))
+            },
+        )?,
         None => code.module(scope)?.value,
     };
     Ok(Record::new(scope, module, owner))
@@ -85,7 +107,7 @@ fn compile_entry_script<'s>(
     text: v8::Local<'s, v8::String>,
     name: v8::Local<'s, v8::String>,
 ) -> Result<Script<'s>> {
-    Ok(Code::new(text, name).script(scope)?.value)
+    Ok(cache::scripts::script(scope, Code::new(text, name), cache::scripts::Token::Shared)?.value)
 }
 
 #[binding]

@@ -9,6 +9,7 @@ use engine::{Bytes, Error, FromJs, Result, Scope, Value, binding, key};
 
 use self::limits::Limits;
 use crate::host::describe_place;
+use crate::module::cached::{self, Token};
 
 type JsString<'s> = v8::Local<'s, v8::String>;
 
@@ -40,13 +41,18 @@ impl<'s> Source<'s> {
     }
 }
 
+fn token(is_shared: bool) -> Token {
+    if is_shared { Token::Shared } else { Token::Own }
+}
+
 /// The script, whether its cached data was used, and the URLs that its comments name.
 #[binding]
 fn compile_script<'s>(
     scope: &mut Scope<'s, '_>,
     source: Source<'s>,
+    shares_token: bool,
 ) -> Result<(Script<'s>, bool, Value<'s>, Value<'s>)> {
-    let compiled = source.code().script(scope)?;
+    let compiled = cached::script(scope, source.code(), token(shares_token))?;
     let Script(script) = compiled.value;
     let (map_url, url) = (script.get_source_mapping_url(scope), script.get_source_url(scope));
     Ok((compiled.value, compiled.used_bytecode, map_url, url))
@@ -61,10 +67,13 @@ fn compile_function<'s>(
     parameters: Vec<v8::Local<'s, v8::String>>,
     extensions: Vec<v8::Local<'s, v8::Object>>,
     wants_cached_data: bool,
+    shares_token: bool,
 ) -> Result<(v8::Local<'s, v8::Function>, bool, Bytes)> {
     let context = context.unwrap_or(Context::current(scope));
-    let compiled =
-        context.enter(scope, |scope| source.code().function(scope, &parameters, &extensions))?;
+    let compiled = context.enter(scope, |scope| match extensions[..] {
+        [] => cached::function(scope, source.code(), token(shares_token), &parameters),
+        _ => source.code().function(scope, &parameters, &extensions),
+    })?;
     let data = wants_cached_data.then(|| compiled.value.create_code_cache()).flatten();
     let data = Bytes(data.map(|data| data.to_vec()).unwrap_or_default());
     Ok((compiled.value, compiled.used_bytecode, data))

@@ -6,6 +6,7 @@ use engine::{Bytes, Error, Result, Scope, Value, binding};
 
 use super::limits::Limits;
 use super::{JsString, Source};
+use crate::module::cached;
 
 type Object<'s> = v8::Local<'s, v8::Object>;
 
@@ -18,7 +19,7 @@ fn compile_text_module<'s>(
     context: Option<Context<'s>>,
 ) -> Result<(Record<'s>, Object<'s>, bool)> {
     let context = context.unwrap_or(Context::current(scope));
-    let compiled = context.enter(scope, |scope| source.code().module(scope))?;
+    let compiled = context.enter(scope, |scope| cached::module(scope, source.code()))?;
     let record = Record::new(scope, compiled.value, owner);
     Ok((record, record.make_collectable(scope)?, compiled.used_bytecode))
 }

@@ -90,7 +90,7 @@ fn bytecode_cache(bytes: &[u8]) {
     let key = || open().key("/a.js", 0, b"source");
     let save = || {
         let saved = Saved { bytecode: BYTECODE.to_vec(), effort: 1 };
-        open().writer().unwrap().save([(key(), saved)]);
+        open().writer().unwrap().save([(key(), saved)], |_, _| {});
     };
     // This also reads and merges what the last input left.
     save();
@@ -98,5 +98,5 @@ fn bytecode_cache(bytes: &[u8]) {
     let sound = fs::read(&path).unwrap().into_iter().chain(std::iter::repeat(0));
     let damaged: Vec<_> = bytes.iter().zip(sound).map(|(change, byte)| change ^ byte).collect();
     fs::write(path, damaged).unwrap();
-    assert!(open().get(key()).is_none_or(|saved| saved.bytecode == BYTECODE));
+    assert!(open().find(key()).ok().is_none_or(|saved| saved.bytecode == BYTECODE));
 }

@@ -5,24 +5,29 @@
 //! A run that does much more than the one that saved it, such as a build after `--version`, has
 //! called more functions, and saves it anew.
 
+mod derived;
+mod held;
+mod log;
 mod origin;
+mod place;
 mod saving;
+pub mod scripts;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
-use std::env;
-use std::path::{self, Path, PathBuf};
-use std::sync::OnceLock;
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use bytecode_cache::{Cache, Key, Saved};
+pub use derived::{Derivation, derive, note_origin};
 use engine::modules::{Code, Compiled};
-use engine::{Result, Scope, binding};
+use engine::{Dialect, Result, Scope, binding};
 use evloop::Timer;
-use saving::{Candidate, Held, Round};
-
-use crate::permission::{Access, allows};
-use crate::process::environment::setting;
+pub use held::{Handle, Held};
+use log::log;
+use place::Place;
+pub use place::locate_bytecode_cache;
+use saving::{Candidate, Round};
 
 /// A program compiles this much text before the cache is worth opening.
 const UNCACHED_TEXT: usize = 8 << 10;
@@ -34,9 +39,6 @@ const PAUSE_MS: u64 = 3;
 const LONGEST_SLICED_TEXT: usize = 256 << 10;
 /// Bytecode saved after this much processor time is never improved on.
 const ENOUGH_EFFORT_MS: u64 = 1000;
-const DISK_LIMIT: u64 = 512 << 20;
-
-static USUAL_BASE: OnceLock<PathBuf> = OnceLock::new();
 
 thread_local! {
     static STATE: RefCell<State> = RefCell::default();
@@ -45,8 +47,10 @@ thread_local! {
 #[derive(Default)]
 struct State {
     text_seen: usize,
-    /// The inner `None` means that the cache is switched off.
-    cache: Option<Option<Cache>>,
+    /// Where the program has moved the cache to.
+    chosen_place: Option<Place>,
+    is_bypassed: bool,
+    open: Option<(Cache, Dialect)>,
     /// The latest version of each module, in the order of their packs.
     candidates: BTreeMap<(u64, u64), Candidate>,
     /// By their fingerprints: the TypeScript that each stripped text was made from.
@@ -55,64 +59,114 @@ struct State {
     round: Option<Round>,
 }
 
-/// Something compiled whose bytecode can be saved.
-pub trait Cacheable: Copy {
+/// What is made of a text. The log shows these names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    CommonJs,
+    Module,
+    ExportNames,
+    StrippedTypeScript,
+    Script,
+    /// With a fingerprint of its parameters.
+    Function(u64),
+}
+
+impl Kind {
     /// Even, because the lowest bit of a key's variant is the width of the text.
-    const VARIANT: u8;
-
-    fn hold(self, scope: &mut Scope) -> Held;
-}
-
-impl Cacheable for v8::Local<'_, v8::Function> {
-    const VARIANT: u8 = 0;
-
-    fn hold(self, scope: &mut Scope) -> Held {
-        Held::Function(v8::Global::new(scope, self))
+    fn variant(self) -> u64 {
+        match self {
+            Self::CommonJs => 0,
+            Self::Module => 2,
+            Self::ExportNames => 4,
+            Self::StrippedTypeScript => 6,
+            Self::Script => 8,
+            Self::Function(parameters) => (parameters << 4) | 10,
+        }
     }
 }
 
-impl Cacheable for v8::Local<'_, v8::Module> {
-    const VARIANT: u8 = 2;
-
-    fn hold(self, scope: &mut Scope) -> Held {
-        let script = self.get_unbound_module_script(scope);
-        Held::Module(v8::Global::new(scope, script))
-    }
+/// One entry of the cache, whatever the version of its text.
+struct Subject {
+    kind: Kind,
+    /// The path or URL, which bytecode holds too.
+    name: String,
 }
 
-/// Fixes the cache's place at launch, before the program can change the variables or its folder.
-pub fn locate_bytecode_cache() {
-    let variable = |name| setting(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let base = variable("NODE_COMPILE_CACHE")
-        .or_else(|| variable("XDG_CACHE_HOME").filter(|folder| folder.is_absolute()))
-        .or_else(|| Some(variable("HOME")?.join(".cache")));
-    if let Some(Ok(base)) = base.map(path::absolute)
-        && variable("NODE_DISABLE_COMPILE_CACHE").is_none()
-    {
-        USUAL_BASE.get_or_init(|| base);
+impl fmt::Display for Subject {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let kind = match self.kind {
+            Kind::CommonJs => "CommonJS",
+            Kind::Module => "ESM",
+            Kind::ExportNames => "ExportNames",
+            Kind::StrippedTypeScript => "StrippedTypeScript",
+            Kind::Script => "Script",
+            Kind::Function(_) => "Function",
+        };
+        write!(out, "{kind} {}", self.name)
     }
-}
-
-fn open_in(base: &Path) -> Option<Cache> {
-    // The tag covers V8's version and flags.
-    let tag = v8::script_compiler::cached_data_version_tag();
-    let build = format!("{} {} {tag}", env!("CARGO_PKG_VERSION"), env::consts::ARCH);
-    Some(Cache::new(path::absolute(base.join("gyre/bytecode")).ok()?, &build, DISK_LIMIT))
 }
 
 /// From now on this thread neither reads nor saves bytecode.
 pub fn bypass_bytecode_cache() {
     STATE.with_borrow_mut(|state| {
-        state.cache = Some(None);
-        state.candidates.clear();
-        state.round = None;
+        state.is_bypassed = true;
+        state.close();
     });
 }
 
 impl State {
-    fn cache(&mut self) -> Option<&mut Cache> {
-        let cache = self.cache.get_or_insert_with(|| open_in(USUAL_BASE.get()?)).as_mut()?;
-        [Access::Read, Access::Write].iter().all(|&it| allows(it, cache.folder())).then_some(cache)
+    fn place(&self) -> Option<&Place> {
+        self.chosen_place.as_ref().or(place::usual())
+    }
+
+    /// Drops what has not been saved.
+    fn close(&mut self) {
+        self.open = None;
+        self.candidates.clear();
+        self.round = None;
+    }
+
+    /// `None` while the cache is switched off.
+    fn cache(&mut self) -> Option<&mut (Cache, Dialect)> {
+        if self.is_bypassed || !self.place()?.is_permitted() {
+            return None;
+        }
+        let dialect = self.check_dialect();
+        let cache = match self.open.take() {
+            Some((cache, _)) => cache,
+            None => self.place()?.open(dialect),
+        };
+        Some(self.open.insert((cache, dialect)))
+    }
+
+    /// What was compiled before a flag changed must not be saved, under either name.
+    fn check_dialect(&mut self) -> Dialect {
+        let dialect = Dialect::current();
+        if self.open.as_ref().is_some_and(|(_, opened_in)| *opened_in != dialect) {
+            self.close();
+        }
+        dialect
+    }
+
+    /// The key of this text of `file`, if the cache is in use by now.
+    fn key<'s>(
+        &mut self,
+        scope: &mut Scope<'s, '_>,
+        kind: Kind,
+        file: &str,
+        text: v8::Local<'s, v8::String>,
+    ) -> Option<Key> {
+        let place = self.place()?;
+        if self.text_seen.saturating_add(text.length()) <= UNCACHED_TEXT && !place.is_asked_for {
+            return None;
+        }
+        let file = place.name_of(file);
+        let (cache, _) = self.cache()?;
+        let key = with_bytes(scope, text, |bytes, is_wide| {
+            cache.key(&file, kind.variant() | u64::from(is_wide), bytes)
+        });
+        self.settle_later();
+        Some(key)
     }
 
     fn origin_of(&self, key: Key) -> u64 {
@@ -135,112 +189,90 @@ impl State {
     fn begin_round(&mut self, longest_text: usize) {
         let [user_micros, system_micros, ..] = evloop::sys::usage::resources(true);
         let effort = (user_micros + system_micros).unsigned_abs() / 1000;
-        self.candidates.retain(|_, candidate| candidate.effort_due <= effort);
+        for (_, it) in self.candidates.extract_if(.., |_, candidate| candidate.effort_due > effort)
+        {
+            log::unchanged(&it.subject);
+        }
         let due = self.candidates.extract_if(.., |_, candidate| {
-            candidate.length <= longest_text || matches!(candidate.code, Held::Derived(_))
+            candidate.length <= longest_text || matches!(candidate.code, Held::Bytes(_))
         });
         let due: Vec<_> = due.map(|(_, candidate)| candidate).collect();
-        let Some(cache) = self.cache() else { return };
+        let Some((cache, _)) = self.cache() else { return };
         cache.close_packs();
         self.round = (!due.is_empty()).then(|| Round::begin(cache, due, effort)).flatten();
     }
+
+    /// Saves what is due, and returns once it is on disk.
+    fn flush(&mut self, scope: &mut Scope) {
+        if self.open.is_none() {
+            return;
+        }
+        self.check_dialect();
+        let mut finish = |state: &mut State| state.round.take().map(|round| round.finish(scope));
+        finish(self);
+        self.begin_round(usize::MAX);
+        finish(self);
+    }
 }
 
-/// Calls `compile` with the bytecode that an earlier run saved for this text of `file`, if any.
-pub fn compile<'s, T: Cacheable>(
+/// Calls `compile` with the bytecode that was saved for this text of `file`, if any. If bytecode
+/// is to be saved later, `hold` keeps what was compiled.
+pub fn compile<'s, T: Copy>(
     scope: &mut Scope<'s, '_>,
+    kind: Kind,
     code: Code<'s, '_>,
     file: v8::Local<'s, v8::String>,
     compile: impl FnOnce(&mut Scope<'s, '_>, Code<'s, '_>) -> Result<Compiled<T>>,
+    hold: impl FnOnce(&mut Scope<'s, '_>, T) -> Option<Held>,
 ) -> Result<T> {
     // Taken out, because making a syntax error can run hooks that load modules in turn.
     let mut state = STATE.take();
+    let file = file.to_rust_string_lossy(scope);
+    let key = state.key(scope, kind, &file, code.text);
     state.text_seen = state.text_seen.saturating_add(code.text.length());
-    let Some(cache) = (state.text_seen > UNCACHED_TEXT).then(|| state.cache()).flatten() else {
+    let (Some(key), Some((cache, dialect))) = (key, &mut state.open) else {
         STATE.set(state);
         return Ok(compile(scope, code)?.value);
     };
-    let key = key_of(scope, cache, file, T::VARIANT, code.text);
-    let saved = cache.get(key);
-    let compiled = compile(scope, Code { bytecode: saved.map(|saved| saved.bytecode), ..code });
-    if let Ok(Compiled { value, used_bytecode }) = compiled
-        && let Some(effort_due) = effort_due(saved.filter(|_| used_bytecode))
-    {
-        let origin = state.origin_of(key);
-        let (name, length) = (code.name.to_rust_string_lossy(scope), code.text.length());
-        let code = value.hold(scope);
-        state
-            .candidates
-            .insert(key.place(), Candidate { key, name, origin, length, effort_due, code });
+    let subject = Subject { kind, name: code.name.to_rust_string_lossy(scope) };
+    let unsaved = state.candidates.get_mut(&key.place()).filter(|it| it.key == key);
+    let unsaved = unsaved.and_then(|candidate| candidate.code.bytecode_to_share(scope));
+    let is_pending = unsaved.is_some();
+    let saved = if is_pending { None } else { log::reading(cache, key, &subject) };
+    let bytecode = unsaved.or(saved.map(|it| it.bytecode)).map(|bytes| dialect.adopt(bytes));
+    let compiled = compile(scope, Code { bytecode: bytecode.as_deref(), ..code });
+    let effort = saved.map(|Saved { effort, .. }| effort);
+    drop(bytecode);
+    cache.release(key);
+
+    match compiled {
+        Ok(_) if is_pending => log!("V8 code cache for {subject} was taken from memory"),
+        Ok(Compiled { value, used_bytecode }) => {
+            log::verdict(&subject, effort.map(|_| used_bytecode));
+            let Some(effort_due) = effort_due(effort.filter(|_| used_bytecode)) else {
+                log::unchanged(&subject);
+                STATE.set(state);
+                return Ok(value);
+            };
+            let length = code.text.length();
+            let origin = match kind {
+                Kind::Script => origin::of_script(&code.text.to_rust_string_lossy(scope)),
+                _ => state.origin_of(key),
+            };
+            if let Some(code) = hold(scope, value) {
+                let candidate = Candidate { key, subject, origin, length, effort_due, code };
+                state.candidates.insert(key.place(), candidate);
+            }
+        }
+        Err(_) => log!("skip persisting {subject} because the cache was not initialized"),
     }
-    state.settle_later();
     STATE.set(state);
     Ok(compiled?.value)
 }
 
-/// What is kept of a module besides its bytecode. The numbers go on from [`Cacheable::VARIANT`].
-pub enum Derivation {
-    ExportNames = 4,
-    WithoutTypes = 6,
-}
-
-/// What `compute` makes of this text of `file`, a path or a URL, from the cache if it is there. It
-/// runs no JavaScript.
-pub fn derive<'s, E>(
-    scope: &mut Scope<'s, '_>,
-    derivation: Derivation,
-    text: v8::Local<'s, v8::String>,
-    file: v8::Local<'s, v8::String>,
-    compute: impl FnOnce(&mut Scope) -> Result<Vec<u8>, E>,
-) -> Result<Vec<u8>, E> {
-    STATE.with_borrow_mut(|state| {
-        if state.text_seen.saturating_add(text.length()) <= UNCACHED_TEXT {
-            return compute(scope);
-        }
-        state.settle_later();
-        let Some(cache) = state.cache() else { return compute(scope) };
-        let key = key_of(scope, cache, file, derivation as u8, text);
-        if let Some(saved) = cache.get(key) {
-            return Ok(saved.bytecode.to_vec());
-        }
-        let bytes = compute(scope)?;
-        let origin = state.origin_of(key);
-        let (name, length) = (file.to_rust_string_lossy(scope), text.length());
-        let code = Held::Derived(bytes.clone());
-        state
-            .candidates
-            .insert(key.place(), Candidate { key, name, origin, length, effort_due: 0, code });
-        Ok(bytes)
-    })
-}
-
-/// Lets the bytecode of `text` be saved if its `origin` is what the file holds.
-pub fn note_origin<'s>(
-    scope: &mut Scope<'s, '_>,
-    text: v8::Local<'s, v8::String>,
-    origin: v8::Local<'s, v8::String>,
-) {
-    let [text, origin] = [text, origin]
-        .map(|it| with_bytes(scope, it, |bytes, _| bytecode_cache::fingerprint(bytes)));
-    STATE.with_borrow_mut(|state| state.origins.insert(text, origin));
-}
-
 /// The threshold doubles, so a module is saved only a few times.
-fn effort_due(saved: Option<Saved<&[u8]>>) -> Option<u64> {
-    saved.map_or(Some(0), |Saved { effort, .. }| {
-        (effort < ENOUGH_EFFORT_MS).then(|| 2 * effort + 100)
-    })
-}
-
-fn key_of<'s>(
-    scope: &mut Scope<'s, '_>,
-    cache: &Cache,
-    file: v8::Local<'s, v8::String>,
-    variant: u8,
-    text: v8::Local<'s, v8::String>,
-) -> Key {
-    let file = file.to_rust_string_lossy(scope);
-    with_bytes(scope, text, |bytes, is_wide| cache.key(&file, variant | u8::from(is_wide), bytes))
+fn effort_due(saved_after: Option<u64>) -> Option<u64> {
+    saved_after.map_or(Some(0), |effort| (effort < ENOUGH_EFFORT_MS).then(|| 2 * effort + 100))
 }
 
 /// Lends `read` the text as V8 holds it, and says whether that is in UTF-16.
@@ -258,6 +290,7 @@ fn with_bytes<'s, R>(
 /// Saves for one slice of time, and comes back until the writer has finished.
 fn settle(scope: &mut Scope) {
     STATE.with_borrow_mut(|state| {
+        state.check_dialect();
         if state.round.is_none() {
             state.begin_round(LONGEST_SLICED_TEXT);
         }
@@ -272,25 +305,7 @@ fn settle(scope: &mut Scope) {
     });
 }
 
-/// Saves what is due, and returns once it is on disk.
 #[binding]
 fn flush_bytecode(scope: &mut Scope) {
-    STATE.with_borrow_mut(|state| {
-        let mut finish = |state: &mut State| state.round.take().map(|round| round.finish(scope));
-        finish(state);
-        state.begin_round(usize::MAX);
-        finish(state);
-    });
-}
-
-/// Undefined if the cache is switched off.
-#[binding]
-fn bytecode_folder() -> Option<String> {
-    STATE.with_borrow_mut(|state| Some(state.cache()?.folder().to_string_lossy().into_owned()))
-}
-
-/// From now on, bytecode is kept below `base`.
-#[binding]
-fn move_bytecode(base: PathBuf) {
-    STATE.with_borrow_mut(|state| state.cache = Some(open_in(&base)));
+    STATE.with_borrow_mut(|state| state.flush(scope));
 }
