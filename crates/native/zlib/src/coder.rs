@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::codec::{Codec, Mode, Result, Settings, whole};
+use crate::codec::{Codec, Mode, Result, Settings, blocks, whole};
 
 /// Setting a codec up costs more than a small input does, so each thread keeps a few.
 const MAX_SPARES: usize = 4;
@@ -65,6 +65,17 @@ impl Coder {
         {
             (*old_level, *old_strategy) = (level, strategy);
             self.codec.iter_mut().for_each(|codec| codec.tune(level, strategy));
+        }
+    }
+
+    /// How much input a job would work through. Deflate may only put it aside, or take up what it
+    /// has put aside before.
+    pub fn work(&self, input_size: usize, flush: u32) -> usize {
+        let mode = self.settings.mode;
+        match &self.codec {
+            Some(codec) => codec.work(input_size, flush),
+            None if mode.is_flate() && mode.compresses() => blocks::work(input_size, flush),
+            None => input_size,
         }
     }
 

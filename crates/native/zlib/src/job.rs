@@ -75,7 +75,8 @@ impl Job {
     fn fill(&mut self, coder: &mut Coder, input: &[u8], limit: usize) -> Result<bool> {
         let size = self.output.len();
         if size == self.output.capacity() {
-            let growth = size.max(coder.guess_output(input.len() - self.read)).min(limit - size);
+            let work = coder.work(input.len() - self.read, self.flush);
+            let growth = size.max(coder.guess_output(work)).min(limit - size);
             self.output.try_reserve_exact(growth).map_err(|_| Fault::out_of_memory())?;
         }
         let room = (self.output.capacity().min(limit) - size).min(STEP_OUTPUT);

@@ -2,8 +2,9 @@
 //!
 //! One `Codec` trait covers zlib-rs, brotli and zstd. One-shot calls use no stream, and go to
 //! libdeflate when their settings are the defaults and there is at most 1 MB to compress; zlib-rs
-//! words every error. One small job at a time runs on the loop's thread. The rest run on the pool,
-//! in turns of about a millisecond.
+//! words every error. A stream of up to 64 KB goes there too, if nothing flushes it. One small job
+//! at a time, or a few tiny ones, run on the loop's thread. The rest run on the pool, in turns of
+//! about a millisecond.
 
 mod codec;
 mod coder;
@@ -25,11 +26,16 @@ use runtime::buffer::{Encoding, Text};
 /// How much output a job may make on the loop's thread before it moves to the pool.
 const INLINE_OUTPUT: usize = 128 * 1024;
 
+/// Further jobs may run on the loop's thread while all that are pending come to no more input.
+const INLINE_SHARE: usize = 8 * 1024;
+/// What any job counts for, on top of its input.
+const JOB_OVERHEAD: usize = 256;
 /// Up to this size, copying the output is cheaper than handing its memory over to V8.
 const COPIED_OUTPUT: usize = 4096;
 
 thread_local! {
-    static INLINE_JOB_IS_PENDING: Cell<bool> = const { Cell::new(false) };
+    /// The cost of the jobs that ran on the loop's thread and have yet to report.
+    static INLINE_COST: Cell<usize> = const { Cell::new(0) };
 }
 
 #[derive(Default)]
@@ -129,7 +135,7 @@ fn run(
 /// codec with the thread that ran it.
 ///
 /// A small job is quicker done here than sent to the pool. That is so for one at a time: more in
-/// one turn of the loop gain from running side by side.
+/// one turn of the loop gain from running side by side, unless they are tiny.
 #[binding]
 fn start(
     handle: Native<Handle>,
@@ -140,7 +146,9 @@ fn start(
     request: Callback,
 ) -> Result {
     let (mut coder, mut job) = (handle.lend()?, Job::new(flush, is_last));
-    if !INLINE_JOB_IS_PENDING.get() && coder.is_quick(input.len()) {
+    let (work, pending) = (coder.work(input.len(), flush), INLINE_COST.get());
+    let cost = work + JOB_OVERHEAD;
+    if (pending == 0 || pending + cost <= INLINE_SHARE) && coder.is_quick(work) {
         job.advance(&mut coder, &input, limit.min(INLINE_OUTPUT));
     }
     let is_finished = job.is_finished(limit);
@@ -154,9 +162,9 @@ fn start(
         if is_last {
             coder.reset();
         }
-        INLINE_JOB_IS_PENDING.set(true);
+        INLINE_COST.set(pending + cost);
         runtime::event_loop().defer_to_poll(move || {
-            INLINE_JOB_IS_PENDING.set(false);
+            INLINE_COST.set(INLINE_COST.get() - cost);
             complete(Ok((coder, job)));
         });
     } else {

@@ -15,7 +15,6 @@ const STREAM_SIZE: c_int = size_of::<z::z_stream>() as c_int;
 const ENCODER_BASE_SIZE: usize = (6 + 128) << 10;
 /// A decoder's state and window.
 const DECODER_SIZE: usize = (15 + 32) << 10;
-const STEP_SIZE: usize = 64 << 10;
 
 /// zlib-rs's level 1 has fixed codes alone, and is a third longer than zlib's. Its level 2 is not.
 const FASTEST: c_int = 1;
@@ -178,10 +177,6 @@ impl Codec for Encoder {
 
     fn size(&self) -> usize {
         self.size + self.dictionary.len()
-    }
-
-    fn step_size(&self) -> usize {
-        STEP_SIZE
     }
 
     fn rewind(&mut self) -> bool {

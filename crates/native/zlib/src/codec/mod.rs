@@ -1,5 +1,6 @@
 //! The compression libraries behind one interface. Nothing here knows of V8 or the loop.
 
+pub mod blocks;
 mod brotli;
 mod flate;
 mod meter;
@@ -65,7 +66,7 @@ impl Settings {
             Mode::BrotliDecode => Box::new(brotli::Decoder::new(self)?),
             Mode::ZstdCompress => Box::new(zstd::Encoder::new(self)?),
             Mode::ZstdDecompress => Box::new(zstd::Decoder::new(self)?),
-            mode if mode.compresses() => Box::new(flate::Encoder::new(self)?),
+            mode if mode.compresses() => Box::new(blocks::Blocks::new(self)),
             _ => Box::new(flate::Decoder::new(self)?),
         })
     }
@@ -100,6 +101,11 @@ pub trait Codec: Send {
     /// bounded by the room instead.
     fn step_size(&self) -> usize {
         usize::MAX
+    }
+
+    /// How much input it would work through, if it were given this much more now.
+    fn work(&self, input_size: usize, _flush: u32) -> usize {
+        input_size
     }
 
     /// Tells it what it would have seen, had the coming input not been cut into steps.

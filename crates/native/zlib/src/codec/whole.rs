@@ -67,6 +67,27 @@ pub fn convert(settings: &Settings, input: &[u8], limit: usize) -> Option<Vec<u8
     }
 }
 
+/// What the output starts with, for settings that [`convert`] compresses with.
+pub fn header(settings: &Settings) -> Option<Vec<u8>> {
+    let (&[15, level @ (-1 | 1..), 8, 0], []) = (&settings.params[..], &settings.dictionary[..])
+    else {
+        return None;
+    };
+    // Each wrapping has its way to tell of the level (RFC 1952, section 2.3; RFC 1950, section 2.2).
+    let (gzip, zlib) = match level {
+        1 => (4, 0x01),
+        2..=5 => (0, 0x5e),
+        -1 | 6 => (0, 0x9c),
+        9 => (2, 0xda),
+        _ => (0, 0xda),
+    };
+    Some(match settings.mode {
+        Mode::Gzip => vec![0x1f, 0x8b, 8, 0, 0, 0, 0, 0, gzip, UNIX],
+        Mode::Deflate => vec![0x78, zlib],
+        _ => Vec::new(),
+    })
+}
+
 fn room_for(size: usize) -> Option<Vec<u8>> {
     let mut room = Vec::new();
     room.try_reserve_exact(size).ok().map(|()| room)
