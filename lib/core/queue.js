@@ -1,5 +1,7 @@
 'use strict';
 
+const { listOf } = require('./list');
+
 /** Spent slots are reclaimed once there are this many, and an empty queue keeps no more. */
 const SLACK = 32;
 
@@ -11,7 +13,7 @@ const SLACK = 32;
 class Queue {
   constructor() {
     /** @type {(T | undefined)[]} */
-    this.items = [undefined, undefined];
+    this.items = listOf(undefined, undefined);
     this.head = 0;
     this.tail = 0;
   }

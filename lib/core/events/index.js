@@ -8,6 +8,7 @@ const { checkBoolean, checkFunction, checkNumber } = require('../errors/check');
 const { emit } = require('./emit');
 const { clearSlot, listenersOf, withListener, withoutListener } = require('./listener-table');
 const { errorMonitor, kCapture, kMaxListeners, kMaxListenersWarned } = require('./symbols');
+const { listOf } = require('../list');
 const seams = require('../seams');
 
 /** @import { AbortSignal } from './abort' */
@@ -15,6 +16,7 @@ const seams = require('../seams');
 /** @import { EventEmitter as Emitter, EmitterOptions, EventName, EventSource } from './types' */
 /** @import { Listener, ListenerTable, WaitOptions } from './types' */
 
+const { create } = Object;
 const { apply, ownKeys } = Reflect;
 
 let defaultMaxListeners = 10;
@@ -39,7 +41,7 @@ EventEmitter.init = function init(options) {
   const table = this._events;
   // `Child.prototype = new EventEmitter()` must not make all instances share one table.
   if (table === undefined || table === Object.getPrototypeOf(this)._events) {
-    this._events = { __proto__: /** @type {never} */ (null) };
+    this._events = create(null);
     this._eventsCount = 0;
   }
   this._maxListeners = this._maxListeners || undefined;
@@ -65,14 +67,15 @@ Object.defineProperty(methods, kCapture, { value: false, writable: true });
  */
 function attach(emitter, name, listener, atFront) {
   checkFunction(listener, 'listener');
-  if (emitter._events === undefined) {
-    emitter._events = { __proto__: /** @type {never} */ (null) };
+  let table = emitter._events;
+  if (table === undefined) {
+    table = emitter._events = create(null);
     emitter._eventsCount = 0;
-  } else if (emitter._events.newListener !== undefined) {
+  } else if (table.newListener !== undefined) {
     emitter.emit('newListener', name, listener.listener ?? listener);
+    table = emitter._events;
   }
 
-  const table = emitter._events;
   let slot = table[name];
   if (slot === undefined) {
     table[name] = listener;
@@ -80,7 +83,7 @@ function attach(emitter, name, listener, atFront) {
     return emitter;
   }
   if (typeof slot === 'function') {
-    slot = table[name] = atFront ? [listener, slot] : [slot, listener];
+    slot = table[name] = atFront ? listOf(listener, slot) : listOf(slot, listener);
   } else {
     slot = table[name] = withListener(slot, listener, atFront);
   }
@@ -178,7 +181,7 @@ methods.removeListener = function removeListener(name, listener) {
   let removed = /** @type {Listener} */ (slot);
   if (typeof slot === 'function') {
     if (slot !== listener && slot.listener !== listener) return this;
-    clearSlot(this, name);
+    clearSlot(this, table, name);
   } else {
     // Such wrappers leave oldest first, and have no twin to look for from the end.
     let index = listener === leaving && slot[0] === listener ? 0 : slot.length - 1;
@@ -187,7 +190,7 @@ methods.removeListener = function removeListener(name, listener) {
     removed = slot[index];
     if (slot.length > 2) table[name] = withoutListener(slot, index);
     else if (slot.length === 2) table[name] = slot[1 - index];
-    else clearSlot(this, name);
+    else clearSlot(this, table, name);
   }
   if (table.removeListener !== undefined) {
     this.emit('removeListener', name, removed.listener ?? listener);
@@ -210,12 +213,12 @@ methods.removeAllListeners = function removeAllListeners(name) {
       }
       this.removeAllListeners('removeListener');
     }
-    /** @type {Emitter} */ (this)._events = { __proto__: /** @type {never} */ (null) };
+    /** @type {Emitter} */ (this)._events = create(null);
     /** @type {Emitter} */ (this)._eventsCount = 0;
   } else if (observed) {
     for (const listener of listenersOf(table, name).reverse()) this.removeListener(name, listener);
   } else if (table[name] !== undefined) {
-    clearSlot(this, name);
+    clearSlot(this, table, name);
   }
   return this;
 };

@@ -4,6 +4,8 @@
 // appended to or replaced, so `emit` walks it as it is. A long one changes in place, so that
 // thousands of removals are not thousands of copies, and `emit` walks a copy.
 
+const { listOf } = require('../list');
+
 /** @import { EventEmitter, EventName, Listener, ListenerList, ListenerTable } from './types' */
 
 /** The most listeners in a short array. */
@@ -42,12 +44,13 @@ const KEPT_SLOTS = new Set([
 /**
  * Forgets every listener of one name.
  * @param {EventEmitter} emitter
+ * @param {ListenerTable} table The emitter's.
  * @param {EventName} name
  */
-function clearSlot(emitter, name) {
-  const table = emitter._events;
-  if (table instanceof StreamListeners && KEPT_SLOTS.has(name)) emitter._events[name] = undefined;
-  else delete emitter._events[name];
+function clearSlot(emitter, table, name) {
+  const keepsSlot = table instanceof StreamListeners && KEPT_SLOTS.has(name);
+  if (keepsSlot) table[name] = undefined;
+  else delete table[name];
   emitter._eventsCount--;
 }
 
@@ -80,6 +83,8 @@ function succeed(previous, next) {
  * @returns {ListenerList} The list, or one to put in its place.
  */
 function withListener(list, listener, atFront) {
+  // `unshift` is a call into the engine.
+  if (atFront && list.length === 2) return succeed(list, listOf(listener, list[0], list[1]));
   // An array that is about to become long may be one that `emit` is walking.
   const isReplaced = atFront ? list.length <= SHORT : list.length === SHORT;
   const changed = isReplaced ? succeed(list, list.slice()) : list;
@@ -89,7 +94,7 @@ function withListener(list, listener, atFront) {
 }
 
 /**
- * @param {ListenerList} list
+ * @param {ListenerList} list Of three or more.
  * @param {number} index
  * @returns {ListenerList} The list, or one to put in its place.
  */
@@ -100,8 +105,8 @@ function withoutListener(list, index) {
     return list;
   }
   // `toSpliced` takes several times as long on a short list.
-  const copy = new Array(list.length - 1);
-  for (let at = 0; at < copy.length; at++) copy[at] = list[at < index ? at : at + 1];
+  const copy = listOf(list[index < 1 ? 1 : 0], list[index < 2 ? 2 : 1]);
+  for (let at = 3; at < list.length; at++) copy.push(list[index < at ? at : at - 1]);
   return succeed(list, copy);
 }
 

@@ -12,9 +12,23 @@ const { getContext, setContext } = require('../../core/callback-scope');
 const { apply } = Reflect;
 
 /**
- * A context is a short list with one link for each storage. Contexts share links.
- * @typedef {{ storage: object | null, store: unknown, next: Link | undefined }} Link
+ * A context is a short list with one link for each storage. Contexts share links. It is a class for
+ * the reason that `core/list.js` gives.
  */
+class StoreLink {
+  /**
+   * @param {object | null} storage
+   * @param {unknown} store
+   * @param {Context} next
+   */
+  constructor(storage, store, next) {
+    this.storage = storage;
+    this.store = store;
+    this.next = next;
+  }
+}
+
+/** @typedef {StoreLink} Link */
 
 /**
  * @param {Context} context
@@ -26,7 +40,7 @@ function without(context, storage) {
   if (found === undefined) return context;
   let rest = found.next;
   for (let link = context; link !== undefined && link !== found; link = link.next) {
-    rest = { storage: link.storage, store: link.store, next: rest };
+    rest = new StoreLink(link.storage, link.store, rest);
   }
   return rest;
 }
@@ -94,7 +108,7 @@ class AsyncLocalStorage {
 
   /** @param {T | undefined} store */
   enterWith(store) {
-    setContext({ storage: this, store, next: without(getContext(), this) });
+    setContext(new StoreLink(this, store, without(getContext(), this)));
   }
 
   /** The store goes from the callbacks that have captured this context, too. */
@@ -110,7 +124,7 @@ class AsyncLocalStorage {
    */
   run(store, callback, ...args) {
     const outer = getContext();
-    const inner = { storage: this, store, next: without(outer, this) };
+    const inner = new StoreLink(this, store, without(outer, this));
     setContext(inner);
     try {
       return apply(callback, null, args);

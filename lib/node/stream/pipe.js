@@ -3,6 +3,7 @@
 const process = require('../../core/process');
 const { hearErrorsFirst } = require('./legacy-pipe');
 const { fail } = require('./lifecycle');
+const { listOf } = require('../../core/list');
 const { nextTick } = require('../../core/ticks');
 const { BLOCKED, FORKED } = require('./readable-state');
 
@@ -111,7 +112,7 @@ function pipe(source, target, options) {
   const state = source._readableState;
   const link = new Link(source, target, options?.end !== false && !isStandardOutput(target));
   if (state.links === null) {
-    state.links = [link];
+    state.links = listOf(link);
   } else {
     state.links.push(link);
     state.flags |= FORKED;
@@ -139,9 +140,9 @@ function unpipe(source, target) {
   if (target) {
     const index = leaving.findIndex((link) => link.target === target);
     if (index === -1) return;
-    leaving = leaving.splice(index, 1);
+    if (links.length > 1) leaving = links.splice(index, 1);
   }
-  if (!target || links.length === 0) {
+  if (leaving === links) {
     state.links = null;
     source.pause();
   }
