@@ -5,7 +5,7 @@
 const native = require('native:zlib');
 const { Request } = require('../../core/callback-scope');
 const { Bytes } = require('../buffer/memory');
-const { bytesOf, setBytes } = require('../buffer/views');
+const { bytesOf } = require('../buffer/views');
 const { ERR_TRAILING_JUNK_AFTER_STREAM_END } = require('./errors');
 
 /** @import { ZlibStream } from './types' */
@@ -164,23 +164,20 @@ class Handle {
   /**
    * One step into the caller's memory. Undocumented, and packages that subclass a stream use it.
    * The room and the input that are left go to the stream's `_writeState`.
-   * @param {number} flush
-   * @param {Uint8Array | null} input
-   * @param {number} from
-   * @param {number} size
-   * @param {Uint8Array} out
-   * @param {number} at
-   * @param {number} room
+   * @param {import('./bare-handle').Step} step
    */
-  writeSync(flush, input, from, size, out, at, room) {
-    const part = bytesOf(input ?? new Uint8Array(0)).subarray(from, from + size);
-    const { 0: output, 1: read, 2: error } = native.run(this.codec, part, flush, room, false);
-    setBytes(out, new Bytes(output), at);
+  writeSync(...step) {
     const stream = /** @type {ZlibStream} */ (this.#stream);
-    stream._writeState[0] = room - output.byteLength;
-    stream._writeState[1] = size - read;
+    const error = require('./bare-handle').stepSync(this.codec, step, stream._writeState);
     if (error !== undefined) stream.destroy(error);
   }
 }
+
+// Packages take this for a class that makes a codec from its mode.
+Object.defineProperty(Handle.prototype, 'constructor', {
+  value: function Zlib(/** @type {number} */ mode) {
+    return new (require('./bare-handle').BareHandle)(mode);
+  },
+});
 
 module.exports = { Handle };
