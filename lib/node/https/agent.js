@@ -17,12 +17,6 @@ const TLS_OPTIONS = `ca cert key pfx crl allowPartialTrustChain rejectUnauthoriz
   checkServerIdentity secureContext pskCallback minDHSize minVersion maxVersion secureProtocol
   secureOptions ciphers honorCipherOrder ecdhCurve dhparam sigalgs sessionIdContext`.split(/\s+/);
 
-/**
- * Each agent's sessions by `getName`, the oldest first. The first one makes the map, since packages
- * borrow our methods for agents that never ran our constructor.
- */
-const kSessions = Symbol('sessions');
-
 /** @type {WeakMap<object, number>} */
 const identities = new WeakMap();
 let lastIdentity = 0;
@@ -36,6 +30,8 @@ function Agent(options) {
   if (!(this instanceof Agent)) return new Agent(options);
   const { defaultPort = 443, protocol = 'https:' } = options ?? {};
   HttpAgent.call(this, { ...options, defaultPort, protocol });
+  /** @type {https.Agent['_sessionCache']} */
+  this._sessionCache = { map: {}, list: [] };
   this.maxCachedSessions = options?.maxCachedSessions ?? DEFAULT_CACHED_SESSIONS;
 }
 inherit(Agent, HttpAgent);
@@ -81,9 +77,7 @@ function connect(agent, options) {
   return socket;
 }
 
-/** @typedef {https.Agent & { [kSessions]?: Map<string, Uint8Array> }} CachingAgent */
-
-/** @type {Partial<https.Agent> & ThisType<CachingAgent>} */
+/** @type {Partial<https.Agent> & ThisType<https.Agent>} */
 const methods = {
   /** @param {https.SocketOptions} [options] */
   getName(options = {}) {
@@ -121,7 +115,7 @@ const methods = {
 
   /** @param {string} name */
   _getSession(name) {
-    return this[kSessions]?.get(name);
+    return this._sessionCache?.map[name];
   },
 
   /**
@@ -129,13 +123,20 @@ const methods = {
    * @param {Uint8Array} session
    */
   _cacheSession(name, session) {
-    const cache = (this[kSessions] ??= new Map()).set(name, session);
-    if (cache.size > this.maxCachedSessions) cache.delete(cache.keys().next().value);
+    // Packages borrow these methods for agents that never ran our constructor.
+    const { map, list } = (this._sessionCache ??= { map: {}, list: [] });
+    if (map[name] === undefined) list.push(name);
+    map[name] = session;
+    if (list.length > this.maxCachedSessions) delete map[/** @type {string} */ (list.shift())];
   },
 
   /** @param {string} name */
   _evictSession(name) {
-    this[kSessions]?.delete(name);
+    const cache = this._sessionCache;
+    const index = cache?.list.indexOf(name) ?? -1;
+    if (cache === undefined || index === -1) return;
+    cache.list.splice(index, 1);
+    delete cache.map[name];
   },
 };
 Object.assign(Agent.prototype, methods);

@@ -10,6 +10,8 @@ export type Server = http.Server & tls.Server;
 
 export interface Agent extends http.Agent {
   maxCachedSessions: number;
+  /** Sessions by `getName`, and those names with the oldest first. */
+  _sessionCache?: { map: Record<string, Uint8Array | undefined>; list: string[] };
   _getSession(name: string): Uint8Array | undefined;
   _cacheSession(name: string, session: Uint8Array): void;
   _evictSession(name: string): void;

@@ -120,6 +120,8 @@ function pushAndKeepReading(stream, chunk) {
  * @param {boolean} atFront
  */
 function enqueue(state, chunk, atFront) {
+  // Packages empty the buffer by hand, and then set `length` to match.
+  if (state.length === 0 && state.queue?.size !== 0) state.queue = new Queue();
   const queue = (state.queue ??= new Queue());
   if (atFront) queue.unshift(chunk);
   else queue.push(chunk);
@@ -483,6 +485,10 @@ side.defineAccessors(/** @type {State} */ (/** @type {unknown} */ (ReadableState
   },
   get pipes() {
     return this.links?.map((/** @type {Link} */ link) => link.target) ?? [];
+  },
+  set pipes(targets) {
+    const links = this.links?.filter((/** @type {Link} */ link) => targets.includes(link.target));
+    this.links = links?.length ? links : null;
   },
   get pipesCount() {
     return this.links?.length ?? 0;

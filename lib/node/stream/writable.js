@@ -172,7 +172,7 @@ methods.end = function end(chunk, encoding, callback) {
   }
   if (typeof callback !== 'function') return this;
 
-  const error = refusal ?? whyNotEnd(before) ?? state.error;
+  const error = refusal ?? (begins ? undefined : whyNotEnd(before)) ?? state.error;
   if (error || state.flags & FINISHED) nextTick(callback, error);
   else (state.endCallbacks ??= []).push(callback);
   return this;
