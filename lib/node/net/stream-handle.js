@@ -21,6 +21,11 @@ const TCP = OWN_FLAGS;
 const READING = OWN_FLAGS << 1;
 const NO_DELAY = OWN_FLAGS << 2;
 const CLOSES_ON_INPUT = OWN_FLAGS << 3;
+/** The socket's keep-alive probes have their usual interval and count. */
+const USUAL_PROBES = OWN_FLAGS << 4;
+
+/** Chunks that come to no more than this are copied together. */
+const MAX_COPIED = 8 * 1024;
 
 const NAMES = {
   TCP: ['TCPWRAP', 'TCPSocketWrap'],
@@ -97,7 +102,7 @@ class StreamHandle extends Handle {
   discard() {
     streams.close(this.key, undefined);
     this.key = NO_KEY;
-    this.flags &= ~(READING | NO_DELAY);
+    this.flags &= ~(READING | NO_DELAY | USUAL_PROBES);
   }
 
   get reading() {
@@ -180,6 +185,14 @@ class StreamHandle extends Handle {
    * @param {{ chunk: string | ArrayBufferView, encoding: string }[]} entries
    */
   writev(entries) {
+    if (isShort(entries)) {
+      streams.startGathering();
+      for (const { chunk, encoding } of entries) {
+        if (typeof chunk !== 'string') streams.gatherBytes(chunk);
+        else streams.gatherText(chunk, /** @type {number} */ (encodingId(encoding)));
+      }
+      return streams.writeGathered(this.key);
+    }
     const parts = [];
     for (const { chunk, encoding } of entries) {
       parts.push(chunk, typeof chunk === 'string' ? encodingId(encoding) : 0);
@@ -280,9 +293,15 @@ class StreamHandle extends Handle {
   setKeepAlive(enabled, idleSeconds, intervalSeconds, probes) {
     if (!this.isTcp || !this.isOpen) return 0;
     const timed = idleSeconds > 0;
-    intervalSeconds ??= timed ? 1 : 0;
-    probes ??= timed ? 10 : 0;
-    return sockets.setKeepAlive(this.fd, enabled, idleSeconds, intervalSeconds, probes);
+    const isUsual = intervalSeconds === undefined && probes === undefined;
+    // Zero leaves a setting as it is. Clients and their agents change the delay for each request.
+    const isDue = timed && !(isUsual && this.flags & USUAL_PROBES);
+    intervalSeconds ??= isDue ? 1 : 0;
+    probes ??= isDue ? 10 : 0;
+    const errno = sockets.setKeepAlive(this.fd, enabled, idleSeconds, intervalSeconds, probes);
+    if (!isUsual) this.flags &= ~USUAL_PROBES;
+    else if (enabled && timed && errno === 0) this.flags |= USUAL_PROBES;
+    return errno;
   }
 
   /** @param {number} value */
@@ -299,6 +318,13 @@ class StreamHandle extends Handle {
   resetOnClose() {
     return this.isOpen ? sockets.resetOnClose(this.fd) : 0;
   }
+}
+
+/** @param {{ chunk: string | ArrayBufferView }[]} entries */
+function isShort(entries) {
+  let size = 0;
+  for (const { chunk } of entries) size += /** @type {string | Uint8Array} */ (chunk).length;
+  return size <= MAX_COPIED;
 }
 
 module.exports = { StreamHandle };

@@ -17,7 +17,7 @@ use crate::{Callback, Key, event_loop};
 /// A buffer shorter than this is cheaper to copy than to pass to the kernel as a part of its own.
 const COPY_LIMIT: usize = 1024;
 
-fn outcome(result: evloop::Result<Flow>) -> i32 {
+pub(super) fn outcome(result: evloop::Result<Flow>) -> i32 {
     result.map_or_else(Errno::code, |flow| i32::from(flow == Flow::Queued))
 }
 

@@ -8,6 +8,12 @@ const { isToken } = require('../outgoing/syntax');
 
 /** @import * as http from '../types' */
 
+const { assign: assignAll, getOwnPropertySymbols, keys } = Object;
+const { propertyIsEnumerable } = Object.prototype;
+
+/** An object with more is likely to be a dictionary. */
+const FEW_OPTIONS = 16;
+
 /** An options object that inherits nothing. Unlike `{ __proto__: null }`, it is quick to copy. */
 class Options {}
 Object.setPrototypeOf(Options.prototype, null);
@@ -19,7 +25,29 @@ Reflect.deleteProperty(Options.prototype, 'constructor');
  * @returns {http.SocketOptions}
  */
 function mergeOptions(base, overrides) {
-  return Object.assign(new Options(), base, overrides);
+  const options = new Options();
+  if (base) assign(options, base);
+  if (overrides) assign(options, overrides);
+  return options;
+}
+
+/**
+ * `Object.assign`, which takes three times as long when V8 keeps the source as a dictionary.
+ * @param {object} target
+ * @param {object} source
+ */
+function assign(target, source) {
+  const names = keys(source);
+  if (names.length <= FEW_OPTIONS) {
+    assignAll(target, source);
+    return;
+  }
+  const to = /** @type {Record<PropertyKey, unknown>} */ (target);
+  const from = /** @type {Record<PropertyKey, unknown>} */ (source);
+  for (const name of names) to[name] = from[name];
+  for (const symbol of getOwnPropertySymbols(source)) {
+    if (propertyIsEnumerable.call(source, symbol)) to[symbol] = from[symbol];
+  }
 }
 
 /**
@@ -57,6 +85,7 @@ function hostOf(options) {
 /** @param {http.RequestOptions} options */
 function methodOf({ method }) {
   if (method == null || method === '' || method === 'GET') return 'GET';
+  if (method === 'POST') return method;
   if (typeof method !== 'string') throw ERR_INVALID_ARG_TYPE('options.method', 'string', method);
   if (!isToken(method)) throw ERR_INVALID_HTTP_TOKEN('Method', method);
   return method.toUpperCase();

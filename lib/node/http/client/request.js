@@ -7,7 +7,6 @@ const { checkDuration } = require('../../../core/timers/internal');
 const agents = require('../agent/global');
 const errors = require('../errors');
 const { channels } = require('../observers');
-const { composeHead } = require('../outgoing/head');
 const { OutgoingMessage, outputOf, uniqueNamesOf, withSocket } = require('../outgoing/message');
 const { kExchange, kPath, kProxy } = require('../symbols');
 const { STRICT, storeValidationOptions, strictnessOf } = require('../validation');
@@ -75,7 +74,7 @@ function ClientRequest(input, given, listener) {
   output.owner = this[kExchange] = new Exchange(this);
   if (listener) this.once('response', listener);
   // A list of headers is final, and an expectation has to leave before the body is ready.
-  if (Array.isArray(options.headers)) composeHead(output, requestLine(this), options.headers);
+  if (Array.isArray(options.headers)) this._storeHeader(requestLine(this), options.headers);
   else if (options.headers && this.getHeader('expect')) this._implicitHeader();
 
   if (options.signal) {
@@ -171,7 +170,7 @@ Object.defineProperty(methods, 'path', {
 
 methods._implicitHeader = function _implicitHeader() {
   if (this._header) throw errors.ERR_HTTP_HEADERS_SENT('render');
-  composeHead(outputOf(this), requestLine(this));
+  this._storeHeader(requestLine(this));
 };
 
 /**

@@ -8,7 +8,7 @@ const { ERR_INVALID_ARG_VALUE } = require('../../../core/errors');
 const { unrefTimeout } = require('../../../core/timers/internal');
 const { ERR_HTTP_TRAILER_INVALID } = require('../errors');
 const { intern } = require('../parser/packed');
-const { Role, checkName, checkValue } = require('./syntax');
+const { Role, checkName } = require('./syntax');
 
 /** @import * as http from '../types' */
 /** @import { Output } from './output' */
@@ -106,7 +106,7 @@ class Head {
   addUnchecked(name, value) {
     // Convert first, so that what is checked is what is sent.
     const text = value === undefined || typeof value === 'number' ? value : `${value}`;
-    if (!checkValue(name.text, text, this.output.relaxed)) this.output.asciiHead = false;
+    if (!name.check(text, this.output.relaxed)) this.output.asciiHead = false;
     this.addLine(name, text);
   }
 
@@ -116,7 +116,7 @@ class Head {
    */
   addLine(name, value) {
     if (name.role === CONNECTION && this.output.isFinal) value = 'close';
-    this.text += name.prefix + value + '\r\n';
+    this.text += name.lineOf(value);
     if (name.role !== 0) this.note(name.role, value);
   }
 

@@ -18,7 +18,7 @@ const { kErrored, kOutput, kRejectsBody } = require('../symbols');
 const { FieldList } = require('./field-list');
 const { composeHead, linesOf } = require('./head');
 const { Output } = require('./output');
-const { Role, checkName, checkValue, findName, hasInvalidCharacter } = require('./syntax');
+const { Role, checkName, findName, hasInvalidCharacter } = require('./syntax');
 
 /** @import * as http from '../types' */
 
@@ -142,7 +142,7 @@ for (const [name, { get, set }] of Object.entries(Object.getOwnPropertyDescripto
  */
 function checkField(output, name, value) {
   const checked = checkName(name);
-  if (!checkValue(name, value, output.relaxed)) output.asciiHead = false;
+  if (!checked.check(value, output.relaxed)) output.asciiHead = false;
   return checked;
 }
 

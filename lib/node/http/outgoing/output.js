@@ -6,24 +6,25 @@
 const { getContext } = require('../../../core/callback-scope');
 const { Buffer } = require('../../buffer');
 const { LATIN1, UTF8, checkEncoding } = require('../../buffer/encodings');
+const { listOf } = require('../../../core/list');
 const { nextTick } = require('../../../core/ticks');
 const { ERR_STREAM_DESTROYED } = require('../../stream/errors');
 const { getDefaultHighWaterMark } = require('../../stream/high-water-mark');
 const { ERR_HTTP_CONTENT_LENGTH_MISMATCH } = require('../errors');
 const { CHUNK_END, chunkStart, lastChunk } = require('./chunked');
 const { KEEP_ALIVE_LINE, inUtf8 } = require('./head');
-const { MAX_GATHERED, isClear, isPlain, sendFramed, sendPieces, streamKeyOf } = require('./wire');
+const { Parts, append } = require('./parts');
+const { MAX_GATHERED, isClear, isPlain, streamKeyOf } = require('./wire');
+const { sendFramed, sendParts, sendPieces } = require('./wire');
 
 /** @import { Context } from '../../../core/callback-scope' */
 /** @import { Timing } from '../observers' */
 /** @import * as http from '../types' */
 /** @import { FieldList } from './field-list' */
+/** @import { Body } from './parts' */
 /** @typedef {{ data: http.Chunk, encoding?: string, callback?: http.Done }} Piece */
 
 const { byteLength } = Buffer;
-
-/** The most characters that small writes are merged into. */
-const MAX_HELD = 16 * 1024;
 
 /** @template {http.OutgoingMessage} [Message=http.OutgoingMessage] */
 class Output {
@@ -56,7 +57,7 @@ class Output {
     this.statedLength = null;
     this.bodyLength = 0;
 
-    /** @type {string | null} The small writes since it was corked, which leave as one chunk. */
+    /** @type {Body | null} The small writes since it was corked, which leave as one chunk. */
     this.held = null;
     /** @type {Piece[] | null} What was written while the message had no socket. */
     this.queue = null;
@@ -117,12 +118,12 @@ class Output {
 
   /**
    * The line that opens a chunk, or nothing if none is needed.
-   * @param {http.Chunk} data
+   * @param {Body} data
    * @param {string | undefined} encoding
    */
   sizeLine(data, encoding) {
     if (!this.message.chunkedEncoding || data.length === 0) return '';
-    const length = byteLength(data, encoding);
+    const length = data instanceof Parts ? data.byteLength() : byteLength(data, encoding);
     return length === 0 ? '' : chunkStart(length);
   }
 
@@ -151,7 +152,7 @@ class Output {
       nextTick(uncorkAfterTick, this);
     }
     if (socket !== null && callback === undefined && this.canHold(socket, data, encoding)) {
-      this.held = (this.held ?? '') + data;
+      this.held = append(this.held, data);
       return true;
     }
     this.releaseHeld();
@@ -174,7 +175,7 @@ class Output {
       return;
     }
     this.corkedForTick = null;
-    // Held text joins what the socket has buffered, or else takes the short way past it.
+    // What is held joins what the socket has buffered, or else takes the short way past it.
     if (socket !== null && socket.writableLength > 0) this.releaseHeld();
     socket?.uncork();
     this.releaseHeld();
@@ -186,11 +187,11 @@ class Output {
    * @param {string | undefined} encoding
    */
   canHold(socket, data, encoding) {
-    if (this.corks === 0 || !isUtf8Text(data, encoding) || !this.message.chunkedEncoding) {
+    if (this.corks === 0 || !isJoinable(data, encoding) || !this.message.chunkedEncoding) {
       return false;
     }
     const length = socket.writableLength + (this.held?.length ?? 0) + data.length;
-    return length < MAX_HELD && length < socket.writableHighWaterMark && isPlain(socket);
+    return length < MAX_GATHERED && length < socket.writableHighWaterMark && isPlain(socket);
   }
 
   releaseHeld() {
@@ -211,9 +212,9 @@ class Output {
   pendingLength() {
     const { held } = this;
     if (!held) return this.queuedLength;
-    return (
-      this.queuedLength + this.sizeLine(held, undefined).length + held.length + CHUNK_END.length
-    );
+    const head = this.headSent ? '' : (this.message._header ?? '');
+    const framing = this.sizeLine(held, undefined).length + CHUNK_END.length;
+    return this.queuedLength + head.length + framing + held.length;
   }
 
   /**
@@ -227,14 +228,17 @@ class Output {
 
   /**
    * Sends the rest of the message.
-   * @param {http.Chunk} data
+   * @param {http.Chunk} last
    * @param {string | undefined} encoding
    */
-  end(data, encoding) {
+  end(last, encoding) {
     const { message } = this;
+    /** @type {Body} */
+    let data = last;
     const closing = message.chunkedEncoding && message._hasBody ? lastChunk(this.trailers) : '';
-    if (this.held !== null && isUtf8Text(data, encoding) && data.length <= MAX_HELD) {
-      data = this.held + data;
+    if (this.held !== null && isJoinable(last, encoding) && last.length <= MAX_GATHERED) {
+      data = append(this.held, last);
+      encoding = undefined;
       this.held = null;
     }
     const socket = this.openSocket();
@@ -262,7 +266,7 @@ class Output {
 
   /**
    * @param {number} key
-   * @param {http.Chunk} data
+   * @param {Body} data
    * @param {string | undefined} encoding
    * @param {string} closing
    */
@@ -271,6 +275,7 @@ class Output {
     const size = this.sizeLine(data, encoding);
     const before = this.takeHead(isBareUtf8(size, data, encoding)) + size;
     const after = size === '' ? closing : CHUNK_END + closing;
+    if (data instanceof Parts) return sendParts(key, before, data.list, after);
     return sendFramed(key, before, data, encodingId, after);
   }
 
@@ -284,12 +289,13 @@ class Output {
   }
 
   /**
-   * @param {http.Chunk} data
+   * @param {Body} body
    * @param {string | undefined} encoding
    * @param {string} closing
    * @param {http.Done | undefined} callback
    */
-  putFramed(data, encoding, closing, callback) {
+  putFramed(body, encoding, closing, callback) {
+    const data = body instanceof Parts ? body.toBuffer() : body;
     const isText = typeof data === 'string';
     const encodingId = isText ? checkEncoding(encoding) : LATIN1;
     const size = this.sizeLine(data, encoding);
@@ -301,8 +307,8 @@ class Output {
       const joined = joinable && size === '';
       if (!joined && head !== '') this.put(head, 'latin1', undefined);
       if (size !== '') this.put(size, 'latin1', undefined);
-      const body = joined ? head + data : data;
-      if (body.length > 0) this.put(body, isText ? encoding : undefined, undefined);
+      const chunk = joined ? head + data : data;
+      if (chunk.length > 0) this.put(chunk, isText ? encoding : undefined, undefined);
       if (size !== '' && closing === '') return this.put(CHUNK_END, 'latin1', callback);
       if (size !== '') this.put(CHUNK_END, 'latin1', undefined);
       return this.put(closing, 'latin1', callback);
@@ -333,7 +339,7 @@ class Output {
       return false;
     }
     this.context = getContext();
-    (this.queue ??= []).push({ data, encoding, callback });
+    (this.queue ??= listOf()).push({ data, encoding, callback });
     this.queuedLength += data.length;
     this.owner?.onQueued(data.length);
     return this.queuedLength < (this.highWaterMark ?? getDefaultHighWaterMark(false));
@@ -427,7 +433,7 @@ class Output {
 }
 
 /**
- * @param {http.Chunk} data
+ * @param {Body} data
  * @param {string | undefined} encoding
  */
 function isUtf8Text(data, encoding) {
@@ -435,9 +441,18 @@ function isUtf8Text(data, encoding) {
 }
 
 /**
+ * Whether it can share a chunk with other writes.
+ * @param {http.Chunk} data
+ * @param {string | undefined} encoding
+ */
+function isJoinable(data, encoding) {
+  return typeof data !== 'string' || isUtf8Text(data, encoding);
+}
+
+/**
  * Whether UTF-8 text would follow the head with no framing between them.
  * @param {string} sizeLine
- * @param {http.Chunk} data
+ * @param {Body} data
  * @param {string | undefined} encoding
  */
 function isBareUtf8(sizeLine, data, encoding) {

@@ -34,6 +34,10 @@ const ROLES = new Map(
   Object.entries(Role).map(([name, role]) => [name.toLowerCase().replace('_', '-'), role]),
 );
 
+/** Fields whose values are not kept from one message to the next. */
+const SECRET = /auth|cookie|key|secret|token/;
+const LONGEST_VALUE_KEPT = 1024;
+
 /** A valid field name, with all that is derived from it. */
 class Name {
   /** @param {string} text */
@@ -42,6 +46,35 @@ class Name {
     this.key = intern(text.toLowerCase());
     this.prefix = intern(`${text}: `);
     this.role = ROLES.get(this.key) ?? 0;
+    this.isSecret = SECRET.test(this.key);
+    /** The last value that was plain ASCII. Most fields have the same one in every message. */
+    this.value = '';
+    /** The whole line of that value in one piece, once it has come twice. */
+    this.line = '';
+  }
+
+  /**
+   * As `checkValue`.
+   * @param {unknown} value
+   * @param {boolean} relaxed
+   */
+  check(value, relaxed) {
+    if (typeof value !== 'string') return checkValue(this.text, value, relaxed);
+    if (value === this.value) {
+      this.line ||= [this.prefix, value, '\r\n'].join('');
+      return true;
+    }
+    if (!checkValue(this.text, value, relaxed)) return false;
+    if (!this.isSecret && value.length <= LONGEST_VALUE_KEPT) {
+      this.value = value;
+      this.line = '';
+    }
+    return true;
+  }
+
+  /** @param {string | number} value */
+  lineOf(value) {
+    return this.line !== '' && value === this.value ? this.line : this.prefix + value + '\r\n';
   }
 }
 

@@ -4,8 +4,8 @@
 // skip its Writable and go to the Rust stream. Whatever that does not take at once is handed back,
 // to go through `socket.write` with its back-pressure and its errors.
 
-const native = require('native:http');
-const { checkEncoding } = require('../../buffer/encodings');
+const native = require('native:stream');
+const { LATIN1, UTF8, checkEncoding } = require('../../buffer/encodings');
 const { Socket } = require('../../net');
 
 /** @import { Socket as NetSocket } from '../../net/types' */
@@ -60,6 +60,25 @@ function sendFramed(key, before, body, encodingId, after) {
 }
 
 /**
+ * Like `sendFramed`, for a body of bytes and UTF-8 text.
+ * @param {number} key
+ * @param {string} before
+ * @param {(string | Uint8Array)[]} parts
+ * @param {string} after
+ * @returns {Uint8Array | undefined}
+ */
+function sendParts(key, before, parts, after) {
+  native.startGathering();
+  native.gatherText(before, LATIN1);
+  for (const part of parts) {
+    if (typeof part === 'string') native.gatherText(part, UTF8);
+    else native.gatherBytes(part);
+  }
+  native.gatherText(after, LATIN1);
+  return native.sendGathered(key) ? undefined : native.takeUnsent();
+}
+
+/**
  * Like `sendFramed`, for any pieces.
  * @param {number} key
  * @param {{ data: string | Uint8Array, encoding?: string }[]} pieces
@@ -74,4 +93,4 @@ function sendPieces(key, pieces) {
   return native.sendGathered(key) ? undefined : native.takeUnsent();
 }
 
-module.exports = { MAX_GATHERED, isClear, isPlain, sendFramed, sendPieces, streamKeyOf };
+module.exports = { MAX_GATHERED, isClear, isPlain, sendFramed, sendParts, sendPieces, streamKeyOf };

@@ -208,7 +208,7 @@ class Reader {
     if (this.owner === null) return undefined;
     /** @type {string | boolean} */
     const outcome = native.finish(this.parser);
-    if (typeof outcome === 'string') return parseError(outcome, 0);
+    if (typeof outcome === 'string') return parseError(outcome, 0, 'Parse Error');
     if (outcome) {
       this.midMessage = false;
       this.owner.onEnd(EMPTY_SECTION);
@@ -246,13 +246,14 @@ class Reader {
 /**
  * @param {string} fault The code and the reason, with a space between them.
  * @param {number} bytesParsed
+ * @param {string} [message] In place of one that gives the reason.
  * @returns {ParseError}
  */
-function parseError(fault, bytesParsed) {
+function parseError(fault, bytesParsed, message) {
   const space = fault.indexOf(' ');
   const reason = fault.slice(space + 1);
   const details = { bytesParsed, code: fault.slice(0, space), reason };
-  return Object.assign(new Error(`Parse Error: ${reason}`), details);
+  return Object.assign(new Error(message ?? `Parse Error: ${reason}`), details);
 }
 
 /** Idle readers. `http.setMaxIdleHTTPParsers` sets `max`. */

@@ -3,7 +3,7 @@
 const { checkInteger, checkObject } = require('../../../core/errors/check');
 const errors = require('../errors');
 const { channels } = require('../observers');
-const { composeHead, forEachGiven } = require('../outgoing/head');
+const { forEachGiven } = require('../outgoing/head');
 const { OutgoingMessage, closeMessage, outputOf } = require('../outgoing/message');
 const { checkName, checkValue } = require('../outgoing/syntax');
 const { hasInvalidCharacter, isPrintableAscii } = require('../outgoing/syntax');
@@ -107,7 +107,7 @@ methods.writeHead = function writeHead(statusCode, reason, headers) {
   if (status < 200 || status === 204 || status === 304) this._hasBody = false;
   // A client that was not told to go on may or may not send its body.
   if (this._expect_continue && !this._sent100) this.shouldKeepAlive = false;
-  composeHead(output, statusLine(output, status, reason), headers);
+  this._storeHeader(statusLine(output, status, reason), headers);
   return this;
 };
 
