@@ -4,12 +4,14 @@
 
 const assert = require('node:assert/strict');
 const { AsyncLocalStorage } = require('node:async_hooks');
+const { execFile } = require('node:child_process');
 const dns = require('node:dns');
 const { once } = require('node:events');
 const http = require('node:http');
 const https = require('node:https');
 const net = require('node:net');
 const { test } = require('node:test');
+const { promisify } = require('node:util');
 const { disguise } = require('../http/support');
 const { agentWith, closeOf, fetchText } = require('./dispatcher-support');
 const { acceptanceOf, causedBy, echo, fetchJson, makePem, serve } = require('./support');
@@ -185,4 +187,20 @@ test('`webSocket` limits the size of a message', async (t) => {
   socket.addEventListener('message', ({ data }) => messages.push(data));
   await closeOf(socket);
   assert.deepEqual(messages, ['abc']);
+});
+
+test('`eventSource` limits the size of an event', async (t) => {
+  const origin = await serve(t, (_, response) => {
+    response.setHeader('content-type', 'text/event-stream');
+    response.write('data: abc\n\ndata: abc\ndata: abc\n\ndata: a\n\n');
+  });
+  const program = `fetch('data:,').then(() => {
+    const Agent = globalThis[Symbol.for('undici.globalDispatcher.2')].constructor;
+    const dispatcher = new Agent({ eventSource: { maxEventSize: 4 } });
+    const source = new EventSource('${origin}', { dispatcher });
+    source.onmessage = ({ data }) => console.log(data);
+    source.onerror = () => console.log(source.readyState === source.CLOSED ? 'closed' : 'open');
+  })`;
+  const args = ['--experimental-eventsource', '-e', program];
+  assert.equal((await promisify(execFile)(process.execPath, args)).stdout, 'abc\nclosed\n');
 });

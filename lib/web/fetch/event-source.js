@@ -14,6 +14,7 @@ const { LONGEST } = require('../../core/timers/timeout');
 const { URL } = require('../../node/url/url');
 const { MessageEvent } = require('../../node/worker_threads/message-event');
 const { checkCount } = require('./arguments');
+const { globalDispatcher } = require('./client');
 const { fetch } = require('./index');
 
 /** @import { Dispatcher } from './client/types' */
@@ -30,10 +31,15 @@ const OPEN = 1;
 const CLOSED = 2;
 
 const USUAL_RETRY_DELAY = 3000;
+/** What a line has besides its value, at most: `event: `. */
+const FIELD_PREFIX_SIZE = 7;
 const EVENT_STREAM = /^text\/event-stream[\t ]*(?:;|$)/i;
 
-/** @param {AsyncIterable<string>} texts A last line without an ending is dropped. */
-async function* linesOf(texts) {
+/**
+ * @param {AsyncIterable<string>} texts A last line without an ending is dropped.
+ * @param {number} maxLength A longer line is given without waiting for its end.
+ */
+async function* linesOf(texts, maxLength) {
   let unfinished = '';
   let endedInReturn = false;
   for await (const text of texts) {
@@ -42,6 +48,7 @@ async function* linesOf(texts) {
     lines[0] = unfinished + lines[0];
     unfinished = /** @type {string} */ (lines.pop());
     yield* lines;
+    if (unfinished.length > maxLength) yield unfinished;
   }
 }
 
@@ -123,8 +130,14 @@ class EventSource extends EventTarget {
     let lastEventId = this.#lastEventId;
     let type = '';
     let data = [];
-    for await (const line of linesOf(response.textStream())) {
+    let dataSize = 0;
+    const { eventSourceOptions } = this.#dispatcher ?? globalDispatcher();
+    const maxSize = eventSourceOptions?.maxEventSize || Infinity;
+    const maxLength = maxSize + FIELD_PREFIX_SIZE;
+    for await (const line of linesOf(response.textStream(), maxLength)) {
       const [, field, value] = /** @type {RegExpExecArray} */ (/^([^:]*):? ?(.*)$/s.exec(line));
+      if (field === 'data') dataSize += Buffer.byteLength(value);
+      if (dataSize > maxSize || line.length > maxLength) return false;
       if (field === 'event') type = value;
       else if (field === 'data') data.push(value);
       else if (field === 'id' && !value.includes('\0')) lastEventId = value;
@@ -138,6 +151,7 @@ class EventSource extends EventTarget {
       }
       type = '';
       data = [];
+      dataSize = 0;
     }
     return true;
   }
