@@ -49,8 +49,8 @@ function acceptPush(link, id, headers, flags, raw) {
   const exchange = stream[kExchange];
   exchange.open(id);
   exchange.isHead = headers[':method'] === 'HEAD';
-  exchange.noteHeaders(undefined, false, false);
   announce(stream, 'created', () => headers);
+  exchange.noteHeaders(undefined, false, false);
   announce(stream, 'start', () => headers);
   enter(exchange);
   stream.end();

@@ -10,6 +10,7 @@ const { kIdleTimer, stopIdleTimer } = require('../net/idle-timeout');
 const { nextTick } = require('../../core/ticks');
 const { setImmediate } = require('../timers');
 const constants = require('./constants');
+const { debug } = require('./debug');
 const errors = require('./errors');
 const { StreamMeter } = require('./observers');
 const { Allowed } = require('./outgoing-headers');
@@ -80,6 +81,7 @@ class Exchange extends Resource {
   open(id) {
     this.id = id;
     this.link.adopt(this);
+    debug?.stream(this, 'opened');
   }
 
   get hasUnreadBody() {
@@ -311,6 +313,7 @@ class Exchange extends Resource {
   /** @param {number} code */
   onClosed(code) {
     const { stream } = this;
+    debug?.stream(this, `closed with code ${code}`);
     this.isGone = true;
     this.markClosed(code);
     if (code !== NGHTTP2_NO_ERROR || !stream.readable) return stream.destroy();
@@ -325,6 +328,7 @@ class Exchange extends Resource {
    */
   destroy(error) {
     const { link, stream } = this;
+    debug?.stream(this, 'tearing down stream');
     let code = link.goAway?.code || link.code;
     if (error) code ||= error.name === 'AbortError' ? NGHTTP2_CANCEL : NGHTTP2_INTERNAL_ERROR;
     this.markClosed(code);

@@ -5,6 +5,7 @@
 //
 // Many packages load this module only for its constants, so sessions load on first use.
 
+const { fixedConstants } = require('../../core/fixed-constants');
 const { Http2ServerRequest } = require('./compat/request');
 const { Http2ServerResponse } = require('./compat/response');
 const constants = require('./constants');
@@ -13,6 +14,22 @@ const { sensitiveHeaders } = require('./symbols');
 
 /** @import { ConnectListener } from './client' */
 /** @import * as http2 from './types' */
+
+const UNLISTED_CONSTANTS = {
+  NGHTTP2_HCAT_REQUEST: 0,
+  NGHTTP2_HCAT_RESPONSE: 1,
+  NGHTTP2_HCAT_PUSH_RESPONSE: 2,
+  NGHTTP2_HCAT_HEADERS: 3,
+  NGHTTP2_NV_FLAG_NONE: 0,
+  NGHTTP2_NV_FLAG_NO_INDEX: 1,
+  NGHTTP2_ERR_DEFERRED: -508,
+  NGHTTP2_ERR_STREAM_ID_NOT_AVAILABLE: -509,
+  NGHTTP2_ERR_INVALID_ARGUMENT: -501,
+  NGHTTP2_ERR_STREAM_CLOSED: -510,
+  NGHTTP2_ERR_NOMEM: -901,
+  STREAM_OPTION_EMPTY_PAYLOAD: 1,
+  STREAM_OPTION_GET_TRAILERS: 2,
+};
 
 /**
  * @param {string | http2.Authority} authority
@@ -56,13 +73,13 @@ function createSecureServer(options, requestListener) {
  * @param {http2.Transport} socket
  * @param {http2.SessionOptions} [options]
  */
-function performServerHandshake(socket, options) {
+function performServerHandshake(socket, options = undefined) {
   return require('./server-session').performServerHandshake(socket, options);
 }
 
 module.exports = {
   connect,
-  constants,
+  constants: fixedConstants(constants, UNLISTED_CONSTANTS),
   createServer,
   createSecureServer,
   getDefaultSettings,

@@ -11,6 +11,7 @@ const { now } = require('../../core/clock');
 const { nextTick } = require('../../core/ticks');
 const { setImmediate } = require('../timers');
 const { NGHTTP2_CANCEL, NGHTTP2_NO_ERROR } = require('./constants');
+const { debug } = require('./debug');
 const errors = require('./errors');
 const { toHeaderObject } = require('./incoming-headers');
 const { SessionMeter, channels } = require('./observers');
@@ -101,6 +102,7 @@ class Link extends Resource {
     this.isStrict = options.strictSingleValueFields !== false;
     this.channels = isServer ? channels.server : channels.client;
     transport.watch(this, socket);
+    debug?.session(this, 'created');
   }
 
   get isConnecting() {
@@ -178,6 +180,7 @@ class Link extends Resource {
       this.session.destroy(errors.ERR_HTTP2_MAX_PENDING_SETTINGS_ACK());
       return;
     }
+    debug?.session(this, 'sending settings');
     this.settingsChanges.push(new PendingAck('HTTP2SETTINGS', entries, callback));
     // Only the settings that have an effect wait for the acknowledgement.
     this.localSettings = withEntries(this.localSettings, entries, (_, isCustom) => isCustom);
@@ -222,6 +225,7 @@ class Link extends Resource {
    */
   destroy(error, code) {
     const { session, socket, key } = this;
+    debug?.session(this, `destroying with code ${code}`);
     this.isDestroyed = true;
     this.code = code;
     stopIdleTimer(this);
@@ -308,6 +312,7 @@ class Link extends Resource {
    * @param {string[] | undefined} sensitive
    */
   onHeaders(id, flags, raw, sensitive) {
+    debug?.session(this, `handling headers frame for stream ${id}`);
     const headers = toHeaderObject(raw, sensitive);
     const exchange = this.#enter(id);
     if (exchange !== undefined) {
@@ -337,6 +342,7 @@ class Link extends Resource {
    * @param {Uint8Array} chunk
    */
   onData(id, chunk) {
+    debug?.session(this, `handling data frame for stream ${id}`);
     const exchange = this.#enter(id);
     if (exchange === undefined) return;
     exchange.onData(chunk);
@@ -345,6 +351,7 @@ class Link extends Resource {
 
   /** @param {number} id */
   onEnd(id) {
+    debug?.session(this, `handling data frame for stream ${id}`);
     const exchange = this.#enter(id);
     if (exchange === undefined) return;
     exchange.onEnd();
@@ -388,6 +395,7 @@ class Link extends Resource {
 
   /** @param {[number, number][]} pairs */
   onSettings(pairs) {
+    debug?.session(this, 'settings received');
     this[kIdleTimer]?.restart();
     /** @type {(id: number, isCustom: boolean) => boolean | undefined} */
     const isWanted = (id, isCustom) => !isCustom || this.options.remoteCustomSettings?.includes(id);
@@ -424,6 +432,7 @@ class Link extends Resource {
    */
   onGoAway(code, lastStream, data) {
     const { session } = this;
+    debug?.session(this, `goaway ${code} received [last stream id: ${lastStream}]`);
     this.goAway = { code, lastStream };
     session.emit('goaway', code, lastStream, data.length > 0 ? data : undefined);
     if (code === NGHTTP2_NO_ERROR) session.close();

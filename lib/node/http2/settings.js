@@ -128,7 +128,7 @@ function getPackedSettings(settings) {
  * @param {unknown} buf Each element is one byte, whatever the array's type.
  * @param {{ validate?: boolean }} [options]
  */
-function getUnpackedSettings(buf, options) {
+function getUnpackedSettings(buf, options = undefined) {
   if (!ArrayBuffer.isView(buf) || buf instanceof DataView) {
     throw ERR_INVALID_ARG_TYPE('buf', ['Buffer', 'TypedArray'], buf);
   }

@@ -8,6 +8,7 @@ const { backlogProbe, setIdleTimeout } = require('../net/idle-timeout');
 const Duplex = require('../stream/duplex');
 const { deprecate } = require('../../core/deprecate');
 const { NGHTTP2_DEFAULT_WEIGHT, NGHTTP2_STREAM_STATE_IDLE } = require('./constants');
+const { debug } = require('./debug');
 const errors = require('./errors');
 const { Ending, Exchange } = require('./exchange');
 const { OutgoingHeaders } = require('./outgoing-headers');
@@ -125,6 +126,7 @@ class Http2Stream extends Duplex {
   }
 
   _read() {
+    debug?.stream(this[kExchange], 'reading starting');
     this[kExchange].releaseWindow();
   }
 

@@ -1,6 +1,7 @@
 'use strict';
 
 const { kStrictState } = require('../../core/comparable');
+const { ERR_INVALID_THIS } = require('../../core/errors');
 const { exposeClass, exposeMembers } = require('../../core/webidl');
 const { inspectAs, kInspect } = require('../../core/webidl/inspect');
 const { checkInternal, kInternal } = require('../../core/webidl/interface');
@@ -48,6 +49,7 @@ class PerformanceEntry {
 
   /** @returns {Record<string, unknown>} */
   toJSON() {
+    if (!(#name in this)) throw ERR_INVALID_THIS('PerformanceEntry');
     const { name, entryType, startTime, duration } = this;
     return { name, entryType, startTime, duration };
   }
@@ -58,6 +60,12 @@ class PerformanceEntry {
   }
 }
 exposeMembers(PerformanceEntry);
+
+/** @param {Function} Class Its `toJSON` is Node's addition, and so not enumerable. */
+function exposeDetailed(Class) {
+  exposeClass(Class);
+  Object.defineProperty(Class.prototype, 'toJSON', { enumerable: false });
+}
 
 /**
  * Makes a class of entries that carry a `detail`.
@@ -81,7 +89,7 @@ function detailedEntry(name) {
       return { ...super.toJSON(), detail: this.#detail };
     }
   }
-  exposeClass(Object.defineProperty(Detailed, 'name', { value: name }));
+  exposeDetailed(Object.defineProperty(Detailed, 'name', { value: name }));
   return Detailed;
 }
 
@@ -98,4 +106,4 @@ const PerformanceNodeEntry = detailedEntry('PerformanceNodeEntry');
 const nodeEntry = (name, entryType, startTime, duration, detail) =>
   new PerformanceNodeEntry(kInternal, name, entryType, startTime, duration, detail);
 
-module.exports = { PerformanceEntry, detailedEntry, nodeEntry };
+module.exports = { PerformanceEntry, detailedEntry, exposeDetailed, nodeEntry };

@@ -31,6 +31,16 @@ function recordValue(histogram, value, count = 1) {
 }
 
 /**
+ * @param {object} histogram
+ * @param {object} other
+ */
+function merge(histogram, other) {
+  const { buckets, exceeds } = contentsOf(other);
+  for (const [value, count] of buckets.sorted()) recordValue(histogram, value, count);
+  contentsOf(histogram).exceeds += exceeds;
+}
+
+/**
  * @param {unknown} value
  * @param {string} name
  * @param {number} min
@@ -192,9 +202,7 @@ class RecordableHistogram extends Histogram {
     if (!(other instanceof RecordableHistogram)) {
       throw ERR_INVALID_ARG_TYPE('other', 'RecordableHistogram', other);
     }
-    const { buckets, exceeds } = contentsOf(other);
-    for (const [value, count] of buckets.sorted()) recordValue(this, value, count);
-    contentsOf(this).exceeds += exceeds;
+    merge(this, other);
   }
 
   reset() {
@@ -254,14 +262,22 @@ function reviveHistogram({ recordable, range, counts, exceeds }) {
   return histogram;
 }
 
-/** @param {unknown} options */
-function createHistogram(options = {}) {
-  checkObject(options, 'options');
+/**
+ * @param {Record<string, unknown>} options
+ * @returns {Range}
+ */
+function rangeFrom(options) {
   const { lowest = 1, highest = Number.MAX_SAFE_INTEGER, figures = 3 } = options;
   const low = integerFrom(lowest, 'options.lowest', 1);
   const high = integerFrom(highest, 'options.highest', 2 * low);
   checkInteger(figures, 'options.figures', 1, 5);
-  return new RecordableHistogram(kInternal, low, high, figures);
+  return [low, high, figures];
+}
+
+/** @param {unknown} options */
+function createHistogram(options = {}) {
+  checkObject(options, 'options');
+  return new RecordableHistogram(kInternal, ...rangeFrom(options));
 }
 
 /** @param {unknown} options */
@@ -274,4 +290,14 @@ function monitorEventLoopDelay(options = {}) {
 
 markAsHostObject(Histogram);
 
-module.exports = { RecordableHistogram, createHistogram, monitorEventLoopDelay, reviveHistogram };
+module.exports = {
+  Histogram,
+  RecordableHistogram,
+  createHistogram,
+  integerFrom,
+  merge,
+  monitorEventLoopDelay,
+  rangeFrom,
+  recordValue,
+  reviveHistogram,
+};

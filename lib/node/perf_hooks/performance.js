@@ -5,6 +5,7 @@
 const { ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../../core/errors');
 const { EventTarget } = require('../../core/events/event-target');
 const { now, timeOrigin } = require('../../core/clock');
+const { defineLazy } = require('../../core/lazy');
 const { exposeClass } = require('../../core/webidl');
 const { inspectAs, kInspect } = require('../../core/webidl/inspect');
 const { checkInternal, kInternal } = require('../../core/webidl/interface');
@@ -117,6 +118,7 @@ class Performance extends EventTarget {
   }
 
   toJSON() {
+    checkThis(this);
     const { nodeTiming } = require('./node-timing');
     return {
       nodeTiming,
@@ -169,9 +171,6 @@ for (const value of [eventLoopUtilization, markResourceTiming, timerify]) {
     configurable: true,
   });
 }
-Object.defineProperty(Performance.prototype, 'nodeTiming', {
-  get: () => require('./node-timing').nodeTiming,
-  configurable: true,
-});
+defineLazy(Performance.prototype, 'nodeTiming', () => require('./node-timing').nodeTiming, false);
 
 module.exports = { Performance, eventLoopUtilization, performance, timerify };

@@ -85,16 +85,27 @@ class PerformanceResourceTiming extends PerformanceEntry {
 
   static {
     for (const [name, read] of Object.entries(ATTRIBUTES)) {
-      Object.defineProperty(this.prototype, name, {
-        get() {
-          return read(this.#fetch);
+      const named = {
+        /** @returns {unknown} */
+        get [name]() {
+          return read(
+            /** @type {PerformanceResourceTiming} */ (/** @type {object} */ (this)).#fetch,
+          );
         },
-        configurable: true,
-      });
+      };
+      Object.defineProperties(this.prototype, Object.getOwnPropertyDescriptors(named));
     }
   }
 }
 exposeClass(PerformanceResourceTiming);
+// Node's class has these three of its own too.
+for (const name of ['name', 'startTime', 'duration']) {
+  const inherited = Object.getOwnPropertyDescriptor(PerformanceEntry.prototype, name);
+  Object.defineProperty(PerformanceResourceTiming.prototype, name, {
+    ...inherited,
+    enumerable: false,
+  });
+}
 
 let bufferSize = 250;
 /** @type {PerformanceEntry[]} Entries that wait for a listener to make room in the buffer. */

@@ -5,9 +5,8 @@
 const { ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } = require('../../core/errors');
 const { checkNumber, checkObject, checkString } = require('../../core/errors/check');
 const { now } = require('../../core/clock');
-const { exposeClass } = require('../../core/webidl');
 const { kInternal } = require('../../core/webidl/interface');
-const { PerformanceEntry, detailedEntry } = require('./entry');
+const { PerformanceEntry, detailedEntry, exposeDetailed } = require('./entry');
 const errors = require('./errors');
 const { MILESTONES, nodeTiming } = require('./node-timing');
 const timeline = require('./timeline');
@@ -63,7 +62,7 @@ class PerformanceMark extends PerformanceEntry {
     return { ...super.toJSON(), detail: this.#detail };
   }
 }
-exposeClass(PerformanceMark);
+exposeDetailed(PerformanceMark);
 
 const PerformanceMeasure = detailedEntry('PerformanceMeasure');
 
