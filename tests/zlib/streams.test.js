@@ -114,3 +114,62 @@ test("_handle.writeSync fills the caller's buffer, as pngjs has it do", () => {
   assert.equal(stream._outBuffer.toString('utf8', 2, 8), 'abcdef');
   assert.deepEqual([...stream._writeState], [4, 0]);
 });
+
+test('the bytes do not depend on how the input was cut', async () => {
+  const random = seeded(17);
+  for (const size of [200, 30_000, 65_536, 200_000]) {
+    const input = prose(size);
+    for (const options of [{}, { level: 1 }, { level: 9 }, { memLevel: 4 }]) {
+      const pack = (parts) => buffer(Readable.from(parts).pipe(zlib.createGzip(options)));
+      const whole = await pack([input]);
+      assert.deepEqual(await pack(random.split(input, 3000)), whole);
+      assert.deepEqual(zlib.gunzipSync(whole), input);
+    }
+  }
+});
+
+test('the first write is answered with the header of its level', async () => {
+  for (const name of ['gzip', 'deflate']) {
+    for (let level = -1; level <= 9; level++) {
+      const stream = (name === 'gzip' ? zlib.createGzip : zlib.createDeflate)({ level });
+      await promisify(stream.write).call(stream, 'a');
+      const header = zlib[`${name}Sync`]('a', { level, memLevel: 9 });
+      assert.deepEqual(stream.read(), header.subarray(0, name === 'gzip' ? 10 : 2));
+    }
+  }
+});
+
+test('a flush after an empty write has its marker, which WebSockets cut off', async () => {
+  const stream = zlib.createDeflateRaw();
+  for (const text of ['a', '', '']) {
+    stream.write(Buffer.from(text));
+    await promisify(stream.flush).call(stream, Z_SYNC_FLUSH);
+    assert.equal(stream.read().subarray(-4).toString('hex'), '0000ffff');
+  }
+});
+
+test("the handle's constructor makes a codec with no stream, as ssh2 has it do", async () => {
+  const { DEFLATE, INFLATE } = zlib.constants;
+  const Handle = zlib.createInflate()._handle.constructor;
+  const state = new Uint32Array(2);
+  const open = (mode, onWritten = () => {}) => {
+    const handle = new Handle(mode);
+    handle.init(15, -1, 8, Z_DEFAULT_STRATEGY, state, onWritten, undefined);
+    return handle;
+  };
+  const step = (handle, method, input) => {
+    const out = Buffer.alloc(100);
+    handle[method](Z_SYNC_FLUSH, input, 0, input.length, out, 0, 100);
+    return () => out.subarray(0, 100 - state[0]);
+  };
+  const packed = step(open(DEFLATE), 'writeSync', Buffer.from('hello'))();
+  const { promise, resolve } = Promise.withResolvers();
+  const unpacked = step(open(INFLATE, resolve), 'write', packed);
+  await promise;
+  assert.equal(`${unpacked()}`, 'hello');
+
+  const errors = [];
+  const failing = Object.assign(open(INFLATE), { onerror: (...args) => errors.push(args) });
+  step(failing, 'writeSync', Buffer.from('no deflate'));
+  assert.deepEqual(errors, [['incorrect header check', -3, 'Z_DATA_ERROR']]);
+});

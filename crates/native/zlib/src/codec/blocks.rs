@@ -132,7 +132,9 @@ impl Codec for Blocks {
             held.extend_from_slice(&buffers.input[..count]);
             buffers.advance(count, 0);
             if held.len() < BLOCK_SIZE {
-                if flush != NO_FLUSH || self.only_stores() {
+                // zlib ignores a flush that follows another, unless an empty write came between.
+                let is_empty_write = held.is_empty() && self.progress.uses_encoder;
+                if flush != NO_FLUSH || is_empty_write || self.only_stores() {
                     self.compress(flush)?;
                     self.give(buffers);
                 }
