@@ -135,3 +135,15 @@ test('once lets go of its signal after a replay', differsFromNode('Node does not
   await once(new Replaying(), 'size', { signal });
   assert.deepStrictEqual(EventEmitter.getEventListeners(signal, 'abort'), []);
 });
+
+test('any one listener of several can go, and one can be put in front', () => {
+  for (let count = 1; count <= 6; count++) {
+    for (let index = 0; index < count; index++) {
+      const all = Array.from({ length: count }, () => () => {});
+      const emitter = new EventEmitter();
+      for (const listener of all) emitter.on('a', listener);
+      emitter.off('a', all[index]).prependListener('a', all[index]);
+      assert.deepStrictEqual(emitter.listeners('a'), [all[index], ...all.toSpliced(index, 1)]);
+    }
+  }
+});

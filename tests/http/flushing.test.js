@@ -97,3 +97,17 @@ for (const [side, open] of Object.entries(SIDES)) {
     });
   }
 }
+
+for (const [side, open] of Object.entries(SIDES)) {
+  test(`the bytes and text of one tick leave as one chunk (${side})`, async (t) => {
+    const { message, peer } = await open(t);
+    for (const part of [Buffer.from('a'), 'é', new Uint8Array([98]), Buffer.alloc(0)]) {
+      message.write(part);
+    }
+    await turn();
+    assert.strictEqual(bodyAt(peer), '4\r\naéb\r\n');
+    message.write('c');
+    message.end(Buffer.from('d'));
+    assert.strictEqual(`${readNow(peer)}`, '2\r\ncd\r\n0\r\n\r\n');
+  });
+}

@@ -50,3 +50,23 @@ test('WebSocket masks apply from the start of the source, and undo themselves', 
   assert.deepEqual(output, Buffer.alloc(7));
   assert.throws(() => http.websocketMask(output, mask, output, 2, 6), { code: 'ERR_OUT_OF_RANGE' });
 });
+
+test('a header value is checked each time that it differs from the last', () => {
+  const headWith = (value) => {
+    const response = new http.ServerResponse({ method: 'GET' });
+    return response.setHeader('X-Same', value).writeHead(200)._header;
+  };
+  for (const value of ['a', 'a', 'a', 'b', '', '', 'a']) {
+    assert.ok(headWith(value).includes(`\r\nX-Same: ${value}\r\n`));
+    assert.throws(() => headWith(`${value}\n`), { code: 'ERR_INVALID_CHAR' });
+  }
+});
+
+test('an agent gets every one of many options, symbols too', () => {
+  const mark = Symbol('mark');
+  const many = Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`option${at}`, at]));
+  let seen;
+  const agent = { addRequest: (_request, options) => (seen = options) };
+  http.request({ __proto__: null, ...many, [mark]: true, agent });
+  assert.deepEqual([seen.option0, seen.option29, seen[mark]], [0, 29, true]);
+});

@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const { randomBytes } = require('node:crypto');
 const { once } = require('node:events');
 const { createServer } = require('node:http');
+const { connect } = require('node:net');
 const { test } = require('node:test');
 const { setImmediate } = require('node:timers/promises');
 const { bodyOf, dial, exchange, fetchFrom, head, listen, testBothPaths } = require('./support');
@@ -115,4 +116,16 @@ test('a body that comes with its head has memory of its own', async (t) => {
   });
   const request = `${head('POST /', 'Content-Length: 3', 'Connection: close')}abc`;
   assert.match(await exchange(await listen(t, server), request), /\r\n0 3$/);
+});
+
+test('a request that is cut short is a parse error that gives no reason in its message', async (t) => {
+  const server = createServer((req) => req.resume().on('error', () => {}));
+  const socket = connect(await listen(t, server), '127.0.0.1').on('error', () => {});
+  socket.end(`${head('POST /', 'Content-Length: 10')}Hello`);
+  const [{ message, code, reason }] = await once(server, 'clientError');
+  assert.deepEqual(
+    [message, code, reason],
+    ['Parse Error', 'HPE_INVALID_EOF_STATE', 'Invalid EOF state'],
+  );
+  socket.destroy();
 });

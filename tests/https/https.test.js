@@ -133,3 +133,11 @@ test('a tunnel that does not open says why, without the password', async (t) => 
     'ERR_PROXY_TUNNEL Failed to establish tunnel to 127.0.0.1:1 via http://127.0.0.1:PORT/: junk',
   );
 });
+
+test("an agent's oldest session makes way, in the cache that packages read", () => {
+  const agent = new https.Agent({ maxCachedSessions: 2 });
+  for (const name of 'abbc') agent._cacheSession(name, name.toUpperCase());
+  assert.deepEqual(agent._sessionCache, { map: { b: 'B', c: 'C' }, list: ['b', 'c'] });
+  agent._evictSession('b');
+  assert.deepEqual([agent._getSession('b'), agent._sessionCache.list], [undefined, ['c']]);
+});

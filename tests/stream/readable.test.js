@@ -143,3 +143,15 @@ test('leaving a loop closes the stream and the generator behind it', async () =>
   await turn();
   assert.deepStrictEqual([stream.destroyed, closed], [true, true]);
 });
+
+test('packages may empty the buffer and the list of pipes by hand', () => {
+  const stream = idle({ objectMode: true });
+  const state = stream._readableState;
+  stream.push(1);
+  state.buffer.length = state.length = 0;
+  stream.push(2);
+  assert.deepStrictEqual([stream.read(), stream.read()], [2, null]);
+  stream.pipe(new Writable());
+  state.pipes = [];
+  assert.strictEqual(state.pipesCount, 0);
+});

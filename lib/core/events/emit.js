@@ -59,4 +59,12 @@ function emitData(stream, chunk) {
   else stream.emit('data', chunk);
 }
 
-module.exports = { emit, emitData };
+/**
+ * Whether anybody could tell that it emits: a listener, or whoever has replaced `emit`.
+ * @param {EventEmitter} emitter
+ */
+function isWatched(emitter) {
+  return emitter._eventsCount > 0 || emitter.emit !== emit;
+}
+
+module.exports = { emit, emitData, isWatched };

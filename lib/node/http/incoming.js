@@ -4,6 +4,7 @@
 // headers looked at, so both are built on first use.
 
 const EventEmitter = require('../../core/events');
+const { isWatched } = require('../../core/events/emit');
 const { StreamListeners } = require('../../core/events/listener-table');
 const { nextTick } = require('../../core/ticks');
 const Readable = require('../stream/readable');
@@ -400,19 +401,20 @@ function closeQuietly(message) {
 }
 
 /**
+ * Whether the request has ended, and nobody could tell whether it runs to its 'close'.
+ * @param {http.IncomingMessage} request
+ */
+function isIgnored(request) {
+  const input = request[kInput];
+  return input.stream === null && input.progress !== OPEN && !isWatched(request);
+}
+
+/**
  * Lets a request run to its end once it is answered, unless the program is reading it.
  * @param {http.IncomingMessage} request
- * @returns {boolean} Whether it is closed already.
  */
-function settleAnswered(request) {
-  const input = request[kInput];
-  input.answered = true;
-  if (input.stream === null && input.progress !== OPEN && request._eventsCount === 0) {
-    closeQuietly(request);
-    return true;
-  }
+function dumpIfUnread(request) {
   if (!request._consuming && !request.readableDidRead) request._dump();
-  return request.readableEnded;
 }
 
 /** @param {http.IncomingMessage} message */
@@ -427,11 +429,12 @@ module.exports = {
   ),
   abortSignal,
   closeQuietly,
+  dumpIfUnread,
   headerOf,
+  isIgnored,
   limitFields,
   receiveBody,
   receiveEnd,
   receiveHead,
   resumeSocket,
-  settleAnswered,
 };

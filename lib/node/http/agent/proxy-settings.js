@@ -19,8 +19,6 @@ const proxySettings = {
   env: undefined,
   /** @type {FetchProxies | undefined} */
   fetch: undefined,
-  /** @type {object | undefined} The dispatcher that follows `fetch`, once there is one. */
-  dispatcher: undefined,
 };
 
 /**

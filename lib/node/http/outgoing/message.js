@@ -17,7 +17,7 @@ const { ERR_HTTP_BODY_NOT_ALLOWED, ERR_HTTP_HEADERS_SENT, ERR_INVALID_CHAR } = r
 const { kErrored, kOutput, kRejectsBody } = require('../symbols');
 const { FieldList } = require('./field-list');
 const { composeHead, linesOf } = require('./head');
-const { Output } = require('./output');
+const { Output, _send } = require('./output');
 const { Role, checkName, findName, hasInvalidCharacter } = require('./syntax');
 
 /** @import * as http from '../types' */
@@ -289,16 +289,7 @@ methods._writeRaw = function _writeRaw(data, encoding, callback) {
   return output.put(data, encoding ?? undefined, callback ?? undefined);
 };
 
-/**
- * The same, after the head.
- * @param {string | Uint8Array} data
- * @param {string | http.Done | null} [encoding]
- * @param {http.Done | null} [callback]
- */
-methods._send = function _send(data, encoding, callback) {
-  if (this._header && !this._headerSent) outputOf(this).sendHead();
-  return this._writeRaw(data, encoding, callback);
-};
+methods._send = _send;
 
 /**
  * @param {unknown} chunk

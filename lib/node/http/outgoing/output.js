@@ -6,11 +6,13 @@
 const { getContext } = require('../../../core/callback-scope');
 const { Buffer } = require('../../buffer');
 const { LATIN1, UTF8, checkEncoding } = require('../../buffer/encodings');
+const { isWatched } = require('../../../core/events/emit');
 const { listOf } = require('../../../core/list');
 const { nextTick } = require('../../../core/ticks');
 const { ERR_STREAM_DESTROYED } = require('../../stream/errors');
 const { getDefaultHighWaterMark } = require('../../stream/high-water-mark');
 const { ERR_HTTP_CONTENT_LENGTH_MISMATCH } = require('../errors');
+const { kOutput } = require('../symbols');
 const { CHUNK_END, chunkStart, lastChunk } = require('./chunked');
 const { KEEP_ALIVE_LINE, inUtf8 } = require('./head');
 const { Parts, append } = require('./parts');
@@ -212,9 +214,8 @@ class Output {
   pendingLength() {
     const { held } = this;
     if (!held) return this.queuedLength;
-    const head = this.headSent ? '' : (this.message._header ?? '');
     const framing = this.sizeLine(held, undefined).length + CHUNK_END.length;
-    return this.queuedLength + head.length + framing + held.length;
+    return this.queuedLength + framing + held.length;
   }
 
   /**
@@ -223,7 +224,7 @@ class Output {
    */
   directKey(socket) {
     const isNext = socket !== null && this.queue === null && isClear(socket);
-    return isNext ? streamKeyOf(socket) : undefined;
+    return isNext && this.message._send === _send ? streamKeyOf(socket) : undefined;
   }
 
   /**
@@ -299,8 +300,15 @@ class Output {
     const isText = typeof data === 'string';
     const encodingId = isText ? checkEncoding(encoding) : LATIN1;
     const size = this.sizeLine(data, encoding);
+    const { message } = this;
+    if (message._send !== _send) {
+      if (size === '' && closing === '') return message._send(data, encoding, callback);
+      if (size !== '') message._send(size, 'latin1');
+      if (data.length > 0) message._send(data, encoding);
+      return message._send(size === '' ? closing : CHUNK_END + closing, 'latin1', callback);
+    }
     const head = this.takeHead(isBareUtf8(size, data, encoding));
-    const { socket } = this.message;
+    const { socket } = message;
     const joinable = this.canJoin(data, encodingId);
     if (socket && !isPlain(socket)) {
       // Stand-ins for a socket look for the program's chunks among the writes, so keep them apart.
@@ -421,7 +429,7 @@ class Output {
 
   submitted() {
     this.owner?.onSubmitted(this);
-    if (this.message._eventsCount > 0) this.message.emit('prefinish');
+    if (isWatched(this.message)) this.message.emit('prefinish');
   }
 
   /** The socket has room again. */
@@ -457,6 +465,18 @@ function isJoinable(data, encoding) {
  */
 function isBareUtf8(sizeLine, data, encoding) {
   return sizeLine === '' && data.length > 0 && isUtf8Text(data, encoding);
+}
+
+/**
+ * The method `_send`: `_writeRaw` after the head. Bytes go through it only once it is replaced.
+ * @this {http.OutgoingMessage}
+ * @param {http.Chunk} data
+ * @param {string | http.Done | null} [encoding]
+ * @param {http.Done | null} [callback]
+ */
+function _send(data, encoding, callback) {
+  if (this._header && !this._headerSent) this[kOutput].sendHead();
+  return this._writeRaw(data, encoding, callback);
 }
 
 /** @param {Output} output */
@@ -501,4 +521,4 @@ function finish(output, error) {
   if (!error) message.emit('finish');
 }
 
-module.exports = { Output };
+module.exports = { Output, _send };

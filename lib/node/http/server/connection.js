@@ -26,6 +26,7 @@ const {
   kConnection,
   kConnections,
   kIncomingMessage,
+  kInput,
   kOutput,
   kServerResponse,
   kSettings,
@@ -353,9 +354,16 @@ class Connection extends Resource {
     this.first = next;
     if (next === null) this.last = null;
     output.next = socket._httpMessage = response.socket = null;
-    if (incoming.settleAnswered(request)) this.forget(request);
-    else request.once('end', () => this.forget(request));
-    nextTick(closeMessage, response);
+    request[kInput].answered = true;
+    if (incoming.isIgnored(request)) {
+      this.forget(request);
+      nextTick(closeBoth, request, response);
+    } else {
+      incoming.dumpIfUnread(request);
+      if (request.readableEnded) this.forget(request);
+      else request.once('end', () => this.forget(request));
+      nextTick(closeMessage, response);
+    }
     // A time-out that this request has set stays for the next one.
     if (socket.timeout) setTimeoutContext(socket, this[kContext]);
 
@@ -449,6 +457,17 @@ class Connection extends Resource {
     this.siblings.delete(this);
     this.emitDestroy();
   }
+}
+
+/**
+ * The response's listeners may have begun to watch a request that was ignored until it was answered.
+ * @param {http.IncomingMessage} request
+ * @param {http.ServerResponse} response
+ */
+function closeBoth(request, response) {
+  closeMessage(response);
+  if (incoming.isIgnored(request)) incoming.closeQuietly(request);
+  else incoming.dumpIfUnread(request);
 }
 
 /**

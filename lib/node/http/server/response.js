@@ -1,6 +1,7 @@
 'use strict';
 
 const { checkInteger, checkObject } = require('../../../core/errors/check');
+const { isWatched } = require('../../../core/events/emit');
 const errors = require('../errors');
 const { channels } = require('../observers');
 const { forEachGiven } = require('../outgoing/head');
@@ -171,7 +172,7 @@ methods.writeEarlyHints = function writeEarlyHints(hints, callback) {
 function attachSocket(response, socket) {
   socket._httpMessage = response;
   response.socket = socket;
-  if (response._eventsCount > 0) response.emit('socket', socket);
+  if (isWatched(response)) response.emit('socket', socket);
   const output = outputOf(response);
   if (output.queue !== null || output.corks > 0 || response.finished) output.flush();
 }
