@@ -46,3 +46,9 @@ test('node:constants has those of crypto, which old code passes as secureOptions
   const flat = require('node:constants');
   for (const [name, value] of Object.entries(expected)) assert.strictEqual(flat[name], value, name);
 });
+
+test('the home folder does not follow a replaced process.env', (t) => {
+  const home = os.homedir();
+  t.mock.property(process, 'env', { ...process.env, HOME: '/elsewhere' });
+  assert.equal(os.homedir(), home);
+});

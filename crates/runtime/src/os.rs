@@ -1,5 +1,6 @@
 //! Facts about the machine and the user.
 
+use std::ffi::OsString;
 use std::net::IpAddr;
 
 use engine::{Bytes, Result, binding};
@@ -42,10 +43,15 @@ fn load_average() -> Vec<f64> {
     machine::load_average().into()
 }
 
-/// Takes the affinity mask and the control group's quota into account.
 #[binding]
 fn available_parallelism() -> u32 {
-    std::thread::available_parallelism().map_or(1, |count| count.get() as u32)
+    evloop::sys::usage::parallelism()
+}
+
+/// The process's own, whatever a worker's `process.env` holds.
+#[binding]
+fn home_variable() -> Option<OsString> {
+    std::env::var_os("HOME")
 }
 
 #[binding]

@@ -57,7 +57,7 @@ const os = {
     return ask(() => native.priority(pid));
   },
 
-  homedir: () => process.env.HOME ?? userInfo().homedir,
+  homedir: () => native.homeVariable() ?? userInfo().homedir,
   hostname: () => native.hostName(),
   loadavg: () => native.loadAverage(),
 

@@ -61,6 +61,25 @@ pub fn processors() -> u32 {
     rustix::thread::sched_getaffinity(None).map_or(1, |set| set.count())
 }
 
+/// Those of [`processors`] that the control group's quota can keep busy, and at least one.
+pub fn parallelism() -> u32 {
+    processors().min(super::control_group::processor_quota().unwrap_or(u32::MAX)).max(1)
+}
+
+/// Moves this thread off a busy processor. Linux often starts a thread beside its maker, and takes
+/// milliseconds to part them.
+pub(crate) fn leave_processor(busy: usize) {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+    if busy < CpuSet::MAX_CPU
+        && sched_getcpu() == busy
+        && let Ok(allowed) = sched_getaffinity(None)
+    {
+        let mut others = allowed;
+        others.unset(busy);
+        _ = sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
+    }
+}
+
 /// Raises the soft limit on open descriptors, often 1,024, to the hard one.
 pub fn allow_all_descriptors() {
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);

@@ -8,16 +8,19 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
-use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use rustix::fs::{AtFlags, FileType, RawDir};
+use rustix::thread::sched_getcpu;
 
 use super::copy::same_file;
 use super::metadata::stat_at;
 use super::transfer::open_raw;
 use super::{Blame, Result};
+use crate::sys::usage;
 
 /// How many bytes of entries the kernel is asked for at once.
 const BATCH_SIZE: usize = 32 * 1024;
@@ -25,6 +28,7 @@ const BATCH_SIZE: usize = 32 * 1024;
 /// Listing this many folders takes several times as long as starting a thread.
 const FOLDERS_FOR_A_THREAD: usize = 32;
 const MOST_THREADS: usize = 4;
+const FOLDERS_FOR_A_RUN: usize = 8;
 const FOLDERS_FOR_A_STEP: usize = 512;
 
 /// The numbers are those of `fs.constants.UV_DIRENT_*`, but for the last.
@@ -163,23 +167,26 @@ impl Walk {
 fn list_level(root: &Path, folders: &[PathBuf]) -> Result<Vec<(Listing, Vec<PathBuf>)>> {
     let threads = match (folders.len() / FOLDERS_FOR_A_THREAD).min(MOST_THREADS) {
         0 | 1 => 1,
-        wanted => thread::available_parallelism().map_or(1, |cores| wanted.min(cores.get())),
+        wanted => wanted.min(usage::parallelism() as usize),
     };
+    let runs: Vec<_> = folders.chunks(FOLDERS_FOR_A_RUN).map(|it| (it, OnceLock::new())).collect();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        while let Some((run, outcome)) = runs.get(next.fetch_add(1, Relaxed)) {
+            outcome.get_or_init(|| list_each(root, run, true));
+        }
+    };
+    let busy = sched_getcpu();
     thread::scope(|scope| {
-        let runs = folders.chunks(folders.len().div_ceil(threads)).enumerate();
-        let started: Vec<_> = runs
-            .map(|(index, run)| {
-                let work = move || list_each(root, run, true);
-                let helper = (index > 0).then(|| thread::Builder::new().spawn_scoped(scope, work));
-                (work, helper)
-            })
-            .collect();
-        let finished = started.into_iter().map(|(work, helper)| match helper {
-            Some(Ok(helper)) => helper.join().unwrap_or_else(|panic| resume_unwind(panic)),
-            _ => work(),
-        });
-        finished.collect()
-    })
+        for _ in 1..threads {
+            _ = thread::Builder::new().spawn_scoped(scope, || {
+                usage::leave_processor(busy);
+                work();
+            });
+        }
+        work();
+    });
+    runs.into_iter().filter_map(|(_, outcome)| outcome.into_inner()).collect()
 }
 
 /// The entries of each folder in turn, and for a recursive listing the folders among them.
