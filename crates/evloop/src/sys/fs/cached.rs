@@ -16,7 +16,7 @@ use rustix::fs::{self, AtFlags, CWD, Mode, OFlags, ResolveFlags};
 use rustix::io::{ReadWriteFlags, preadv2};
 
 use super::metadata::{STAT_CALLS, access, stat_at, statx};
-use super::{Blame, Result, Stat, Target, borrow, c_path, retry};
+use super::{Blame, Result, Stat, Target, borrow, c_path, overlay, retry};
 
 /// The most bytes copied in one call, which keeps it to some tens of microseconds.
 pub const LARGEST_READ: usize = 256 * 1024;
@@ -27,38 +27,58 @@ const MOST_MOUNTS: usize = 64;
 enum Storage {
     Disk,
     Memory,
-    /// Network, FUSE, overlay and all that is not known to be local.
+    /// A disk below an overlay, which has no way to read only what is cached.
+    Overlay,
+    /// Network, FUSE and all that is not known to be local.
     Elsewhere,
 }
 
 /// A device number and a mount id. Either alone can be used again after an unmount.
 type Mount = (u64, u64);
 
+fn mount_of(stat: &Stat) -> Mount {
+    (stat.dev, stat.mount)
+}
+
 /// Mounts belong to the process, so all its loops share what is known of them.
 static MOUNTS: RwLock<Vec<(Mount, Storage)>> = RwLock::new(Vec::new());
 
 fn storage(stat: &Stat) -> Option<Storage> {
     let mounts = MOUNTS.try_read().ok()?;
-    mounts.iter().find(|(key, _)| *key == (stat.dev, stat.mount)).map(|&(_, storage)| storage)
+    Some(match mounts.iter().find(|(key, _)| *key == mount_of(stat))?.1 {
+        Storage::Overlay if !overlay::is_untagged(stat) => Storage::Elsewhere,
+        storage => storage,
+    })
 }
 
 /// Why the caches gave no answer.
 pub enum Miss {
     Uncached,
     /// The file is on a mount not seen before. [`Miss::learn`] helps the next call.
-    NewMount(File, Mount),
+    NewMount {
+        file: File,
+        key: Mount,
+        /// The request opens and closes the file anyway.
+        is_read_whole: bool,
+    },
 }
 
 impl Miss {
     /// May block.
     pub fn learn(self) {
-        let Self::NewMount(file, key) = self else { return };
-        let found = match fs::fstatfs(file).map_or(0, |system| system.f_type) {
+        let Self::NewMount { file, key, is_read_whole } = self else { return };
+        let found = match fs::fstatfs(&file).map_or(0, |system| system.f_type) {
             libc::EXT4_SUPER_MAGIC
             | libc::XFS_SUPER_MAGIC
             | libc::BTRFS_SUPER_MAGIC
             | libc::F2FS_SUPER_MAGIC => Storage::Disk,
             libc::TMPFS_MAGIC => Storage::Memory,
+            libc::OVERLAYFS_SUPER_MAGIC => match sample_overlay(key, is_read_whole.then_some(file))
+            {
+                Some(true) => Storage::Overlay,
+                Some(false) => Storage::Elsewhere,
+                None => return,
+            },
             _ => Storage::Elsewhere,
         };
         let Ok(mut mounts) = MOUNTS.write() else { return };
@@ -66,6 +86,18 @@ impl Miss {
         mounts.truncate(MOST_MOUNTS - 1);
         mounts.insert(0, (key, found));
     }
+}
+
+/// Whether an overlay is local, if there is a file to tell by. Closing one drops the process's locks
+/// on it, so it is one that the program closes too, or else the executable.
+fn sample_overlay(key: Mount, being_read: Option<File>) -> Option<bool> {
+    let executable = fs::open("/proc/self/exe", OFlags::PATH | OFlags::CLOEXEC, Mode::empty());
+    let is_sample =
+        |stat: Stat| stat.is_file() && mount_of(&stat) == key && overlay::is_untagged(&stat);
+    let files = being_read.into_iter().chain(executable.map(File::from));
+    files
+        .filter(|file| stat_without_asking(file.as_raw_fd()).is_ok_and(is_sample))
+        .find_map(|file| overlay::is_local(&file).ok())
 }
 
 /// The answer, which may be that the path names nothing, or why there is none.
@@ -90,7 +122,7 @@ fn find(path: &CStr, flags: OFlags) -> std::result::Result<io::Result<(Stat, Sto
     };
     let stat = stat_without_asking(file.as_raw_fd()).or(Err(Miss::Uncached))?;
     match storage(&stat) {
-        None => Err(Miss::NewMount(file, (stat.dev, stat.mount))),
+        None => Err(Miss::NewMount { file, key: mount_of(&stat), is_read_whole: false }),
         Some(Storage::Elsewhere) => Err(Miss::Uncached),
         Some(storage) => Ok(Ok((stat, storage))),
     }
@@ -106,18 +138,22 @@ pub fn stat(target: &Target) -> Attempt<Stat> {
     Ok(target.blame(found.map(|(stat, _)| stat), STAT_CALLS))
 }
 
-fn open_local(path: &Path, largest: u64) -> Attempt<(File, Stat, Storage)> {
+/// Opens a regular file, if `is_wanted`.
+fn open_local(
+    path: &Path,
+    is_wanted: impl FnOnce(&Stat, Storage) -> bool,
+) -> Attempt<(File, Stat, Storage)> {
     let name = c_path(path).or(Err(Miss::Uncached))?;
-    match find(&name, OFlags::empty())?.on("open", path) {
-        Ok((stat, storage)) if stat.is_file() && stat.size <= largest => {
-            // The flag keeps a lease, or a FIFO put there since, from holding up the call.
-            let file =
-                open_found(&name, OFlags::RDONLY | OFlags::NONBLOCK).or(Err(Miss::Uncached))?;
-            Ok(Ok((file, stat, storage)))
-        }
-        Ok(_) => Err(Miss::Uncached),
-        Err(failure) => Ok(Err(failure)),
+    let (stat, storage) = match find(&name, OFlags::empty())?.on("open", path) {
+        Ok(found) => found,
+        Err(failure) => return Ok(Err(failure)),
+    };
+    if !stat.is_file() || !is_wanted(&stat, storage) {
+        return Err(Miss::Uncached);
     }
+    // The flag keeps a lease, or a FIFO put there since, from holding up the call.
+    let file = open_found(&name, OFlags::RDONLY | OFlags::NONBLOCK).or(Err(Miss::Uncached))?;
+    Ok(Ok((file, stat, storage)))
 }
 
 pub fn exists(path: &Path) -> Attempt<()> {
@@ -127,7 +163,7 @@ pub fn exists(path: &Path) -> Attempt<()> {
 
 /// Opens a regular file for reading.
 pub fn open(path: &Path) -> Attempt<File> {
-    let opened = open_local(path, u64::MAX)?.map(|(file, ..)| file);
+    let opened = open_local(path, |_, _| true)?.map(|(file, ..)| file);
     if let Ok(file) = &opened {
         // It clears `O_NONBLOCK`.
         _ = fs::fcntl_setfl(file, OFlags::empty());
@@ -156,9 +192,15 @@ fn lacks_flags(fd: RawFd, flags: OFlags) -> bool {
 }
 
 pub fn read_file(path: &Path) -> Attempt<Vec<u8>> {
-    let (file, stat, storage) = match open_local(path, LARGEST_READ as u64)? {
-        Ok(opened) => opened,
-        Err(failure) => return Ok(Err(failure)),
+    let is_wanted =
+        |stat: &Stat, storage| stat.size <= LARGEST_READ as u64 && storage != Storage::Overlay;
+    let (file, stat, storage) = match open_local(path, is_wanted) {
+        Ok(Ok(opened)) => opened,
+        Ok(Err(failure)) => return Ok(Err(failure)),
+        Err(Miss::NewMount { file, key, .. }) => {
+            return Err(Miss::NewMount { file, key, is_read_whole: true });
+        }
+        Err(miss) => return Err(miss),
     };
     // Room for one more byte shows whether the file is still the size that it was.
     let mut bytes = vec![0; stat.size as usize + 1];

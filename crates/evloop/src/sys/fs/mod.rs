@@ -7,6 +7,7 @@ mod entries;
 pub mod inotify;
 mod listing;
 mod metadata;
+mod overlay;
 mod transfer;
 
 pub use contents::*;
