@@ -31,6 +31,18 @@ function syncForm(operation) {
 }
 
 /**
+ * An operation that gives way to another while `choose` finds one.
+ * @param {Operation} operation It takes three arguments at most.
+ * @param {() => Operation | undefined} choose
+ * @returns {Operation}
+ */
+function unless(operation, choose) {
+  /** @type {Operation} */
+  const either = (first, second, third) => (choose() ?? operation)(first, second, third);
+  return named(either, operation.name, operation.length);
+}
+
+/**
  * @param {Function} callback
  * @returns {Done}
  */
@@ -98,4 +110,4 @@ function promiseForm(operation) {
   return named(form, operation.name, operation.length);
 }
 
-module.exports = { callbackForm, promiseForm, syncForm, transferForm };
+module.exports = { callbackForm, promiseForm, syncForm, transferForm, unless };

@@ -6,19 +6,20 @@
 // On a local file system, a look-up or a small read that the kernel has cached finishes inline
 // (`RESOLVE_CACHED`, `RWF_NOWAIT`), and still calls back from the poll phase. The rest takes one
 // trip to the pool, and so does a look-up when eight are under way. Nothing is answered inline
-// while a change is under way, or if the pool has one thread.
+// while a change is under way, or if the pool has one thread. An overlay has no `RWF_NOWAIT`, so its
+// reads always take the pool, and its look-ups skip it only for files that are known to be local.
 
 const native = require('native:fs');
 const { checkBytes, checkFunction } = require('../../core/errors/check');
 const { toPath, toUnixTimestamp } = require('./arguments');
 const constants = require('./constants');
 const { Dirent } = require('./dirent');
-const { callbackForm, syncForm, transferForm } = require('./forms');
+const { callbackForm, syncForm, transferForm, unless } = require('./forms');
 const contents = require('./operations/contents');
 const { disposableFolder, entries, systemRealpath } = require('./operations/entries');
 const { metadata } = require('./operations/metadata');
 const { transfer } = require('./operations/transfer');
-const { Call, runAsync, runSync } = require('./plan');
+const { Call, runSync } = require('./plan');
 const { PublicStats } = require('./stats');
 const seams = require('../../core/seams');
 const process = require('../../core/process');
@@ -37,14 +38,40 @@ const onDemand = {
 
 const fs = /** @type {Fs & Record<string, unknown> & WithNative} */ ({});
 
+const patched = () => require('./patched');
+
+const isSyncPatched = () =>
+  fs.openSync !== own.openSync ||
+  fs.readSync !== own.readSync ||
+  fs.writeSync !== own.writeSync ||
+  fs.closeSync !== own.closeSync;
+const isPatched = () => fs.open !== own.open || fs.write !== own.write || fs.close !== own.close;
+
+/** @type {Record<string, () => Operation | undefined>} By the public function that each stands in for. */
+const standIns = {
+  appendFile: () =>
+    fs.writeFile !== own.writeFile || isPatched() ? patched().appendFile : undefined,
+  appendFileSync: () =>
+    fs.writeFileSync !== own.writeFileSync || isSyncPatched() ? patched().appendFile : undefined,
+  readFileSync: () => (isSyncPatched() ? patched().readFileSync : undefined),
+  truncate: () => (isPatched() ? patched().truncate : undefined),
+  truncateSync: () =>
+    fs.ftruncateSync !== own.ftruncateSync || isSyncPatched() ? patched().truncate : undefined,
+  writeFile: () => (isPatched() ? patched().writeFile : undefined),
+  writeFileSync: () => (isSyncPatched() ? patched().writeFileSync : undefined),
+};
+
 /**
  * Adds an operation's callback and synchronous forms.
  * @param {Operation} operation
  * @param {number} [required] How many arguments must come before the callback, if not all.
  */
 function expose(operation, required) {
-  fs[operation.name] = callbackForm(operation, required);
-  fs[`${operation.name}Sync`] = syncForm(operation);
+  const { name } = operation;
+  /** @param {string} form */
+  const operationOf = (form) => (form in standIns ? unless(operation, standIns[form]) : operation);
+  fs[name] = callbackForm(operationOf(name), required);
+  fs[`${name}Sync`] = syncForm(operationOf(`${name}Sync`));
 }
 
 for (const operation of [
@@ -108,7 +135,7 @@ Object.assign(fs, {
   exists(path, callback) {
     checkFunction(callback, 'cb');
     try {
-      runAsync(metadata.access(path), (error) => callback(!error));
+      fs.access(path, constants.F_OK, (error) => callback(!error));
     } catch {
       require('../../core/ticks').nextTick(callback, false);
     }
@@ -153,6 +180,19 @@ Object.assign(fs, {
   Stats: PublicStats,
   _toUnixTimestamp: toUnixTimestamp,
 });
+
+const own = {
+  close: fs.close,
+  closeSync: fs.closeSync,
+  ftruncateSync: fs.ftruncateSync,
+  open: fs.open,
+  openSync: fs.openSync,
+  readSync: fs.readSync,
+  write: fs.write,
+  writeFile: fs.writeFile,
+  writeFileSync: fs.writeFileSync,
+  writeSync: fs.writeSync,
+};
 
 /** @param {Failure | null} error */
 function throwIfFailed(error) {

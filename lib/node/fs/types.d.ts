@@ -37,6 +37,7 @@ export interface Fs {
 
   open(path: PathLike, flags: string | number, done: Done<number>): void;
   open(path: PathLike, flags: string | number, mode: unknown, done: Done<number>): void;
+  access(path: unknown, mode: number, done: Done): void;
   close(fd: number, done?: Done): void;
   exists(path: unknown, done: (exists: boolean) => void): void;
   fstat(fd: number, done: Done<Stats>): void;
@@ -52,6 +53,7 @@ export interface Fs {
   cpSync(from: PathLike, to: PathLike, options?: Options): void;
   existsSync(path: PathLike): boolean;
   fsyncSync(fd: number): void;
+  ftruncateSync(fd: number, length: unknown): void;
   globSync(patterns: string | string[], options?: Options): string[];
   mkdirSync(path: PathLike, options?: Options): string | undefined;
   mkdtempSync(prefix: string): string;

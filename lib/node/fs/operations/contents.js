@@ -13,7 +13,7 @@ const { PIECE, checkTextOrBytes } = require('./transfer');
 
 /** @import { Plan, Steps } from '../plan' */
 /** @import { Options } from '../types' */
-/** @import { Chunks } from './piecewise' */
+/** @import { Calls, Chunks } from './piecewise' */
 
 /**
  * @param {string | Buffer | number} contents The binding gives the size in place of contents that
@@ -27,15 +27,16 @@ function refuseIfTooLarge(contents) {
 /**
  * @param {unknown} path
  * @param {unknown} options
+ * @param {Calls} [calls] What to make it of, if not one call.
  * @returns {Plan<string | Buffer>}
  */
-function readFile(path, options) {
+function load(path, options, calls) {
   const { buffer, encoding, flag, signal } = toOptions(options);
   const target = toPathOrFd(path);
   const flags = toFlags(flag, 'options.flag');
   if (encoding === 'buffer') throw ERR_UNKNOWN_ENCODING(encoding);
-  if (signal !== undefined || buffer !== undefined) {
-    return require('./piecewise').readPiecewise(target, flags, { buffer, encoding, signal });
+  if (signal !== undefined || buffer !== undefined || calls) {
+    return require('./piecewise').readPiecewise(target, flags, { buffer, encoding, signal }, calls);
   }
   const id = encoding ? encodingId(encoding) : undefined;
   return new Call((request) => native.readFile(target, flags, id, request), refuseIfTooLarge);
@@ -47,9 +48,10 @@ function readFile(path, options) {
  * @param {unknown} options
  * @param {string} defaultFlag
  * @param {boolean} [isPromised] Only that form takes an iterable of chunks, and writes in pieces.
+ * @param {Calls} [calls]
  * @returns {Plan<void>}
  */
-function store(path, data, options, defaultFlag, isPromised = false) {
+function store(path, data, options, defaultFlag, isPromised = false, calls = undefined) {
   const { encoding, flag, flush, mode, signal } = toOptions(options);
   checkBoolean(flush ?? false, 'options.flush');
   const isWhole = typeof data === 'string' || ArrayBuffer.isView(data);
@@ -65,10 +67,10 @@ function store(path, data, options, defaultFlag, isPromised = false) {
   if (encoding === 'buffer' && typeof data === 'string') throw ERR_UNKNOWN_ENCODING(encoding);
   const mayStopMidway =
     signal !== undefined && isPromised && sizeOf(/** @type {string} */ (data)) > PIECE;
-  if (flush || isIterable || mayStopMidway) {
+  if (flush || isIterable || mayStopMidway || calls) {
     const chunks = isWhole ? [data] : /** @type {Chunks} */ (data);
     const how = { encoding: encoding || 'utf8', flush, signal, isPromised };
-    return require('./piecewise').writePiecewise(target, flags, permissions, chunks, how);
+    return require('./piecewise').writePiecewise(target, flags, permissions, chunks, how, calls);
   }
   const id = typeof data === 'string' ? encodingId(encoding || 'utf8') : undefined;
   /** @type {Call<void>} */
@@ -92,10 +94,13 @@ function* unlessAborted(call, signal) {
   throwIfAborted(signal);
 }
 
+/** @type {(path: unknown, options: unknown) => Plan<string | Buffer>} */
+const readFile = (path, options) => load(path, options);
+
 /** @type {(path: unknown, data: unknown, options: unknown) => Plan} */
 const writeFile = (path, data, options) => store(path, data, options, 'w');
 
 /** @type {(path: unknown, data: unknown, options: unknown) => Plan} */
 const appendFile = (path, data, options) => store(path, data, options, 'a');
 
-module.exports = { appendFile, readFile, store, writeFile };
+module.exports = { appendFile, load, readFile, store, writeFile };

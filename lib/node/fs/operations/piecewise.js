@@ -28,8 +28,30 @@ const LARGEST_FILE = 2 ** 31 - 1;
 /** @typedef {import('../arguments').Path | number} Target */
 
 /**
+ * @typedef {(fd: number, bytes: Uint8Array, at: number, size: number) => Call} Transfer Gives the count.
+ * @typedef {object} Calls
+ * @property {(path: Target, flags: number, mode: number) => Call} open
+ * @property {(fd: number) => Call} close
+ * @property {Transfer} read
+ * @property {Transfer} write
+ */
+
+/** @type {Calls} */
+const DIRECT = {
+  open: transfer.open,
+  close: transfer.close,
+  read: transfer.read,
+  write: (fd, bytes, at, size) =>
+    new Call(
+      (request) => native.writeFile(fd, bytes.subarray(at, at + size), undefined, 0, 0, request),
+      () => size,
+    ),
+};
+
+/**
  * Runs steps on a descriptor, which is opened and closed if the target is a path.
  * @template T
+ * @param {Calls} calls
  * @param {Target} target
  * @param {number} flags
  * @param {number} mode
@@ -37,14 +59,14 @@ const LARGEST_FILE = 2 ** 31 - 1;
  * @param {(fd: number) => Steps<T>} use
  * @returns {Steps<T>}
  */
-function* withFile(target, flags, mode, signal, use) {
+function* withFile(calls, target, flags, mode, signal, use) {
   throwIfAborted(signal);
   if (typeof target === 'number') return yield* use(target);
-  const fd = yield transfer.open(target, flags, mode);
+  const fd = yield calls.open(target, flags, mode);
   try {
     return yield* use(fd);
   } finally {
-    yield transfer.close(fd);
+    yield calls.close(fd);
   }
 }
 
@@ -77,12 +99,12 @@ function tooSmall(view, what) {
  * @param {number} flags
  * @param {{ buffer?: unknown, encoding?: string, signal?: AbortSignal }} options
  */
-function readPiecewise(target, flags, { buffer, encoding, signal }) {
+function readPiecewise(target, flags, { buffer, encoding, signal }, calls = DIRECT) {
   if (buffer !== undefined && typeof buffer !== 'function' && !isView(buffer)) {
     const expected = ['function', 'Buffer', 'TypedArray', 'DataView'];
     throw ERR_INVALID_ARG_TYPE('options.buffer', expected, buffer);
   }
-  return withFile(target, flags, 0o666, signal, function* (fd) {
+  return withFile(calls, target, flags, 0o666, signal, function* (fd) {
     /** @type {Stats} */
     const stats = yield fstat(fd);
     const size = stats.isFile() ? stats.size : 0;
@@ -93,13 +115,13 @@ function readPiecewise(target, flags, { buffer, encoding, signal }) {
       throwIfAborted(signal);
       if (filled === into.length) {
         if (buffer !== undefined) {
-          if ((yield transfer.read(fd, Buffer.alloc(1))) === 0) break;
+          if ((yield calls.read(fd, Buffer.alloc(1), 0, 1)) === 0) break;
           throw tooSmall(into, 'the file');
         }
         if (filled > LARGEST_FILE) throw ERR_FS_FILE_TOO_LARGE(filled);
         into = Buffer.concat([into], Math.max(2 * filled, PIECE / 8));
       }
-      count = yield transfer.read(fd, into, filled, Math.min(into.length - filled, PIECE));
+      count = yield calls.read(fd, into, filled, Math.min(into.length - filled, PIECE));
     }
     throwIfAborted(signal);
     return encoding ? into.toString(encoding, 0, filled) : into.subarray(0, filled);
@@ -107,13 +129,15 @@ function readPiecewise(target, flags, { buffer, encoding, signal }) {
 }
 
 /**
- * Goes through the public functions, which programs replace to see or skip the flush.
- * @param {number} fd
+ * A call of a public function or its synchronous form, which a program may have replaced.
+ * @param {string} name
+ * @param {...unknown} args
  */
-function flushCall(fd) {
-  return new Call((request) =>
-    request ? fs.fsync(fd, (error) => request.complete(error)) : fs.fsyncSync(fd),
-  );
+function publicCall(name, ...args) {
+  return new Call((request) => {
+    if (!request) return Reflect.apply(Reflect.get(fs, `${name}Sync`), fs, args);
+    return Reflect.apply(Reflect.get(fs, name), fs, [...args, request.complete.bind(request)]);
+  });
 }
 
 /**
@@ -123,7 +147,14 @@ function flushCall(fd) {
  * @param {Chunks} chunks
  * @param {{ encoding: string, flush?: unknown, signal?: AbortSignal, isPromised: boolean }} options
  */
-function writePiecewise(target, flags, mode, chunks, { encoding, flush, signal, isPromised }) {
+function writePiecewise(
+  target,
+  flags,
+  mode,
+  chunks,
+  { encoding, flush, signal, isPromised },
+  calls = DIRECT,
+) {
   const most = isPromised ? PIECE : Infinity;
 
   /**
@@ -133,15 +164,14 @@ function writePiecewise(target, flags, mode, chunks, { encoding, flush, signal, 
    */
   function* writeChunk(fd, chunk) {
     const bytes = isView(chunk) ? bytesOf(chunk) : Buffer.from(chunk, encoding);
-    for (let at = 0; at < bytes.length; at += most) {
+    for (let at = 0; at < bytes.length;) {
       throwIfAborted(signal);
-      const piece = bytes.subarray(at, at + most);
-      yield new Call((request) => native.writeFile(fd, piece, undefined, 0, 0, request));
+      at += yield calls.write(fd, bytes, at, Math.min(bytes.length - at, most));
     }
     throwIfAborted(signal);
   }
 
-  return withFile(target, flags, mode, signal, function* (fd) {
+  return withFile(calls, target, flags, mode, signal, function* (fd) {
     const source = chunks[Symbol.asyncIterator]?.();
     if (source === undefined) {
       for (const chunk of chunks) {
@@ -161,8 +191,8 @@ function writePiecewise(target, flags, mode, chunks, { encoding, flush, signal, 
       }
     }
     throwIfAborted(signal);
-    if (flush) yield flushCall(fd);
+    if (flush) yield publicCall('fsync', fd);
   });
 }
 
-module.exports = { readPiecewise, writePiecewise };
+module.exports = { publicCall, readPiecewise, withFile, writePiecewise };
