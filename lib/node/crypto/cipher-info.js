@@ -48,8 +48,9 @@ function findCipher(id) {
 /** @type {(name: string) => Cipher} */
 function requireCipher(name) {
   const cipher = findCipher(name);
-  if (cipher === undefined) throw ERR_CRYPTO_UNKNOWN_CIPHER();
-  return cipher;
+  if (cipher !== undefined) return cipher;
+  if (!name.includes('\0')) native.checkCipherProvided(name);
+  throw ERR_CRYPTO_UNKNOWN_CIPHER();
 }
 
 /** @type {string[] | undefined} */

@@ -23,6 +23,13 @@ const kResult = Symbol('result');
 
 let hasWarnedOfShake = false;
 
+/** @param {string} name Throws if it is that of a function of the legacy provider, which is not loaded. */
+function findProvided(name) {
+  const algorithm = findAlgorithm(name);
+  if (algorithm === undefined && !name.includes('\0')) native.checkHashProvided(name);
+  return algorithm;
+}
+
 /** @param {string} name */
 function defaultShakeSize(name) {
   if (!hasWarnedOfShake) {
@@ -88,7 +95,7 @@ function Hash(name, options) {
     return;
   }
   checkString(name, 'algorithm');
-  const algorithm = findAlgorithm(name);
+  const algorithm = findProvided(name);
   if (algorithm === undefined) throw new Error('Digest method not supported');
   this[kDigest] = new Digest(algorithm, sizeOption(algorithm, options));
 }
@@ -104,7 +111,7 @@ function Hmac(name, key, options) {
   if (!(this instanceof Hmac)) return new Hmac(name, key, options);
   checkString(name, 'hmac');
   const secret = typeof key === 'string' ? key : secretOf(key);
-  const algorithm = findAlgorithm(name);
+  const algorithm = findProvided(name);
   if (algorithm === undefined || algorithm.isExtendable)
     throw errors.ERR_CRYPTO_INVALID_DIGEST(`digest: ${name}`);
   const encoding = typeof key === 'string' ? options?.encoding : undefined;
@@ -199,7 +206,7 @@ function hash(name, input, options) {
       throw ERR_INVALID_ARG_VALUE('outputEncoding', given);
     }
   }
-  const algorithm = findAlgorithm(name);
+  const algorithm = findProvided(name);
   if (algorithm === undefined) throw new Error(`Digest method ${name} is not supported`);
   const size = outputSize(algorithm, wanted, 'outputLength');
   if (size === undefined) {

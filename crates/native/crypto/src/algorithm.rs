@@ -94,6 +94,15 @@ fn find_hash(lower_case_name: &str) -> Option<(usize, usize, bool, String)> {
     })
 }
 
+/// Throws OpenSSL's error for a function that it knows, but no loaded provider has, such as MD4.
+#[binding]
+fn check_hash_provided(name: CString) -> Result {
+    let known = MessageDigest::from_name(&name.to_string_lossy());
+    let Some(name) = known.and_then(|md| md.type_().short_name().ok()) else { return Ok(()) };
+    crate::job::clear_errors();
+    Md::fetch(None, name, None).map(drop).map_err(crate::failure)
+}
+
 unsafe extern "C" fn add_provided(md: *const c_void, names: *mut c_void) {
     // SAFETY: OpenSSL passes a live digest, and the list that it was given.
     unsafe { ffi::EVP_MD_names_do_all(md, ffi::add_name, names) };

@@ -69,14 +69,26 @@ impl Algorithm {
 }
 
 /// Aliases such as `aes128` are known only to OpenSSL's older table.
-fn fetch(name: &CString) -> Option<Algorithm> {
+fn name_in_older_table(name: &CString) -> Option<&'static str> {
     openssl::init();
     // SAFETY: the name is a C string, and the result is null or static.
     let alias = unsafe {
         let known = ffi::EVP_get_cipherbyname(name.as_ptr());
         (!known.is_null()).then(|| CipherRef::from_ptr(known.cast_mut()).nid())
     };
-    let name = alias.and_then(|nid| nid.short_name().ok()).or(name.to_str().ok())?;
+    alias?.short_name().ok()
+}
+
+/// Throws OpenSSL's error for a cipher that it knows, but no loaded provider has, such as RC4.
+#[binding]
+fn check_cipher_provided(name: CString) -> engine::Result {
+    let Some(name) = name_in_older_table(&name) else { return Ok(()) };
+    crate::job::clear_errors();
+    Cipher::fetch(None, name, None).map(drop).map_err(crate::failure)
+}
+
+fn fetch(name: &CString) -> Option<Algorithm> {
+    let name = name_in_older_table(name).or(name.to_str().ok())?;
     Algorithm::new(Cipher::fetch(None, name, None).ok().filter(|_| !name.contains("HMAC"))?)
 }
 
