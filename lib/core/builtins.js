@@ -17,11 +17,11 @@ const builtinIds = `
   .trim()
   .split(/\s+/);
 
-/** @type {Record<string, boolean>} */
+/** @type {Record<string, string>} To the id without `node:`. */
 const specifiers = { __proto__: /** @type {never} */ (null) };
 for (const id of builtinIds) {
-  specifiers[id] = true;
-  if (!id.startsWith('node:')) specifiers[`node:${id}`] = true;
+  specifiers[id] = id.replace('node:', '');
+  if (!id.startsWith('node:')) specifiers[`node:${id}`] = id;
 }
 
 /** @param {unknown} specifier */
@@ -30,16 +30,21 @@ function isBuiltin(specifier) {
   return typeof specifier === 'string' && specifier in specifiers;
 }
 
-/** @type {Set<string>} Those that the program has asked for. */
-const requestedIds = new Set();
+/** @type {Map<string, unknown>} Those that the program has asked for, by id. */
+const requested = new Map();
 
 /**
  * @param {string} id Without `node:`.
  * @returns {unknown}
  */
 function requireBuiltin(id) {
-  requestedIds.add(id);
-  return seams.publicModules().load(id);
+  if (!requested.has(id)) requested.set(id, seams.publicModules().load(id));
+  return requested.get(id);
 }
 
-module.exports = { builtinIds, isBuiltin, requestedIds, requireBuiltin };
+/** @param {string} specifier */
+function findBuiltin(specifier) {
+  return isBuiltin(specifier) ? requireBuiltin(specifiers[specifier]) : undefined;
+}
+
+module.exports = { builtinIds, findBuiltin, isBuiltin, requested, requireBuiltin };

@@ -14,24 +14,46 @@ const { ERR_INVALID_MIME_SYNTAX } = defineErrors({
 
 const NOT_TOKEN = /[^!#$%&'*+\-.^_`|~A-Za-z0-9]/;
 const NOT_VALUE = /[^\t -~\x80-\xff]/;
-const WHITESPACE = '\t\n\r ';
-// One parameter after its semicolon: a name, then a quoted value with what trails it, or a bare one.
-const PARAMETER = /;[\t\n\r ]*([^;=]*)(?:=(?:"((?:[^"\\]|\\[^]?)*)[^;]*|([^;]*)))?/y;
+const QUOTED = /"((?:[^"\\]|\\[^]?)*)/y;
 
-/** @param {string} text */
-function trimEnd(text) {
-  let end = text.length;
-  while (end > 0 && WHITESPACE.includes(text[end - 1])) end--;
-  return text.slice(0, end);
+/** For each ASCII character, whether a token may have it. On short text a table beats the expression. */
+const IN_TOKEN = Uint8Array.from(
+  { length: 128 },
+  (_, code) => +!NOT_TOKEN.test(String.fromCharCode(code)),
+);
+
+/** @param {number} code */
+const isWhitespace = (code) => code === 0x20 || code === 0x09 || code === 0x0a || code === 0x0d;
+
+/** @type {(text: string, start: number) => number} */
+function skipWhitespace(text, start) {
+  while (start < text.length && isWhitespace(text.charCodeAt(start))) start++;
+  return start;
+}
+
+/** @type {(text: string, start: number, end: number) => string} Without whitespace at its end. */
+function trimmedSlice(text, start, end) {
+  while (end > start && isWhitespace(text.charCodeAt(end - 1))) end--;
+  return text.slice(start, end);
+}
+
+/** @type {(text: string, start: number) => number} The next semicolon, or the end. */
+function partEnd(text, start) {
+  const at = text.indexOf(';', start);
+  return at === -1 ? text.length : at;
 }
 
 /** @param {string} text */
-function asciiLowerCase(text) {
-  return /[A-Z]/.test(text) ? text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : text;
+function isToken(text) {
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= IN_TOKEN.length || IN_TOKEN[code] === 0) return false;
+  }
+  return text !== '';
 }
 
-/** @param {string} text */
-const isToken = (text) => text !== '' && !NOT_TOKEN.test(text);
+/** @param {string} text A text that is no token names no parameter, in any case. */
+const asName = (text) => (isToken(text) ? text.toLowerCase() : text);
 
 /**
  * @param {string} text
@@ -43,23 +65,30 @@ function token(text, part, source = text) {
   return text.toLowerCase();
 }
 
+/** @type {(params: MIMEParams) => Map<string, string>} */
+let valuesOf;
+
 class MIMEParams {
   /** @type {Map<string, string>} */
   #values = new Map();
 
+  static {
+    valuesOf = (params) => params.#values;
+  }
+
   /** @param {unknown} name */
   delete(name) {
-    this.#values.delete(asciiLowerCase(`${name}`));
+    this.#values.delete(asName(`${name}`));
   }
 
   /** @param {unknown} name */
   get(name) {
-    return this.#values.get(asciiLowerCase(`${name}`)) ?? null;
+    return this.#values.get(asName(`${name}`)) ?? null;
   }
 
   /** @param {unknown} name */
   has(name) {
-    return this.#values.has(asciiLowerCase(`${name}`));
+    return this.#values.has(asName(`${name}`));
   }
 
   /**
@@ -97,12 +126,26 @@ class MIMEParams {
 /** @param {string} text Each parameter after its semicolon. */
 function parseParams(text) {
   const params = new MIMEParams();
-  PARAMETER.lastIndex = 0;
-  for (let match; (match = PARAMETER.exec(text)) !== null;) {
-    const { 1: name, 2: quoted, 3: bare } = match;
-    const value = quoted?.replace(/\\([^])/g, '$1') ?? (trimEnd(bare ?? '') || undefined);
-    if (value === undefined || !isToken(name) || NOT_VALUE.test(value)) continue;
-    if (!params.has(name)) params.set(name, value);
+  const values = valuesOf(params);
+  for (let end = 0; end < text.length;) {
+    const start = skipWhitespace(text, end + 1);
+    end = partEnd(text, start);
+    let equals = start;
+    while (equals < end && text[equals] !== '=') equals++;
+    if (equals + 1 >= end) continue;
+    let value;
+    if (text[equals + 1] === '"') {
+      QUOTED.lastIndex = equals + 1;
+      value = /** @type {RegExpExecArray} */ (QUOTED.exec(text))[1].replace(/\\([^])/g, '$1');
+      end = partEnd(text, QUOTED.lastIndex);
+    } else {
+      value = trimmedSlice(text, equals + 1, end);
+      if (value === '') continue;
+    }
+    const name = text.slice(start, equals);
+    if (!isToken(name) || (!isToken(value) && NOT_VALUE.test(value))) continue;
+    const key = name.toLowerCase();
+    if (!values.has(key)) values.set(key, value);
   }
   return params;
 }
@@ -116,12 +159,11 @@ class MIMEType {
   /** @param {unknown} input */
   constructor(input) {
     const source = `${input}`;
-    const text = trimEnd(source).replace(/^[\t\n\r ]+/, '');
+    const text = trimmedSlice(source, skipWhitespace(source, 0), source.length);
     const slash = text.indexOf('/');
     this.#type = token(text.slice(0, Math.max(slash, 0)), 'type', source);
-    const semicolon = text.indexOf(';', slash);
-    const end = semicolon === -1 ? text.length : semicolon;
-    this.#subtype = token(trimEnd(text.slice(slash + 1, end)), 'subtype', source);
+    const end = partEnd(text, slash);
+    this.#subtype = token(trimmedSlice(text, slash + 1, end), 'subtype', source);
     this.#params = text.slice(end);
   }
 

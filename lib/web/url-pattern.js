@@ -13,6 +13,9 @@ const COMPONENTS = 'protocol username password hostname port pathname search has
 const FIELDS = [...COMPONENTS, 'baseURL'];
 const CASE_MAY_BE_IGNORED_FROM = COMPONENTS.indexOf('pathname');
 
+/** Most components match anything. */
+const WILDCARD = { pattern: '*', expression: /^(.*)$/v, names: ['0'] };
+
 const kCompiled = Symbol('kCompiled');
 
 /** @typedef {{ pattern: string, expression: RegExp, names: string[] }} Component */
@@ -59,8 +62,10 @@ function compile(input, baseURL, ignoreCase) {
   const fields = fieldsOf(isText ? { baseURL } : readInit(input));
   const result = native.compile(isText ? input : undefined, fields);
   if (!result || (!isText && baseURL !== undefined)) throw invalidPattern();
-  /** @type {(parts: [string, string, string[]], at: number) => Component} */
-  const toComponent = ([pattern, source, names], at) => {
+  /** @type {(parts: [string, string, string[]] | undefined, at: number) => Component} */
+  const toComponent = (parts, at) => {
+    if (parts === undefined) return WILDCARD;
+    const { 0: pattern, 1: source, 2: names } = parts;
     const flags = ignoreCase && at >= CASE_MAY_BE_IGNORED_FROM ? 'vi' : 'v';
     return { pattern, expression: expressionOf(source, flags), names };
   };

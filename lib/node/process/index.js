@@ -6,7 +6,7 @@
 
 const native = require('native:process');
 const { inWorker } = require('native:host');
-const { isBuiltin, requestedIds, requireBuiltin } = require('../../core/builtins');
+const { findBuiltin, requested } = require('../../core/builtins');
 const { defineLazy } = require('../../core/lazy');
 const { checkBoolean, checkString } = require('../../core/errors/check');
 const EventEmitter = require('../../core/events');
@@ -113,7 +113,7 @@ Object.assign(process, require('./system'), {
   /** @param {string} id */
   getBuiltinModule(id) {
     checkString(id, 'id');
-    return isBuiltin(id) ? requireBuiltin(id.replace(/^node:/, '')) : undefined;
+    return findBuiltin(id);
   },
 
   openStdin() {
@@ -143,7 +143,7 @@ defineAccessor(
   (port) => seams.inspectorAddress().setDebugPort(port),
 );
 defineAccessor('ppid', native.parentPid);
-defineAccessor('moduleLoadList', () => Array.from(requestedIds, (id) => `NativeModule ${id}`));
+defineAccessor('moduleLoadList', () => Array.from(requested.keys(), (id) => `NativeModule ${id}`));
 defineAccessor('sourceMapsEnabled', () => seams.moduleHost().features.sourceMaps);
 
 /** @type {string | undefined} */

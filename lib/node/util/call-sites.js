@@ -15,10 +15,26 @@ const process = require('../../core/process');
  * @property {number} column
  */
 
+const { setPrototypeOf } = Object;
+
 const DEFAULT_FRAMES = 10;
 const MAX_FRAMES = 200;
 // This function and the export that loaded it.
 const OWN_FRAMES = 2;
+
+/** A literal without a prototype would be a slow dictionary. `inspect` shows the class's name. */
+const Site = class Object {
+  /** @param {[string, string, string, number, number]} frame */
+  constructor(frame) {
+    setPrototypeOf(this, null);
+    this.functionName = frame[0];
+    this.scriptId = frame[1];
+    this.scriptName = frame[2];
+    this.lineNumber = frame[3];
+    this.columnNumber = frame[4];
+    this.column = frame[4];
+  }
+};
 
 /**
  * Moves a call site to its place in the original source, if its script has a source map.
@@ -46,17 +62,8 @@ function getCallSites(frameCount = DEFAULT_FRAMES, options = undefined) {
   if (settings?.sourceMap !== undefined) checkBoolean(settings.sourceMap, 'options.sourceMap');
   checkInteger(count, 'frameCount', 1, MAX_FRAMES);
 
-  /** @type {[string, string, string, number, number][]} */
-  const frames = native.callSites(count + OWN_FRAMES).slice(OWN_FRAMES);
-  const sites = frames.map(([functionName, scriptId, scriptName, lineNumber, column]) => ({
-    __proto__: /** @type {null} */ (null),
-    functionName,
-    scriptId,
-    scriptName,
-    lineNumber,
-    columnNumber: column,
-    column,
-  }));
+  const frames = native.callSites(count + OWN_FRAMES, OWN_FRAMES);
+  const sites = frames.map((frame) => new Site(frame));
   if (settings?.sourceMap ?? process.sourceMapsEnabled) sites.forEach(toOriginal);
   return sites;
 }

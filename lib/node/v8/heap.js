@@ -6,6 +6,29 @@ const native = require('native:v8');
 const { checkObject } = require('../../core/errors/check');
 const { option } = require('../../core/options');
 
+const figures = new Float64Array(15);
+
+function getHeapStatistics() {
+  native.readHeapStatistics(figures);
+  return {
+    total_heap_size: figures[0],
+    total_heap_size_executable: figures[1],
+    total_physical_size: figures[2],
+    total_available_size: figures[3],
+    used_heap_size: figures[4],
+    heap_size_limit: figures[5],
+    malloced_memory: figures[6],
+    peak_malloced_memory: figures[7],
+    does_zap_garbage: figures[8],
+    number_of_native_contexts: figures[9],
+    number_of_detached_contexts: figures[10],
+    total_global_handles_size: figures[11],
+    used_global_handles_size: figures[12],
+    external_memory: figures[13],
+    total_allocated_bytes: figures[14],
+  };
+}
+
 /** @param {Uint8Array} bytes */
 function streamOf(bytes) {
   const stream = new (require('../stream/readable'))({ read() {} });
@@ -47,7 +70,7 @@ module.exports = {
   getHeapCodeStatistics: native.heapCodeStatistics,
   getHeapSnapshot,
   getHeapSpaceStatistics: native.heapSpaceStatistics,
-  getHeapStatistics: native.heapStatistics,
+  getHeapStatistics,
   streamOf,
   writeHeapSnapshot,
 };

@@ -9,8 +9,9 @@ use urlpattern::{RegexSyntax, UrlPatternInit, UrlPatternMatchInput, UrlPatternOp
 /// The eight components of a URL in order, and then the base URL.
 type Fields = Vec<Option<String>>;
 
-/// A component's normalised pattern, its regular expression and the names of its groups.
-type Component = (String, String, Vec<String>);
+/// A component's normalised pattern, its regular expression and the names of its groups. `None`
+/// stands for `*`.
+type Component = Option<(String, String, Vec<String>)>;
 
 /// A regular expression in V8's dialect. It is run here only to learn whether a protocol pattern
 /// matches a special scheme, so no captures are reported.
@@ -77,7 +78,10 @@ fn compile(text: Option<String>, fields: Fields) -> Option<(Vec<Component>, bool
         all.search,
         all.hash,
     ]
-    .map(|each| (each.pattern_string, each.regexp_string, each.group_name_list));
+    .map(|each| {
+        let is_wildcard = each.pattern_string == "*";
+        (!is_wildcard).then_some((each.pattern_string, each.regexp_string, each.group_name_list))
+    });
     Some((components.into(), all.has_regexp_groups))
 }
 

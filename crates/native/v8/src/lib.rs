@@ -8,12 +8,12 @@ mod serdes;
 use std::ffi::CString;
 use std::io::IoSlice;
 
-use engine::{Bytes, Result, Scope, Value, binding, object};
+use engine::{Bytes, NoGc, Result, Scope, Value, binding, object};
 use runtime::SystemError;
 
 #[binding]
 fn set_flags(flags: &str) {
-    v8::V8::set_flags_from_string(flags);
+    engine::change_flags(flags);
 }
 
 #[binding]
@@ -26,26 +26,31 @@ fn is_one_byte(text: v8::Local<v8::String>) -> bool {
     text.is_onebyte()
 }
 
+/// In the order of `v8.getHeapStatistics()`. JavaScript makes the object more quickly.
 #[binding]
-fn heap_statistics<'s>(scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
+fn read_heap_statistics<'s>(scope: &mut Scope<'s, '_>, into: Value<'s>) -> Result {
     let heap = scope.get_heap_statistics();
-    object!(scope, {
-        "total_heap_size": heap.total_heap_size(),
-        "total_heap_size_executable": heap.total_heap_size_executable(),
-        "total_physical_size": heap.total_physical_size(),
-        "total_available_size": heap.total_available_size(),
-        "used_heap_size": heap.used_heap_size(),
-        "heap_size_limit": heap.heap_size_limit(),
-        "malloced_memory": heap.malloced_memory(),
-        "peak_malloced_memory": heap.peak_malloced_memory(),
-        "does_zap_garbage": u32::from(heap.does_zap_garbage()),
-        "number_of_native_contexts": heap.number_of_native_contexts(),
-        "number_of_detached_contexts": heap.number_of_detached_contexts(),
-        "total_global_handles_size": heap.total_global_handles_size(),
-        "used_global_handles_size": heap.used_global_handles_size(),
-        "external_memory": heap.external_memory(),
-        "total_allocated_bytes": heap.total_allocated_bytes(),
-    })
+    let figures = [
+        heap.total_heap_size(),
+        heap.total_heap_size_executable(),
+        heap.total_physical_size(),
+        heap.total_available_size(),
+        heap.used_heap_size(),
+        heap.heap_size_limit(),
+        heap.malloced_memory(),
+        heap.peak_malloced_memory(),
+        heap.does_zap_garbage().into(),
+        heap.number_of_native_contexts(),
+        heap.number_of_detached_contexts(),
+        heap.total_global_handles_size(),
+        heap.used_global_handles_size(),
+        heap.external_memory(),
+        heap.total_allocated_bytes() as usize,
+    ];
+    for (slot, figure) in NoGc::new(scope).elements_mut::<u64>(into)?.iter_mut().zip(figures) {
+        *slot = (figure as f64).to_bits();
+    }
+    Ok(())
 }
 
 #[binding]

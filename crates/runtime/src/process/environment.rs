@@ -191,7 +191,8 @@ fn text_of(scope: &Scope, name: Name) -> Option<String> {
 fn trace(scope: &mut Scope, action: std::fmt::Arguments) {
     let Some(frames) = TRACED_FRAMES.get() else { return };
     let mut text = format!("[--trace-env] {action}\n");
-    for (function, _, file, line, column) in crate::util::call_sites(scope, frames) {
+    for (function, _, file, line, column) in crate::util::call_sites(scope, frames, None) {
+        let [function, file] = [function, file].map(|name| name.to_rust_string_lossy(scope));
         let function = if function.is_empty() { "<anonymous>" } else { &function };
         text += &format!("    at {function} ({file}:{line}:{column})\n");
     }

@@ -4,23 +4,26 @@ use engine::{Scope, binding};
 use v8::Local;
 
 /// The function's name, the script's id and name, the line and the column.
-type CallSite = (String, String, String, usize, usize);
+type CallSite<'s> = (Local<'s, v8::String>, String, Local<'s, v8::String>, usize, usize);
 
+/// Leaves out the first `skipped` frames.
 #[binding]
-pub(crate) fn call_sites(scope: &mut Scope<'_, '_>, limit: u32) -> Vec<CallSite> {
+pub(crate) fn call_sites<'s>(
+    scope: &mut Scope<'s, '_>,
+    limit: u32,
+    skipped: Option<u32>,
+) -> Vec<CallSite<'s>> {
     let Some(trace) = v8::StackTrace::current_stack_trace(scope, limit as usize) else {
         return Vec::new();
     };
-    let text = |name: Option<Local<v8::String>>| {
-        name.map(|name| name.to_rust_string_lossy(scope)).unwrap_or_default()
-    };
-    (0..trace.get_frame_count())
+    let unnamed = v8::String::empty(scope);
+    (skipped.unwrap_or(0) as usize..trace.get_frame_count())
         .filter_map(|index| trace.get_frame(scope, index))
         .map(|frame| {
             (
-                text(frame.get_function_name(scope)),
+                frame.get_function_name(scope).unwrap_or(unnamed),
                 frame.get_script_id().to_string(),
-                text(frame.get_script_name(scope)),
+                frame.get_script_name(scope).unwrap_or(unnamed),
                 frame.get_line_number(),
                 frame.get_column(),
             )
