@@ -1,6 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
 const { Readable } = require('node:stream');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
@@ -224,4 +225,10 @@ test('Headers sorts few names and many alike', () => {
     const headers = new Headers(names.map((name) => [name, '']));
     assert.deepEqual([...headers.keys()], names.toSorted());
   }
+});
+
+test('the first Headers installs the global dispatcher', () => {
+  const script =
+    "new Headers(); typeof globalThis[Symbol.for('undici.globalDispatcher.1')].dispatch";
+  assert.equal(execFileSync(process.execPath, ['-p', script], { encoding: 'utf8' }), 'function\n');
 });

@@ -7,6 +7,8 @@ const { findName } = require('../../node/http/outgoing/syntax');
 const { checkCount, illegalInvocation } = require('./arguments');
 const { HeaderList } = require('./header-list');
 const { addIterableMembers } = require('./iterable-members');
+// Programs make a `Headers` to get the global dispatcher without a request.
+require('./client/dispatchers/global');
 
 /** A value that needs no trimming and is surely valid. */
 const PLAIN_VALUE = /^[!-~](?:[ -~]*[!-~])?$/;
