@@ -1,12 +1,11 @@
 'use strict';
 
-// `vm.measureMemory()`. The engine tells us the size of the heap, but not the share of a context.
+// `vm.measureMemory()`. It always collects garbage, so that the answer never has to wait.
 
 const binding = require('native:vm');
-const { notBuilt } = require('../../core/errors');
 const { checkObject, checkOneOf } = require('../../core/errors/check');
 const { warnExperimental } = require('../module/host');
-const { setImmediate } = require('../timers');
+const { clearInterval, setImmediate, setInterval } = require('../timers');
 
 /** @param {unknown} [options] */
 function measureMemory(options = {}) {
@@ -16,11 +15,10 @@ function measureMemory(options = {}) {
   checkOneOf(mode, 'options.mode', ['summary', 'detailed']);
   checkOneOf(execution, 'options.execution', ['default', 'eager']);
   return new Promise((resolve) => setImmediate(resolve)).then(() => {
-    const [bytes, contexts] = binding.measureHeap();
-    const whole = () => ({ jsMemoryEstimate: bytes, jsMemoryRange: [bytes, bytes] });
-    if (mode === 'summary') return { total: whole() };
-    if (contexts > 1) throw notBuilt('Measuring the memory of each of several contexts');
-    return { total: whole(), current: whole(), other: /** @type {object[]} */ ([]) };
+    const report = /** @type {Promise<object>} */ (binding.measureMemory(mode === 'detailed'));
+    // V8's task does not keep the process alive.
+    const hold = setInterval(() => {}, 1000);
+    return report.finally(() => clearInterval(hold));
   });
 }
 

@@ -1,5 +1,6 @@
 //! Further contexts, for `node:vm`. JavaScript knows each by its global object.
 
+use std::ffi::c_void;
 use std::rc::Rc;
 
 use super::interceptors::Forwarding;
@@ -55,6 +56,40 @@ fn remove_break_iterator(scope: &mut Scope) {
     if let Some(Ok(intl)) = intl.map(|it| it.try_cast::<v8::Object>()) {
         intl.delete(scope, member.into());
     }
+}
+
+/// `v8::MeasureMemoryExecution::kLazy`: in the next full collection.
+const WHEN_COLLECTING: i32 = 2;
+
+// The crate wraps neither. V8's libc++ passes a `unique_ptr` as a plain pointer.
+unsafe extern "C" {
+    #[link_name = "_ZN2v821MeasureMemoryDelegate7DefaultEPNS_7IsolateENS_5LocalINS_7ContextEEENS3_INS_7Promise8ResolverEEENS_17MeasureMemoryModeE"]
+    fn default_delegate(
+        isolate: v8::UnsafeRawIsolatePtr,
+        context: v8::Local<v8::Context>,
+        resolver: v8::Local<v8::PromiseResolver>,
+        is_detailed: i32,
+    ) -> *mut c_void;
+    #[link_name = "_ZN2v87Isolate13MeasureMemoryENSt4__Cr10unique_ptrINS_21MeasureMemoryDelegateENS1_14default_deleteIS3_EEEENS_22MeasureMemoryExecutionE"]
+    fn request_measurement(
+        isolate: v8::UnsafeRawIsolatePtr,
+        delegate: *mut c_void,
+        execution: i32,
+    ) -> bool;
+}
+
+/// Collects garbage, and promises V8's report of what the contexts hold. A task delivers it.
+pub fn measure_memory<'s>(scope: &mut Scope<'s, '_>, is_detailed: bool) -> Result<Value<'s>> {
+    let resolver = v8::PromiseResolver::new(scope).ok_or(Error::Thrown)?;
+    let context = scope.get_current_context();
+    // SAFETY: the handles are live, and V8 takes the delegate over.
+    unsafe {
+        let isolate = scope.as_raw_isolate_ptr();
+        let delegate = default_delegate(isolate, context, resolver, is_detailed.into());
+        request_measurement(isolate, delegate, WHEN_COLLECTING);
+    }
+    scope.low_memory_notification();
+    Ok(resolver.get_promise(scope).into())
 }
 
 #[derive(Clone, Copy)]

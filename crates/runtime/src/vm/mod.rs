@@ -134,10 +134,8 @@ fn run_script<'s>(
     outcome
 }
 
-/// Collects garbage. Gives the bytes that are still in use, and the number of contexts.
+/// Returns a promise.
 #[binding]
-fn measure_heap(scope: &mut Scope) -> (usize, usize) {
-    scope.low_memory_notification();
-    let heap = scope.get_heap_statistics();
-    (heap.used_heap_size(), heap.number_of_native_contexts())
+fn measure_memory<'s>(scope: &mut Scope<'s, '_>, is_detailed: bool) -> Result<Value<'s>> {
+    engine::modules::context::measure_memory(scope, is_detailed)
 }
