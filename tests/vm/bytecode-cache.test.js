@@ -124,3 +124,15 @@ test('code that waits to be saved does not keep its context alive', (t) => {
   assert.equal(run('--expose-gc')[0], 'undefined');
   assert.equal(run('--expose-gc', '--experimental-vm-modules')[0], 'undefined');
 });
+
+test('a function does not take the import() of a cached module with its text', needsCache, (t) => {
+  const { run } = program(
+    t,
+    'return import("node:os");',
+    `require(filename);
+    const names = ['exports', 'require', 'module', '__filename', '__dirname'];
+    vm.compileFunction(text, names, { filename })().catch((error) => console.log(error.code));`,
+  );
+  const code = 'ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING';
+  assert.deepEqual([run()[0], run()[0]], [code, code]);
+});

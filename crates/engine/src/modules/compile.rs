@@ -59,11 +59,11 @@ impl<'s> Code<'s, '_> {
         is_module: bool,
         compile: impl FnOnce(&mut Scope<'s, '_>, &mut Source, CompileOptions) -> Option<T>,
     ) -> Result<Compiled<T>> {
-        let host_options = self.import_token.map(|token| {
-            let options = v8::PrimitiveArray::new(scope, 1);
-            options.set(scope, 0, token.into());
-            options.into()
-        });
+        // Never empty: V8 would reuse such code, if it came from bytecode, under any other token.
+        let host_options = v8::PrimitiveArray::new(scope, 1);
+        if let Some(token) = self.import_token {
+            host_options.set(scope, 0, token.into());
+        }
         let (name, line, column) = (self.name.into(), self.line_offset, self.column_offset);
         let origin = v8::ScriptOrigin::new(
             scope,
@@ -76,7 +76,7 @@ impl<'s> Code<'s, '_> {
             false,
             false,
             is_module,
-            host_options,
+            Some(host_options.into()),
         );
         let (mut source, options) =
             match self.bytecode.filter(|bytes| i32::try_from(bytes.len()).is_ok()) {
