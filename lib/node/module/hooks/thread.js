@@ -5,6 +5,7 @@
 const process = require('../../../core/process');
 const { raiseUncaught, reportFatalErrorsTo } = require('../../process/errors');
 const { thread } = require('../../../core/thread');
+const { nextTick } = require('../../../core/ticks');
 const { pack } = require('../../worker_threads/thrown');
 const { features, warnOnce } = require('../host');
 const { addHooks, hookedSteps, load, resolve } = require('./async-chain');
@@ -42,8 +43,6 @@ const STEPS = {
   async register(registration) {
     await install(registration);
     while (underWay.length > 0) await underWay.shift();
-    // Warnings go out on the next tick, and the program may end as soon as it has its answer.
-    await new Promise(require('../../../core/ticks').nextTick);
   },
 };
 
@@ -73,6 +72,8 @@ function serveHooks(preload) {
     port.unref();
     try {
       const value = await STEPS[request.step](...request.args);
+      // Warnings go out on the next tick, and the program may end as soon as it has its answer.
+      await new Promise(nextTick);
       if (open === request) answer('value', value);
     } catch (error) {
       if (open === request) answer('thrown', pack(error));
