@@ -92,13 +92,13 @@ describe('under the limits of a control group', () => {
   }))`;
 
   /** Gives what each process reports. `groups` is /sys/fs/cgroup. */
-  function report(t, memberships, groups, args = []) {
+  function report(t, memberships, groups, args = [], main = REPORT) {
     const files = Object.entries(groups).map(([name, text]) => [`groups/${name}`, `${text}\n`]);
     const { at, root } = project(t, {
       ...Object.fromEntries(files),
       'proc/self/cgroup': `${memberships}\n`,
       'proc/meminfo': 'MemAvailable: 100000000 kB\n',
-      'main.js': REPORT,
+      'main.js': main,
     });
     fs.symlinkSync(process.execPath, at('proc/self/exe'));
     const script = 'mount --bind groups /sys/fs/cgroup && mount --bind proc /proc && exec "$@"';
@@ -168,6 +168,16 @@ describe('under the limits of a control group', () => {
       assert.strictEqual(limit, 512);
     },
   );
+
+  test('a small limit brings the first full collection forward', (t) => {
+    const main = `
+      const profiler = new (require('v8').GCProfiler)();
+      profiler.start();
+      const kept = Array.from({ length: 800 }, () => new Array(10_000).fill(0));
+      const kinds = profiler.stop().statistics.map(({ gcType }) => gcType);
+      console.log(kinds.some((kind) => kind !== 'Scavenge'));`;
+    assert.deepStrictEqual(report(t, '0::/', { 'memory.max': 256 * MB }, [], main), [true]);
+  });
 
   test('the processes of --cluster share the memory', CLUSTER, (t) => {
     const heaps = (megabytes, args) =>

@@ -1,6 +1,6 @@
 //! The memory behind array buffers.
 
-mod budget;
+pub(crate) mod budget;
 
 use std::alloc::{self, Layout};
 use std::ffi::c_void;

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::marker::PhantomData;
 
+use crate::allocator::budget;
 use crate::{isolate, with_open_scope};
 
 /// V8 aborts on a change that it finds unreasonable.
@@ -35,6 +36,7 @@ impl ExternalSize {
         TOTAL.set(TOTAL.get().wrapping_add_signed(change));
         if TOTAL.get() != REPORTED.get() && isolate::is_running() {
             let news = TOTAL.get() as i64 - REPORTED.replace(TOTAL.get()) as i64;
+            budget::spend(news.max(0) as usize);
             with_open_scope(|it| it.adjust_amount_of_external_allocated_memory(news));
         }
     }

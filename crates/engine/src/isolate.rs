@@ -68,6 +68,7 @@ impl Engine {
         }
         let mut isolate = v8::Isolate::new(params);
         isolate.set_microtasks_policy(v8::MicrotasksPolicy::Explicit);
+        crate::collector::install(&mut isolate);
         // Not among the parameters, where V8 replaces it with that of `--stack-size` as it starts.
         if let Some(bytes) = limits.stack {
             let limit = (&raw const limits).addr().saturating_sub(bytes);

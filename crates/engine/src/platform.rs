@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Flags that the snapshot, the embedded bytecode and every process share.
-const FLAGS: &[&str] = &[
+pub(crate) const FLAGS: &[&str] = &[
     // Without it, every process would have the snapshot's hash seed.
     "--rehash-snapshot",
     "--js-source-phase-imports",
@@ -14,12 +14,22 @@ const FLAGS: &[&str] = &[
     "--no-turboshaft-loop-unrolling",
     // Otherwise dead buffers still count when the next limit is set, and the limit keeps climbing.
     "--no-concurrent-array-buffer-sweeping",
+    // The first full collection. Most of what a program makes until then is its code, and lives on.
+    "--preconfigured-old-space-size=128",
     // `v8.setFlagsFromString` changes them later.
     "--no-freeze-flags-after-init",
 ];
 
+/// Brings the first full collection forward if the process has less than 2 GB, as far as V8's own 32 MB.
+pub fn flag_for_memory(bytes: u64) -> Option<String> {
+    let megabytes = ((bytes >> 20) / 16).max(32);
+    (megabytes < 128).then(|| format!("--preconfigured-old-space-size={megabytes}"))
+}
+
 /// Sets our flags, then the user's. Returns those that V8 does not know.
 pub fn set_flags(flags: &[String]) -> Vec<String> {
+    crate::dialect::note(flags);
+    crate::collector::note(flags);
     let ours = ["gyre"].iter().chain(FLAGS).map(|flag| flag.to_string());
     let mut unknown = v8::V8::set_flags_from_command_line(ours.chain(flags.to_vec()).collect());
     unknown.remove(0);

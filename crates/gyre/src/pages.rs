@@ -1,6 +1,7 @@
 //! Where V8's memory lies. The build script has the linker send
 //! `v8::base::PageAllocator::AllocatePages` here.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -9,6 +10,8 @@ use std::sync::{Mutex, PoisonError};
 const REACH: usize = (2048 - 128) << 20;
 const HEAP_PAGE: usize = 256 << 10;
 const PAGES_IN_A_RUN: usize = 64;
+/// A small heap leaves much of each page untouched. A larger one fills them all.
+const PAGES_OF_A_SMALL_HEAP: usize = 32;
 /// `v8::PageAllocator::kReadWrite`
 const READ_WRITE: i32 = 2;
 
@@ -37,7 +40,7 @@ unsafe extern "C" fn place(
     let map = |hint, size| map(hint, size).filter(|address| *address != 0);
     let executable = (&raw const __ehdr_start).addr()..(&raw const _end).addr();
     let chosen = if (size, align, access) == (HEAP_PAGE, HEAP_PAGE, READ_WRITE) {
-        next_heap_page(|size| map(hint, size))
+        next_heap_page(|size| map(hint, size)).inspect(|page| prefault(*page))
     } else if executable.contains(&hint) {
         // V8 maps `align` more than it needs.
         places_near(executable.start, size + align).find_map(|wanted| {
@@ -66,6 +69,16 @@ fn next_heap_page(map: impl FnOnce(usize) -> Option<usize>) -> Option<usize> {
     }
     unused.start += HEAP_PAGE;
     Some(unused.start - HEAP_PAGE)
+}
+
+/// One system call takes less time than 64 page faults.
+fn prefault(page: usize) {
+    thread_local! {
+        static TAKEN: Cell<usize> = const { Cell::new(0) };
+    }
+    if TAKEN.replace(TAKEN.get() + 1) >= PAGES_OF_A_SMALL_HEAP {
+        evloop::sys::memory::prefault(page..page + HEAP_PAGE);
+    }
 }
 
 /// V8 wants an isolate's compiled code within a short jump of its built-ins, and says so by naming

@@ -28,6 +28,13 @@ pub unsafe fn release_pages(range: Range<*const u8>) {
     _ = unsafe { madvise(start.cast_mut().cast(), length, Advice::LinuxDontNeed) };
 }
 
+/// Makes the pages at these addresses resident. Before Linux 5.14, they fault in when they are touched.
+pub fn prefault(addresses: Range<usize>) {
+    let start = std::ptr::without_provenance_mut(addresses.start);
+    // SAFETY: the advice changes no byte.
+    _ = unsafe { madvise(start, addresses.len(), Advice::LinuxPopulateWrite) };
+}
+
 /// Runs `work`, and undoes a ban on huge pages that it sets, which children would inherit.
 pub fn keeping_huge_page_setting(work: impl FnOnce()) {
     let were_allowed = transparent_huge_pages_are_disabled() == Ok(false);
