@@ -167,3 +167,16 @@ test('the collector may free statements during a callback', (t) => {
     db.prepare('SELECT f() + f() a').get().a`;
   assert.deepStrictEqual(project(t).run(['--expose-gc', '-p', code]), printed('2\n'));
 });
+
+test('a function that is defined anew replaces the one that has run', () => {
+  const db = open();
+  db.function('other', () => 0);
+  for (const value of [1, 2]) {
+    db.function('answer', () => value);
+    assert.deepStrictEqual(db.prepare('SELECT answer(), other(), answer()').get(), [
+      value,
+      0,
+      value,
+    ]);
+  }
+});

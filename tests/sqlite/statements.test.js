@@ -113,3 +113,10 @@ test('finished queries are published', (t) => {
   db.prepare('SELECT ?').get('a');
   assert.deepStrictEqual(seen, [["SELECT 'a'", true]]);
 });
+
+test('the first rows of a query are like its thousandth', () => {
+  const sql = `SELECT n AS "__proto__", 1 AS "0", 2 AS twice, 3 AS twice FROM (${COUNT})`;
+  const rows = new Database(':memory:').prepare(sql).all(1000);
+  const expected = (_, i) => Object.assign(row({ 0: 1 }), { ['__proto__']: i + 1, twice: 3 });
+  assert.deepStrictEqual(rows, Array.from({ length: 1000 }, expected));
+});

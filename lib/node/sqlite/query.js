@@ -6,7 +6,7 @@ const binding = require('native:sqlite');
 const { markAsHostObject, refuseCloning } = require('../../core/cloneable');
 const { INTERNAL, flag, invalidState, refuseConstruction } = require('./arguments');
 const { Parameters } = require('./parameters');
-const { objectMaker } = require('./rows');
+const { shapeOf } = require('./rows');
 
 /** How many rows `all()` takes from one native call. */
 const BATCH = 256;
@@ -45,8 +45,8 @@ class Query {
   #width = 0;
   /** @type {string[]} */
   #names = [];
-  /** @type {import('./rows').RowMaker | undefined} */
-  #makeObject;
+  /** @type {ReturnType<typeof shapeOf> | undefined} */
+  #shape;
 
   /**
    * @param {import('./connection').Connection} connection
@@ -65,7 +65,7 @@ class Query {
   set columnNames(names) {
     this.#names = names;
     this.#width = names.length;
-    this.#makeObject = undefined;
+    this.#shape = undefined;
   }
 
   checkAlive() {
@@ -96,8 +96,7 @@ class Query {
    * @param {number} at
    */
   #row(cells, at) {
-    if (!this.settings.returnArrays)
-      return new (this.#makeObject ??= objectMaker(this.#names))(cells, at);
+    if (!this.settings.returnArrays) return (this.#shape ??= shapeOf(this.#names)).make(cells, at);
     return cells.length === this.#width ? cells : cells.slice(at, at + this.#width);
   }
 

@@ -36,6 +36,8 @@ pub struct Connection {
     /// How many calls are on the stack. While there is one, nothing that SQLite may be using is freed.
     depth: Cell<u32>,
     callbacks: Cell<Option<Callbacks<'static>>>,
+    /// Those of the callbacks that this call has used. Reading the array takes as long as calling.
+    callees: RefCell<Vec<(u32, v8::Global<v8::Function>)>>,
     /// An exception is pending, so no more JavaScript may run until the call returns.
     has_thrown: Cell<bool>,
     children: RefCell<HashSet<Child>>,
@@ -121,7 +123,9 @@ impl Connection {
                 std::mem::transmute::<Option<Callbacks>, Option<Callbacks<'static>>>(callbacks)
             };
             let outer = self.callbacks.replace(lent);
+            self.callees.borrow_mut().clear();
             let outcome = work(db);
+            self.callees.borrow_mut().clear();
             self.callbacks.set(outer);
             self.size.set(BASE_SIZE + cached_bytes(db));
             if self.has_thrown.take() { Err(Error::Thrown) } else { outcome }
@@ -137,7 +141,7 @@ impl Connection {
     ) -> Option<R> {
         let callbacks = self.callbacks.get().filter(|_| !self.has_thrown.get())?;
         engine::with_scope(|scope| {
-            let function = callbacks.get_index(scope, index).and_then(|it| it.try_cast().ok());
+            let function = self.callee(scope, callbacks, index);
             let outcome = function.ok_or(Error::Thrown).and_then(|it| body(scope, Callee(it)));
             outcome
                 .map_err(|error| {
@@ -146,6 +150,21 @@ impl Connection {
                 })
                 .ok()
         })
+    }
+
+    #[inline]
+    fn callee<'s>(
+        &self,
+        scope: &mut Scope<'s, '_>,
+        callbacks: Callbacks,
+        index: u32,
+    ) -> Option<v8::Local<'s, v8::Function>> {
+        if let Some((_, function)) = self.callees.borrow().iter().find(|(it, _)| *it == index) {
+            return Some(v8::Local::new(scope, function));
+        }
+        let function = callbacks.get_index(scope, index)?.try_cast::<v8::Function>().ok()?;
+        self.callees.borrow_mut().push((index, v8::Global::new(scope, function)));
+        Some(function)
     }
 
     pub fn keep(&self, child: Child) {

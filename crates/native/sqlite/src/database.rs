@@ -18,6 +18,7 @@ fn version() -> &'static str {
 
 /// The handle has to be closed, even if the code is a failure.
 pub fn open_handle(path: &CStr, is_read_only: bool) -> (*mut ffi::sqlite3, c_int) {
+    crate::memory::configure();
     let access = match is_read_only {
         true => ffi::SQLITE_OPEN_READONLY,
         false => ffi::SQLITE_OPEN_READWRITE | ffi::SQLITE_OPEN_CREATE,

@@ -13,6 +13,7 @@ mod database;
 mod error;
 mod functions;
 mod hooks;
+mod memory;
 mod session;
 mod statement;
 mod values;
