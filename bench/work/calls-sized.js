@@ -91,7 +91,8 @@ const calls = {
       wasi.getImportObject(),
     );
     wasi.initialize(instance);
-    return [1e6, () => instance.exports.now() === 0];
+    const { now } = instance.exports;
+    return [1e6, () => now() === 0];
   },
 };
 

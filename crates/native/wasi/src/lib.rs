@@ -19,7 +19,7 @@ mod streams;
 use std::cell::RefCell;
 use std::ffi::CString;
 
-use engine::{Error, Native, Result, binding};
+use engine::{Native, Result, binding};
 use runtime::permission::{self, Access};
 
 use descriptors::Descriptors;
@@ -119,10 +119,10 @@ fn create(
 
 /// Returns WASI's errno.
 #[binding]
-fn call(state: Instance, index: u32, memory: &mut [u8], arguments: &[u64]) -> Result<u32> {
-    let call = CALLS.get(index as usize).ok_or_else(|| Error::expected("the index of a call"))?;
+fn call(state: Instance, index: u32, memory: &mut [u8], arguments: &[u64]) -> u32 {
+    let Some(call) = CALLS.get(index as usize) else { return errno::Errno::INVALID.0.into() };
     let mut guest = Guest { state: &mut state.borrow_mut(), memory: Memory(memory) };
     let mut arguments = arguments.iter().copied();
     let outcome = (call.run)(&mut guest, &mut || arguments.next().unwrap_or_default());
-    Ok(outcome.err().map_or(0, |errno| errno.0.into()))
+    outcome.err().map_or(0, |errno| errno.0.into())
 }
