@@ -39,7 +39,7 @@ class Session {
   #pingTimer;
   #awaitsPong = false;
   /** @type {unknown} Why it takes no more streams, unless that is our choice. */
-  #cause;
+  cause;
   /** The peer's first `SETTINGS` frame has come. */
   hasSettings = false;
   /** The peer has said that it will not act on streams after this one. */
@@ -66,12 +66,12 @@ class Session {
     });
     this.http2.on('goaway', (/** @type {number} */ code, /** @type {number} */ lastStream) => {
       this.lastStream = lastStream;
-      this.#cause = errors.informational(`HTTP/2: "GOAWAY" frame received with code ${code}`);
+      this.cause = errors.informational(`HTTP/2: "GOAWAY" frame received with code ${code}`);
       this.#withdraw();
     });
     // Each stream hears of the end by itself.
-    this.http2.on('error', (/** @type {Error} */ error) => (this.#cause = error));
-    this.http2.on('close', () => this.#close(this.#cause ?? this.brokenSocket()));
+    this.http2.on('error', (/** @type {Error} */ error) => (this.cause = error));
+    this.http2.on('close', () => this.#close(this.cause ?? this.brokenSocket()));
     if (pingInterval > 0) this.#pingTimer = sharedTimer(() => this.#ping(), pingInterval);
     route.sessions.add(this);
   }
@@ -120,7 +120,7 @@ class Session {
 
   #rest() {
     if (this.load > 0) return;
-    if (!this.route.sessions.has(this)) return this.#close(this.#cause);
+    if (!this.route.sessions.has(this)) return this.#close(this.cause);
     this.http2.unref();
     this.#idleTimer = sharedTimer(() => this.retire(), this.route.settings.keepAlive);
   }
@@ -150,7 +150,7 @@ class Session {
 
   /** @param {unknown} error */
   fail(error) {
-    this.#cause = error;
+    this.cause = error;
     this.#withdraw();
     for (const stream of this.#streams) stream.exchange.fail(error);
     this.#close(error);

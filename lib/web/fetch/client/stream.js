@@ -140,14 +140,16 @@ class Stream {
   /** @param {Http2Stream} stream */
   #onCutShort(stream) {
     const { exchange, session } = this;
-    const isRefused =
-      stream.rstCode === NGHTTP2_REFUSED_STREAM || (stream.id ?? Infinity) > session.lastStream;
+    const isTooLate = (stream.id ?? Infinity) > session.lastStream;
+    const isRefused = isTooLate || stream.rstCode === NGHTTP2_REFUSED_STREAM;
     // The peer has not acted on the request, so it is safe to repeat (RFC 9113, section 8.7).
     if (isRefused && !exchange.hasHead && !exchange.wasRefused && exchange.body?.source !== null) {
       this.drop();
       exchange.wasRefused = true;
       exchange.stopUpload(undefined);
       exchange.route.pool.retry(exchange);
+    } else if (isTooLate) {
+      exchange.fail(session.cause);
     } else if (this.#error === undefined && session.http2.destroyed) {
       exchange.fail(session.brokenSocket());
     } else {
