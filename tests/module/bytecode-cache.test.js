@@ -110,3 +110,28 @@ test('a small script, or one told not to, leaves no cache', (t) => {
   );
   assert.strictEqual(fs.existsSync(at('cache')), false);
 });
+
+test('another program adds the functions that it calls, once', needsCache, (t) => {
+  const work = 'while (process.threadCpuUsage().user < 1_000_000);';
+  const app = project(t, {
+    'shared/index.js': `${PADDING}exports.a = () => 'MARK_a_'; exports.b = () => 'MARK_b_';`,
+    'a.js': `require('./shared').a(); ${work}`,
+    // Programs are told apart by a few bits, so two names may count as one.
+    ...Object.fromEntries(
+      Array.from({ length: 8 }, (_, n) => [
+        `b${n}.js`,
+        `require('./shared').b(); ${work.replace('1_000_000', '210_000')}`,
+      ]),
+    ),
+  });
+  const pack = () => fs.globSync(app.at('cache/gyre/bytecode/*.pack'))[0];
+  const marks = () => new Set(fs.readFileSync(pack(), 'latin1').match(/MARK_._/g));
+  app.run(['a.js']);
+  assert.deepStrictEqual(marks(), new Set(['MARK_a_']));
+  let last;
+  for (let n = 0; n < 8 && marks().size === 1; n++) app.run([(last = `b${n}.js`)]);
+  assert.deepStrictEqual(marks(), new Set(['MARK_a_', 'MARK_b_']));
+  const { ino } = fs.statSync(pack());
+  app.run([last]);
+  assert.strictEqual(fs.statSync(pack()).ino, ino);
+});

@@ -35,6 +35,8 @@ pub struct Saved<Bytes> {
     pub bytecode: Bytes,
     /// How much work the program had done when it was saved, in the caller's unit.
     pub effort: u64,
+    /// A bit for each program whose calls it has the code for.
+    pub programs: u64,
 }
 
 /// Why the cache has nothing for a key.
@@ -160,10 +162,10 @@ impl Writer {
                 unused <= UNUSED_LIMIT
             }
         });
-        let fresh = modules.iter().map(|(key, Saved { bytecode, effort })| Entry {
+        let fresh = modules.iter().map(|(key, Saved { bytecode, effort, programs })| Entry {
             name: key.name,
             content: key.content,
-            saved: Saved { bytecode, effort: *effort },
+            saved: Saved { bytecode, effort: *effort, programs: *programs },
         });
         self.folder.write(pack, &pack::encode(kept.chain(fresh)))
     }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! MAGIC, count
-//! count × { name, content, effort, offset, length, checksum }, sorted by name
+//! count × { name, content, effort, programs, offset, length, checksum }, sorted by name
 //! bytecode, each piece starting on a word, as V8 wants it
 //! ```
 
@@ -12,10 +12,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Saved;
 
-const MAGIC: [u8; 8] = *b"gyrepk03";
+const MAGIC: [u8; 8] = *b"gyrepk04";
 const WORD: usize = 8;
 const HEADER: usize = 2 * WORD;
-const ROW: usize = 6 * WORD;
+const ROW: usize = 7 * WORD;
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -55,9 +55,9 @@ impl Pack {
     }
 
     fn verified(&self, row: &[u8; ROW]) -> Option<Entry<'_>> {
-        let [name, content, effort, offset, length, checksum] = words(row);
+        let [name, content, effort, programs, offset, length, checksum] = words(row);
         let bytecode = self.0.get(offset as usize..)?.get(..length as usize)?;
-        Some(Entry { name, content, saved: Saved { bytecode, effort } })
+        Some(Entry { name, content, saved: Saved { bytecode, effort, programs } })
             .filter(|entry| entry.checksum() == checksum)
     }
 }
@@ -76,8 +76,8 @@ pub fn encode<'a>(entries: impl Iterator<Item = Entry<'a>>) -> Vec<u8> {
     bytes.extend((entries.len() as u64).to_le_bytes());
     for entry in entries.values() {
         let (start, length) = (offset as u64, entry.saved.bytecode.len() as u64);
-        for word in [entry.name, entry.content, entry.saved.effort, start, length, entry.checksum()]
-        {
+        let Saved { effort, programs, .. } = entry.saved;
+        for word in [entry.name, entry.content, effort, programs, start, length, entry.checksum()] {
             bytes.extend(word.to_le_bytes());
         }
         offset += padded(entry);

@@ -13,7 +13,10 @@ fn open(home: &TempDir) -> Cache {
 
 fn save(cache: &Cache, modules: &[(&str, &str, &[u8])]) {
     let keyed = modules.iter().map(|(file, source, bytecode)| {
-        (cache.key(file, 0, source.as_bytes()), Saved { bytecode: bytecode.to_vec(), effort: 7 })
+        (
+            cache.key(file, 0, source.as_bytes()),
+            Saved { bytecode: bytecode.to_vec(), effort: 7, programs: 1 },
+        )
     });
     cache.writer().unwrap().save(keyed, |_, _| {});
 }

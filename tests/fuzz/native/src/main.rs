@@ -89,7 +89,7 @@ fn bytecode_cache(bytes: &[u8]) {
     let open = || Cache::new(env::current_dir().unwrap().join("cache"), "build", 1 << 20);
     let key = || open().key("/a.js", 0, b"source");
     let save = || {
-        let saved = Saved { bytecode: BYTECODE.to_vec(), effort: 1 };
+        let saved = Saved { bytecode: BYTECODE.to_vec(), effort: 1, programs: 1 };
         open().writer().unwrap().save([(key(), saved)], |_, _| {});
     };
     // This also reads and merges what the last input left.

@@ -39,7 +39,8 @@ pub fn derive<'s, E>(
         log!("saving transpilation cache for {subject}");
         let (origin, length) = (state.origin_of(key), text.length());
         let code = Held::Bytes(bytes.clone());
-        let candidate = Candidate { key, subject, origin, length, effort_due: 0, code };
+        let candidate =
+            Candidate { key, subject, origin, length, effort_due: 0, programs: 0, code };
         state.candidates.insert(key.place(), candidate);
         Ok(bytes)
     })

@@ -3,7 +3,7 @@
 //! Bytecode is taken from a module only after the program has been running for a while, or has
 //! ended, so that it includes the functions that were called. Another thread writes it.
 //! A run that does much more than the one that saved it, such as a build after `--version`, has
-//! called more functions, and saves it anew.
+//! called more functions, and saves it anew. So does another program that uses the same module.
 
 mod derived;
 mod held;
@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use bytecode_cache::{Cache, Key, Saved};
+use bytecode_cache::{Cache, Key, Saved, fingerprint};
 pub use derived::{Derivation, derive, note_origin};
 use engine::modules::{Code, Compiled};
 use engine::{Dialect, Result, Scope, binding};
@@ -39,6 +39,10 @@ const PAUSE_MS: u64 = 3;
 const LONGEST_SLICED_TEXT: usize = 256 << 10;
 /// Bytecode saved after this much processor time is never improved on.
 const ENOUGH_EFFORT_MS: u64 = 1000;
+/// Another program adds to a module's bytecode only after this much, since saving takes time too.
+const NEWCOMER_EFFORT_MS: u64 = 200;
+/// Programs are told apart this well, which bounds how often they save a module anew.
+const PROGRAM_BITS: u64 = 16;
 
 thread_local! {
     static STATE: RefCell<State> = RefCell::default();
@@ -47,6 +51,8 @@ thread_local! {
 #[derive(Default)]
 struct State {
     text_seen: usize,
+    /// This program's bit in [`Saved::programs`], which follows from the first file that it loads.
+    program: Option<u64>,
     /// Where the program has moved the cache to.
     chosen_place: Option<Place>,
     is_bypassed: bool,
@@ -228,6 +234,8 @@ pub fn compile<'s, T: Copy>(
     // Taken out, because making a syntax error can run hooks that load modules in turn.
     let mut state = STATE.take();
     let file = file.to_rust_string_lossy(scope);
+    let program =
+        *state.program.get_or_insert_with(|| 1 << (fingerprint(file.as_bytes()) % PROGRAM_BITS));
     let key = state.key(scope, kind, &file, code.text);
     state.text_seen = state.text_seen.saturating_add(code.text.length());
     let (Some(key), Some((cache, dialect))) = (key, &mut state.open) else {
@@ -241,26 +249,29 @@ pub fn compile<'s, T: Copy>(
     let saved = if is_pending { None } else { log::reading(cache, key, &subject) };
     let bytecode = unsaved.or(saved.map(|it| it.bytecode)).map(|bytes| dialect.adopt(bytes));
     let compiled = compile(scope, Code { bytecode: bytecode.as_deref(), ..code });
-    let effort = saved.map(|Saved { effort, .. }| effort);
+    let history = saved.map(|Saved { effort, programs, .. }| (effort, programs));
     drop(bytecode);
     cache.release(key);
 
     match compiled {
         Ok(_) if is_pending => log!("V8 code cache for {subject} was taken from memory"),
         Ok(Compiled { value, used_bytecode }) => {
-            log::verdict(&subject, effort.map(|_| used_bytecode));
-            let Some(effort_due) = effort_due(effort.filter(|_| used_bytecode)) else {
+            log::verdict(&subject, history.map(|_| used_bytecode));
+            let history = history.filter(|_| used_bytecode);
+            let Some(effort_due) = effort_due(history, program) else {
                 log::unchanged(&subject);
                 STATE.set(state);
                 return Ok(value);
             };
             let length = code.text.length();
+            let programs = history.map_or(0, |(_, programs)| programs) | program;
             let origin = match kind {
                 Kind::Script => origin::of_script(&code.text.to_rust_string_lossy(scope)),
                 _ => state.origin_of(key),
             };
             if let Some(code) = hold(scope, value) {
-                let candidate = Candidate { key, subject, origin, length, effort_due, code };
+                let candidate =
+                    Candidate { key, subject, origin, length, effort_due, programs, code };
                 state.candidates.insert(key.place(), candidate);
             }
         }
@@ -271,8 +282,12 @@ pub fn compile<'s, T: Copy>(
 }
 
 /// The threshold doubles, so a module is saved only a few times.
-fn effort_due(saved_after: Option<u64>) -> Option<u64> {
-    saved_after.map_or(Some(0), |effort| (effort < ENOUGH_EFFORT_MS).then(|| 2 * effort + 100))
+fn effort_due(history: Option<(u64, u64)>, program: u64) -> Option<u64> {
+    let Some((effort, programs)) = history else { return Some(0) };
+    if programs & program == 0 {
+        return Some(NEWCOMER_EFFORT_MS);
+    }
+    (effort < ENOUGH_EFFORT_MS).then(|| 2 * effort + 100)
 }
 
 /// Lends `read` the text as V8 holds it, and says whether that is in UTF-16.

@@ -25,6 +25,8 @@ pub struct Candidate {
     /// Of the text.
     pub length: usize,
     pub effort_due: u64,
+    /// See [`Saved::programs`].
+    pub programs: u64,
     pub code: Held,
 }
 
@@ -67,13 +69,13 @@ impl Round {
 
     /// Returns whether modules are left.
     pub fn advance(&mut self, scope: &mut Scope, deadline: Option<Instant>) -> bool {
-        for Candidate { key, subject, origin, mut code, .. } in self.due.by_ref() {
+        for Candidate { key, subject, origin, programs, mut code, .. } in self.due.by_ref() {
             if !is_on_disk(&subject, origin, self.device) {
                 log!("skip persisting {subject} because no file on disk holds its text");
             } else if let Some(bytecode) = code.bytes(scope).map(std::mem::take)
                 && let Some(sender) = &self.sender
             {
-                drop(sender.send((key, Saved { bytecode, effort: self.effort })));
+                drop(sender.send((key, Saved { bytecode, effort: self.effort, programs })));
             }
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return true;
