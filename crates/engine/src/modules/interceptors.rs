@@ -53,7 +53,7 @@ macro_rules! callbacks {
 
 impl<'s> Forwarding<'s> {
     pub fn new(scope: &mut Scope<'s, '_>, sandbox: Local<'s, v8::Object>) -> Result<Self> {
-        let no_global_yet = v8::undefined(scope).into();
+        let no_global_yet = v8::Integer::new(scope, 0).into();
         super::opaque(scope, &[sandbox.into(), no_global_yet]).map(Self)
     }
 
@@ -75,6 +75,8 @@ impl<'s> Forwarding<'s> {
                     .descriptor(describe.$kind)
                     .enumerator($list)
                     .data(self.0.into())
+                    // Of reading. A debugger's trial still checks the sandbox's own getters.
+                    .flags(v8::PropertyHandlerFlags::HAS_NO_SIDE_EFFECT)
             };
         }
         let template = v8::ObjectTemplate::new(scope);
@@ -103,10 +105,16 @@ struct Sides<'s> {
     global: Local<'s, v8::Object>,
 }
 
+/// This runs for every use of a global variable, so it asks V8 as little as it can.
 fn sides<'s>(scope: &Scope<'s, '_>, call: &Call<'s>) -> Option<Sides<'s>> {
-    let data = call.data().try_cast::<v8::Object>().ok()?;
-    let field = |index| data.get_internal_field(scope, index)?.try_cast::<v8::Object>().ok();
-    Some(Sides { sandbox: field(SANDBOX)?, global: field(GLOBAL)? })
+    // SAFETY: the data of these interceptors is the object of a `Forwarding`.
+    let data: Local<v8::Object> = unsafe { Local::cast_unchecked(call.data()) };
+    // SAFETY: its fields are objects, but for a small integer until the global is known.
+    let field = |index| -> Option<Local<'s, v8::Object>> {
+        Some(unsafe { Local::cast_unchecked(data.get_internal_field(scope, index)?) })
+    };
+    let global = field(GLOBAL).filter(|&it| crate::inline::small_integer(it.into()).is_none())?;
+    Some(Sides { sandbox: field(SANDBOX)?, global })
 }
 
 impl<'s> Sides<'s> {
