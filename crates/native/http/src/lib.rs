@@ -1,8 +1,7 @@
-//! `native:http`: the HTTP/1 parser for JavaScript, and the short ways between it and a stream.
+//! `native:http`: the HTTP/1 parser for JavaScript, and the short way from a stream to it.
 
 mod parser;
 mod tap;
-mod wire;
 
 use engine::binding;
 
