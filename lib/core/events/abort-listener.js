@@ -20,8 +20,14 @@ function addAbortListener(signal, listener) {
     return { [Symbol.dispose]() {} };
   }
   const { kUnstoppable } = require('./event-target');
-  signal.addEventListener('abort', listener, { once: true, [kUnstoppable]: true });
-  return { [Symbol.dispose]: () => signal.removeEventListener('abort', listener) };
+  // A computed key in a literal is a call into the engine, which a plain assignment is not.
+  /** @type {import('./event-target').OwnListenerOptions} */
+  const options = { once: true };
+  options[kUnstoppable] = true;
+  signal.addEventListener('abort', listener, options);
+  const watch = /** @type {Disposable} */ ({});
+  watch[Symbol.dispose] = () => signal.removeEventListener('abort', listener);
+  return watch;
 }
 
 /**

@@ -94,7 +94,7 @@ function withListener(list, listener, atFront) {
 }
 
 /**
- * @param {ListenerList} list Of three or more.
+ * @param {ListenerList} list
  * @param {number} index
  * @returns {ListenerList} The list, or one to put in its place.
  */
@@ -105,8 +105,8 @@ function withoutListener(list, index) {
     return list;
   }
   // `toSpliced` takes several times as long on a short list.
-  const copy = listOf(list[index < 1 ? 1 : 0], list[index < 2 ? 2 : 1]);
-  for (let at = 3; at < list.length; at++) copy.push(list[index < at ? at : at - 1]);
+  const copy = list.slice(1);
+  for (let at = 0; at < index; at++) copy[at] = list[at];
   return succeed(list, copy);
 }
 
