@@ -259,7 +259,7 @@ impl Loop {
     }
 
     /// Milliseconds that the poll may sleep; `None` is until something happens.
-    fn poll_timeout(&self) -> Option<u64> {
+    pub fn poll_timeout(&self) -> Option<u64> {
         let idling = self.0.hooks[IDLE].borrow().iter().any(|hook| hook.is_active());
         if idling || self.has_queued_work() || !self.is_alive() {
             return Some(0);

@@ -45,6 +45,12 @@ impl Io {
         // Wanting less fails only on a closing handle, which is stopped already.
         let _ = self.start(Ready::NONE);
     }
+
+    /// Stops, and tells the kernel at once, so that the descriptor may be closed before the handle.
+    pub fn withdraw(&self) {
+        IoKind::halt(self);
+        self.set_active(false);
+    }
 }
 
 impl Kind for IoKind {

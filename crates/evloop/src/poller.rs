@@ -25,9 +25,20 @@ impl Ready {
     pub const READABLE: Self = Self(1);
     pub const WRITABLE: Self = Self(2);
     pub const BOTH: Self = Self(3);
+    /// The peer will send no more.
+    pub const DISCONNECTED: Self = Self(4);
+    /// Out-of-band data, or a change to a file of sysfs.
+    pub const URGENT: Self = Self(8);
+    /// An error is pending.
+    pub const FAILED: Self = Self(16);
 
     pub const fn new(readable: bool, writable: bool) -> Self {
         Self(readable as u8 | (writable as u8) << 1)
+    }
+
+    /// These conditions if `holds`, and else none.
+    pub const fn when(self, holds: bool) -> Self {
+        Self(self.0 * holds as u8)
     }
 
     pub fn is_readable(self) -> bool {

@@ -14,10 +14,16 @@ use crate::poller::Ready;
 
 pub use epoll::Event;
 
-/// The token, and what it is ready for. An error or a hang-up is both readable and writable.
+/// The token, and what it is ready for. An error or a hang-up is ready for anything.
 pub fn meaning_of(&Event { flags, data, .. }: &Event) -> (u32, Ready) {
     let has = |flag| flags.intersects(flag | EventFlags::ERR | EventFlags::HUP);
-    (data.u64() as u32, Ready::new(has(EventFlags::IN), has(EventFlags::OUT)))
+    // sysfs tells of a change with both flags.
+    let has_failed = flags.contains(EventFlags::ERR) && !flags.contains(EventFlags::PRI);
+    let ready = Ready::new(has(EventFlags::IN), has(EventFlags::OUT))
+        | Ready::DISCONNECTED.when(has(EventFlags::RDHUP))
+        | Ready::URGENT.when(has(EventFlags::PRI))
+        | Ready::FAILED.when(has_failed);
+    (data.u64() as u32, ready)
 }
 
 /// A level-triggered set of descriptors.
@@ -61,6 +67,8 @@ fn flags(wanted: Ready) -> EventFlags {
     let mut flags = EventFlags::empty();
     flags.set(EventFlags::IN, wanted.is_readable());
     flags.set(EventFlags::OUT, wanted.is_writable());
+    flags.set(EventFlags::RDHUP, wanted.contains(Ready::DISCONNECTED));
+    flags.set(EventFlags::PRI, wanted.contains(Ready::URGENT));
     flags
 }
 
