@@ -1,11 +1,13 @@
 'use strict';
 
-// Packages with prebuilt addons: sharp's is written in C++, and vite's are in Rust.
+// Packages with prebuilt addons: vite's are written in Rust, and the others in C++.
 
 const assert = require('node:assert/strict');
-const { on } = require('node:events');
+const { on, once } = require('node:events');
 const fs = require('node:fs');
 const { test } = require('node:test');
+const { setImmediate } = require('node:timers/promises');
+const { promisify } = require('node:util');
 const { workbench } = require('./workbench');
 
 test('sharp resizes an image, and reports one that it cannot read', async () => {
@@ -56,4 +58,52 @@ test('vite serves a page, and tells it of a changed file', async (t) => {
   } finally {
     await vite.close();
   }
+});
+
+test('zeromq answers a request', async (t) => {
+  const { Reply, Request } = require('zeromq');
+  const [server, client] = [new Reply(), new Request()];
+  t.after(() => [server.close(), client.close()]);
+  await server.bind('tcp://127.0.0.1:*');
+  client.connect(server.lastEndpoint);
+  for (const word of ['one', 'two']) {
+    const [[question]] = await Promise.all([server.receive(), client.send(word)]);
+    const [[answer]] = await Promise.all([client.receive(), server.send(`${question}!`)]);
+    assert.equal(`${answer}`, `${word}!`);
+  }
+});
+
+const libc = () => require('koffi').load('libc.so.6');
+
+test('koffi calls the C library, at once, on the pool and with a callback', async () => {
+  const koffi = require('koffi');
+  const atoi = libc().func('int atoi(const char *)');
+  assert.deepEqual([atoi('12'), await promisify(atoi.async)('34')], [12, 34]);
+  koffi.proto('int Compare(void *, void *)');
+  const numbers = Int32Array.of(3, 1, 2);
+  const compare = (one, other) => koffi.decode(one, 'int') - koffi.decode(other, 'int');
+  libc().func('void qsort(void *, size_t, size_t, Compare *)')(numbers, 3, 4, compare);
+  assert.deepEqual([...numbers], [1, 2, 3]);
+});
+
+test('serialport talks over a terminal, and notices its end', async () => {
+  const { SerialPort } = require('serialport');
+  const far = fs.openSync('/dev/ptmx', fs.constants.O_RDWR | fs.constants.O_NOCTTY);
+  libc().func('int unlockpt(int)')(far);
+  const port = new SerialPort({
+    path: libc().func('const char *ptsname(int)')(far),
+    baudRate: 9600,
+  });
+  await once(port, 'open');
+  async function untilPortWaits() {
+    while (port.resume().port.poller.listenerCount('readable') === 0) await setImmediate();
+  }
+  await untilPortWaits();
+  fs.writeSync(far, 'in');
+  assert.equal(`${await once(port, 'data')}`, 'in');
+  await promisify(port.write).call(port, 'out');
+  assert.equal(`${(await promisify(fs.read)(far, Buffer.alloc(3))).buffer}`, 'out');
+  await untilPortWaits();
+  fs.closeSync(far);
+  assert.equal((await once(port, 'close'))[0].disconnected, true);
 });

@@ -4,7 +4,7 @@
 
 const assert = require('node:assert/strict');
 const { AsyncLocalStorage } = require('node:async_hooks');
-const { execFileSync, spawnSync } = require('node:child_process');
+const { spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const os = require('node:os');
@@ -12,7 +12,7 @@ const path = require('node:path');
 const { after, test } = require('node:test');
 const { Worker } = require('node:worker_threads');
 const headers = require('node-api-headers');
-const { compileAddon } = require('./addon/compile');
+const { compileAddon, symbolsOf } = require('./addon/compile');
 const { differsFromNode } = require('../support/node');
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'gyre addon é-'));
@@ -28,22 +28,13 @@ function run(code, ...flags) {
   return spawnSync(process.execPath, [...flags, '-e', prelude + code], options);
 }
 
-const exportedSymbols = () =>
-  execFileSync('nm', ['-D', '--defined-only', process.execPath], {
-    maxBuffer: Infinity,
-  }).toString();
-
 test('every function of version 10 is exported', () => {
   assert.equal(process.versions.napi, '10');
-  const exported = new Set(exportedSymbols().match(/\S+$/gm));
+  const exported = symbolsOf(process.execPath, '--defined-only');
   const missing = Object.values(headers.symbols.v10)
     .flat()
     .filter((name) => !exported.has(name));
   assert.deepEqual(missing, []);
-});
-
-test('nothing of V8 is exported', differsFromNode('Node exports its C++ API'), () => {
-  assert.doesNotMatch(exportedSymbols(), /_ZN2v8/);
 });
 
 test('text is cut at a whole character, and a wrong type is named', () => {
@@ -172,16 +163,14 @@ test('the finalisers of an experimental addon have run by the end of a collectio
 });
 
 test(
-  'an addon that needs more than Node-API is told so',
-  differsFromNode('Node has V8 and libuv for it'),
+  'an addon that needs more of libuv than gyre has is told so',
+  differsFromNode('Node has all of libuv'),
   () => {
-    const calling = (name) => `void ${name}(void); void start(void) { ${name}(); }`;
-    for (const [name, source, message] of [
-      ['cpp', calling('_ZN2v87Isolate10GetCurrentEv'), /needs the C\+\+ API of V8/],
-      ['uv', calling('uv_tcp_init'), /uv_tcp_init.*part of libuv/],
-    ]) {
-      assert.throws(() => require(compile(name, source)), { code: 'ERR_DLOPEN_FAILED', message });
-    }
+    const source = 'void uv_tcp_init(void); void start(void) { uv_tcp_init(); }';
+    assert.throws(() => require(compile('uv', source)), {
+      code: 'ERR_DLOPEN_FAILED',
+      message: /uv_tcp_init.*part of libuv/,
+    });
   },
 );
 

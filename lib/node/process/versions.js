@@ -3,33 +3,58 @@
 // What this build is: `process.versions`, `release`, `features` and `config`.
 
 const native = require('native:process');
+const { defineLazy } = require('../../core/lazy');
 
 const [node, gyre, v8] = native.versions();
 const arch = native.architecture();
 
-/** Node's number for the interface of addons, by which packages pick a prebuilt one. */
-const MODULE_VERSION = 147;
-
 const [icu, unicode, cldr, tz] = native.icuVersions();
-const versions = {
-  node,
-  gyre,
-  cldr,
-  icu,
-  modules: `${MODULE_VERSION}`,
-  napi: '10',
-  tz,
-  unicode,
-  v8,
-};
 
-/** Adds the libraries that are not in the snapshot. Asking for a version initialises none. */
+/** Asking for a library's version does not initialise it. */
 function allVersions() {
   const [zlib, brotli, zstd] = require('native:zlib').versions();
-  const openssl = require('native:crypto').opensslVersion();
+  const [uv, modules, napi] = require('native:napi').versions();
   const nghttp2 = require('native:http2').version();
+  const openssl = require('native:crypto').opensslVersion();
   const sqlite = require('native:sqlite').version();
-  return Object.assign(versions, { brotli, nghttp2, openssl, sqlite, zlib, zstd });
+  const all = {
+    node,
+    // As in Node, a library that is not in the build has an empty version. Those that programs test
+    // give the release whose behaviour gyre follows: ares, llhttp, undici and uv.
+    acorn: '',
+    ada: native.adaVersion(),
+    amaro: '',
+    ares: '1.34.9',
+    brotli,
+    cldr,
+    gyre,
+    icu,
+    libffi: '',
+    lief: '',
+    llhttp: '9.5.0',
+    merve: '',
+    modules: `${modules}`,
+    napi: `${napi}`,
+    nbytes: '',
+    ncrypto: '',
+    nghttp2,
+    nghttp3: '',
+    ngtcp2: '',
+    openssl,
+    simdjson: '',
+    simdutf: '',
+    sqlite,
+    tz,
+    undici: '8.14.1',
+    unicode,
+    uv,
+    uvwasi: '',
+    v8,
+    zlib,
+    zstd,
+  };
+  for (const name in all) Object.defineProperty(all, name, { writable: false });
+  return all;
 }
 
 const downloads = `https://nodejs.org/download/release/v${node}/node-v${node}`;
@@ -60,21 +85,18 @@ const features = {
   },
 };
 
-const config = Object.freeze({
-  target_defaults: Object.freeze({ default_configuration: 'Release' }),
-  variables: Object.freeze({
-    asan: 0,
-    host_arch: arch,
-    icu_small: false,
-    icu_ver_major: icu.split('.')[0],
-    napi_build_version: '10',
-    node_module_version: MODULE_VERSION,
-    node_shared: false,
-    node_use_amaro: true,
-    target_arch: arch,
-    v8_enable_i18n_support: 1,
-    v8_enable_temporal_support: 1,
-  }),
+const defaults = Object.freeze({
+  include_dirs: Object.freeze([]),
+  libraries: Object.freeze([]),
+  defines: Object.freeze([]),
+  cflags: Object.freeze([]),
+  conditions: Object.freeze([]),
+  default_configuration: 'Release',
+  configurations: Object.freeze({ Release: Object.freeze({}), Debug: Object.freeze({}) }),
 });
 
-module.exports = { allVersions, arch, config, features, release, versions };
+const config = {};
+defineLazy(config, 'variables', () => require('./config').variables(arch, allVersions(), defaults));
+Object.freeze(Object.assign(config, { target_defaults: defaults }));
+
+module.exports = { allVersions, arch, config, features, release, versions: { node } };

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #define OK(call) \
   if ((call) != napi_ok) napi_fatal_error(__func__, NAPI_AUTO_LENGTH, #call, NAPI_AUTO_LENGTH)
@@ -207,20 +208,17 @@ FUNCTION(countTo) {
   return promise;
 }
 
-// A libuv timer. The headers' package has no uv.h, so this declares what it uses.
+// A libuv timer
 
 typedef struct {
-  void* handle[32];
+  uv_timer_t timer;
   napi_env env;
   napi_ref callback;
   int ticks_left;
 } Ticker;
 
-int uv_timer_init(struct uv_loop_s*, Ticker*);
-int uv_timer_start(Ticker*, void (*)(Ticker*), uint64_t, uint64_t);
-void uv_close(Ticker*, void (*)(void*));
-
-static void on_tick(Ticker* ticker) {
+static void on_tick(uv_timer_t* timer) {
+  Ticker* ticker = (Ticker*)timer;
   napi_env env = ticker->env;
   napi_handle_scope scope;
   OK(napi_open_handle_scope(env, &scope));
@@ -230,7 +228,7 @@ static void on_tick(Ticker* ticker) {
   OK(napi_close_handle_scope(env, scope));
   if (ticker->ticks_left > 0) return;
   OK(napi_delete_reference(env, ticker->callback));
-  uv_close(ticker, free);
+  uv_close((uv_handle_t*)timer, (uv_close_cb)free);
 }
 
 FUNCTION(tick) {
@@ -239,8 +237,8 @@ FUNCTION(tick) {
   *ticker = (Ticker){.env = env, .ticks_left = integer(env, args[0])};
   OK(napi_create_reference(env, args[1], 1, &ticker->callback));
   OK(napi_get_uv_event_loop(env, &loop));
-  uv_timer_init(loop, ticker);
-  uv_timer_start(ticker, on_tick, 1, 1);
+  uv_timer_init(loop, &ticker->timer);
+  uv_timer_start(&ticker->timer, on_tick, 1, 1);
   return NULL;
 }
 

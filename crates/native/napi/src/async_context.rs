@@ -1,4 +1,4 @@
-//! The async scopes that an addon's callbacks run in. The other half is `lib/node/process/addons.js`.
+//! The async scopes that an addon's callbacks run in. The other half is `lib/node/process/addons`.
 
 use std::cell::Cell;
 
@@ -48,7 +48,7 @@ impl AsyncContext {
     /// Returns the number of open scopes.
     fn open(&self, env: &Env, scope: &Scope) -> usize {
         let context = self.0.as_ref().map(|context| v8::Local::new(scope, context));
-        OPEN_SCOPES.set(OPEN_SCOPES.get() + 1);
+        gyre_addon_open_scope();
         env.call_host(scope, key!(scope, "enter"), context.as_slice());
         OPEN_SCOPES.get()
     }
@@ -66,8 +66,18 @@ impl AsyncContext {
 
 fn close(env: &Env, scope: &Scope) {
     env.call_host(scope, key!(scope, "leave"), &[]);
-    if OPEN_SCOPES.get() == 1 && !env.has_exception() {
-        env::drain(scope);
+    gyre_addon_close_scope(env.has_exception());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_open_scope() {
+    OPEN_SCOPES.set(OPEN_SCOPES.get() + 1);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_close_scope(has_failed: bool) {
+    if OPEN_SCOPES.get() == 1 && !has_failed {
+        engine::with_open_scope(|scope| env::drain(scope));
     }
     OPEN_SCOPES.set(OPEN_SCOPES.get().saturating_sub(1));
 }

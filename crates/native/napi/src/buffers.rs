@@ -99,17 +99,24 @@ fn whole_buffer<'s>(scope: &mut Scope<'s, '_>, memory: ArrayBuffer<'s>) -> Resul
 }
 
 type Release = Box<dyn FnOnce() + Send>;
+type Deleter = unsafe extern "C" fn(*mut c_void, usize, *mut c_void);
+type NewStore =
+    unsafe fn(*mut c_void, usize, Deleter, *mut c_void) -> v8::UniqueRef<v8::BackingStore>;
 
 /// A store over the addon's memory. V8 calls `release`, on any thread, when it is done with it.
-fn borrow_store(data: Data, length: usize, release: Release) -> v8::SharedRef<v8::BackingStore> {
+fn borrow_store(
+    new_store: NewStore,
+    data: Data,
+    length: usize,
+    release: Release,
+) -> v8::SharedRef<v8::BackingStore> {
     unsafe extern "C" fn delete(_: *mut c_void, _: usize, release: *mut c_void) {
         // SAFETY: it was boxed below, and V8 calls this once.
         (unsafe { Box::from_raw(release.cast::<Release>()) })();
     }
     let release = Box::into_raw(Box::new(release)).cast();
     // SAFETY: the addon keeps the memory until it is told of the release.
-    unsafe { v8::ArrayBuffer::new_backing_store_from_ptr(data.0, length, delete, release) }
-        .make_shared()
+    unsafe { new_store(data.0, length, delete, release) }.make_shared()
 }
 
 fn external<'s>(
@@ -122,7 +129,8 @@ fn external<'s>(
     check_length(scope, length)?;
     ensure(length == 0 || data != Data::NULL, Status::InvalidArg)?;
     let ticket = finalizer.map(|finalizer| env.finalize_on_ticket(finalizer));
-    let store = borrow_store(data, length, Box::new(|| _ = ticket.map(Ticket::redeem)));
+    let release = Box::new(|| _ = ticket.map(Ticket::redeem));
+    let store = borrow_store(v8::ArrayBuffer::new_backing_store_from_ptr, data, length, release);
     let buffer = v8::ArrayBuffer::with_backing_store(scope, &store);
     // The memory goes when this thread's environment ends, so no other thread may take it over.
     env.call_host(scope, key!(scope, "markAsUntransferable"), &[buffer.into()]);
@@ -165,6 +173,19 @@ api! {
         };
         data.offer(address(store.data()));
         result.put(v8::SharedArrayBuffer::with_backing_store(scope, &store.make_shared()))
+    }
+
+    script fn node_api_create_external_sharedarraybuffer(
+        _, scope, data: Data, length: usize, finalize: Option<extern "C" fn(Data, Data)>,
+        hint: Data, result: Out<Val>,
+    ) {
+        result.check()?;
+        check_length(scope, length)?;
+        ensure(length == 0 || data != Data::NULL, Status::InvalidArg)?;
+        let release = Box::new(move || finalize.map_or((), |finalize| finalize(data, hint)));
+        let new_store = v8::SharedArrayBuffer::new_backing_store_from_ptr;
+        let store = borrow_store(new_store, data, length, release);
+        result.put(v8::SharedArrayBuffer::with_backing_store(scope, &store))
     }
 
     script fn napi_create_external_arraybuffer(

@@ -54,7 +54,7 @@ pub struct Env {
     pub instance_data: Cell<Data>,
     /// A finaliser is running inside a garbage collection.
     pub is_collecting: Cell<bool>,
-    /// What `lib/node/process/addons.js` provides.
+    /// What `lib/node/process/addons` provides.
     host: v8::Global<v8::Object>,
     /// Held back from V8 until the addon returns, because the addon may clear it.
     exception: RefCell<Option<v8::Global<v8::Value>>>,

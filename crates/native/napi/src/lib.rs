@@ -1,5 +1,6 @@
-//! Node-API, the C interface of native addons. The executable exports every function here whose
-//! name starts with `napi_`, `node_api_` or `uv_`.
+//! What native addons link to: Node-API, a part of libuv's interface (`uv`), and what V8's C++ API
+//! needs beside it (`cpp`). The executable exports every function here whose name starts with
+//! `napi_`, `node_api_`, `uv_` or `gyre_addon_`, and carries the `headers` that declare them.
 //!
 //! An addon is trusted to keep the interface's contract: what it passes is null or valid, and it
 //! calls on its environment's thread unless the function is documented as thread-safe. The types of
@@ -14,10 +15,12 @@ mod env;
 mod abi;
 mod async_context;
 mod buffers;
+mod cpp;
 mod errors;
 mod finalizers;
 mod functions;
 mod handle_scopes;
+mod headers;
 mod load;
 mod objects;
 mod references;

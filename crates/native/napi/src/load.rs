@@ -5,22 +5,33 @@ use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use engine::{Error, Result, Scope, Value, binding};
+use engine::{Error, Result, Scope, Value, binding, key};
 use runtime::permission::{Access, check};
 use runtime::process::NODE_VERSION;
 
 use crate::abi::{Data, Out, Val};
 use crate::env::{EXPERIMENTAL, Env};
+use crate::headers::version_numbers;
+use crate::{cpp, uv};
 
-const VERSION: i32 = 10;
+pub const VERSION: i32 = 10;
+/// Node's number for its C++ interface. Sources test it, and packages pick a prebuilt addon by it,
+/// even one that needs only Node-API.
+pub const MODULE_VERSION: i32 = 147;
 /// Of an addon that does not say.
 const DEFAULT_VERSION: i32 = 8;
 
-/// How the symbols of V8's and Node's C++ interfaces start.
-const CPP_SYMBOLS: [&str; 5] =
-    ["_ZN2v8", "_ZNK2v8", "_ZN4node", "_ZNK4node", "node_module_register"];
-
 type Initialize = extern "C" fn(&'static Env, Val) -> Val;
+type InitializeCpp = extern "C" fn(exports: Value, module: Value, v8::Local<v8::Context>);
+
+#[derive(Clone, Copy)]
+enum Entry {
+    /// With the version that the addon was built for.
+    NodeApi(Option<Initialize>, i32),
+    Cpp(InitializeCpp),
+    /// The addon keeps its state in statics, so it can serve only one thread.
+    CppOnce(InitializeCpp),
+}
 
 /// The start of `napi_module`.
 #[repr(C)]
@@ -33,13 +44,19 @@ struct Module {
 
 thread_local! {
     /// What the library that is being opened has registered.
-    static ANNOUNCED: Cell<Option<Option<Initialize>>> = const { Cell::new(None) };
+    static ANNOUNCED: Cell<Option<Entry>> = const { Cell::new(None) };
 }
 
 /// Older addons call this from a constructor, which runs only when they are first opened.
 #[unsafe(no_mangle)]
 extern "C" fn napi_module_register(module: Option<&Module>) {
-    ANNOUNCED.set(module.map(|module| module.initialize));
+    ANNOUNCED.set(module.map(|module| Entry::NodeApi(module.initialize, DEFAULT_VERSION)));
+}
+
+/// So does `NODE_MODULE`.
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_register(initialize: InitializeCpp, is_context_aware: bool) {
+    ANNOUNCED.set(Some(if is_context_aware { Entry::Cpp } else { Entry::CppOnce }(initialize)));
 }
 
 fn failure(message: String) -> Error {
@@ -65,8 +82,8 @@ impl Library {
         let eager = if flags & mode == 0 { flags } else { flags & !mode | libc::RTLD_NOW };
         Self::try_open(path, eager).or_else(|problem| {
             let symbol = problem.split_once("undefined symbol: ").map_or("", |(_, symbol)| symbol);
-            if CPP_SYMBOLS.iter().any(|start| symbol.starts_with(start)) {
-                Err(needs_cpp(path))
+            if cpp::is_symbol(symbol.as_bytes()) || symbol.contains("5cppgc") {
+                Err(failure(format!("{problem}. gyre provides only a part of the C++ interface.")))
             } else if symbol.starts_with("uv_") {
                 Err(failure(format!("{problem}. gyre provides only a part of libuv's interface.")))
             } else {
@@ -83,37 +100,35 @@ impl Library {
     }
 }
 
-fn needs_cpp(path: &CStr) -> Error {
-    failure(format!(
-        "{} needs the C++ API of V8 or Node.js, which gyre does not provide. \
-         Only Node-API addons can be loaded.",
-        path.to_string_lossy()
-    ))
-}
-
-/// Opens an addon, and finds its entry point and the version that it was built for.
-fn open(path: &CStr, flags: i32) -> Result<(Initialize, i32)> {
-    static REGISTERED: Mutex<BTreeMap<usize, Option<Initialize>>> = Mutex::new(BTreeMap::new());
+/// Opens an addon, and finds its entry point.
+fn open(path: &CStr, flags: i32) -> Result<Entry> {
+    static REGISTERED: Mutex<BTreeMap<usize, Entry>> = Mutex::new(BTreeMap::new());
     // Held while opening, so that no thread finds a library open but not yet listed.
     let mut registered = REGISTERED.lock().unwrap_or_else(PoisonError::into_inner);
     ANNOUNCED.set(None);
     let library = Library::open(path, flags)?;
     evloop::sys::identity::enable_exit_handlers();
-    if let Some(initialize) = ANNOUNCED.take() {
-        registered.insert(library.0.addr(), initialize);
+    match ANNOUNCED.take() {
+        Some(Entry::CppOnce(initialize)) => return Ok(Entry::Cpp(initialize)),
+        Some(entry) => drop(registered.insert(library.0.addr(), entry)),
+        None => {}
     }
-    if let Some(initialize) = registered.get(&library.0.addr()) {
-        let missing = || failure("Module has no declared entry point.".into());
-        return Ok((initialize.ok_or_else(missing)?, DEFAULT_VERSION));
+    if let Some(entry) = registered.get(&library.0.addr()) {
+        return Ok(*entry);
     }
 
-    // SAFETY: the headers declare both so.
-    let (initialize, version) = unsafe {
+    let cpp_name = CString::new(format!("node_register_module_v{MODULE_VERSION}"));
+    // SAFETY: the headers declare all three so.
+    let (cpp, initialize, version) = unsafe {
         (
+            library.function::<InitializeCpp>(&cpp_name.unwrap_or_default()),
             library.function::<Initialize>(c"napi_register_module_v1"),
             library.function::<extern "C" fn() -> i32>(c"node_api_module_get_api_version_v1"),
         )
     };
+    if let Some(initialize) = cpp {
+        return Ok(Entry::Cpp(initialize));
+    }
     let name = path.to_string_lossy();
     let missing = || failure(format!("Module did not self-register: '{name}'."));
     let initialize = initialize.ok_or_else(missing)?;
@@ -123,7 +138,7 @@ fn open(path: &CStr, flags: i32) -> Result<(Initialize, i32)> {
             "{name} requires Node-API version {version}, but gyre only supports version {VERSION}."
         )));
     }
-    Ok((initialize, version))
+    Ok(Entry::NodeApi(Some(initialize), version))
 }
 
 /// Runs an addon's entry point, and returns its exports.
@@ -135,16 +150,56 @@ fn load<'s>(
     url: CString,
     exports: Value<'s>,
     host: v8::Local<'s, v8::Object>,
+    module: Value<'s>,
 ) -> Result<Value<'s>> {
     check(Access::Addon, &*path.to_string_lossy())?;
-    let (initialize, version) = open(&path, flags)?;
-    let env = Env::new(version, url, v8::Global::new(scope, host));
-    env.follow_collections(scope);
-    let given = env.call_addon(|| initialize(env, Val::new(exports)));
-    if env.pass_exception_on(scope) {
-        return Err(Error::Thrown);
+    if cpp::is_for_other_v8(&path) == Some(true) {
+        return Err(refusal(scope, &path, host));
     }
-    Ok(given.optional().unwrap_or(exports))
+    cpp::prepare_thread(scope, host);
+    match open(&path, flags)? {
+        Entry::NodeApi(initialize, version) => {
+            let missing = || failure("Module has no declared entry point.".into());
+            let initialize = initialize.ok_or_else(missing)?;
+            let env = Env::new(version, url, v8::Global::new(scope, host));
+            env.follow_collections(scope);
+            let given = env.call_addon(|| initialize(env, Val::new(exports)));
+            if env.pass_exception_on(scope) {
+                return Err(Error::Thrown);
+            }
+            Ok(given.optional().unwrap_or(exports))
+        }
+        Entry::Cpp(initialize) | Entry::CppOnce(initialize) => {
+            v8::tc_scope!(let scope, scope);
+            initialize(exports, module, scope.get_current_context());
+            if scope.has_caught() {
+                scope.rethrow();
+                return Err(Error::Thrown);
+            }
+            Ok(exports)
+        }
+    }
+}
+
+/// Also warns, since packages swallow the error and go on without their addon.
+fn refusal(scope: &Scope, path: &CStr, host: v8::Local<v8::Object>) -> Error {
+    let message = format!(
+        "{} was built for another V8 than gyre's. \
+         Build it from its source with `gyre --as-node npm rebuild`.",
+        path.to_string_lossy()
+    );
+    let warn = || {
+        let function = host.get(scope, key!(scope, "warnOfRefusal").into())?;
+        let message = v8::String::new(scope, &message)?;
+        function.try_cast::<v8::Function>().ok()?.call(scope, host.into(), &[message.into()])
+    };
+    if warn().is_some() { failure(message) } else { Error::Thrown }
+}
+
+/// The versions of libuv's interface, of the C++ interface and of Node-API.
+#[binding]
+fn versions() -> (String, i32, i32) {
+    (uv::VERSION.to_string_lossy().into_owned(), MODULE_VERSION, VERSION)
 }
 
 /// `napi_node_version`.
@@ -155,8 +210,7 @@ struct NodeVersion {
 }
 
 static NODE: LazyLock<NodeVersion> = LazyLock::new(|| {
-    let mut parts = NODE_VERSION.split('.').flat_map(str::parse);
-    let numbers = std::array::from_fn(|_| parts.next().unwrap_or_default());
+    let numbers = version_numbers(NODE_VERSION);
     NodeVersion { numbers, release: Data(c"node".as_ptr().cast_mut().cast()) }
 });
 

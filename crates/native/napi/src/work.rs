@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use evloop::JobKind;
+use evloop::{JobKind, Loop};
 use runtime::event_loop;
 
 use crate::abi::{Data, OrStatus, Out, Owned, Status, Val, ensure};
@@ -18,18 +18,18 @@ use crate::teardown::Unfinished;
 pub struct Job(Arc<AtomicBool>);
 
 impl Job {
-    /// `done` is told whether `work` ran. A worker waits for it before it ends.
-    pub fn start(work: impl FnOnce() + Send + 'static, done: impl FnOnce(bool) + 'static) -> Self {
+    /// `done` is told whether `work` ran.
+    pub fn start(
+        event_loop: &Loop,
+        work: impl FnOnce() + Send + 'static,
+        done: impl FnOnce(bool) + 'static,
+    ) -> Self {
         let claimed = Arc::new(AtomicBool::new(false));
         let job = Self(claimed.clone());
-        let unfinished = Unfinished::new();
-        event_loop().spawn(
+        event_loop.spawn(
             JobKind::Change,
             move || (!claimed.swap(true, Relaxed)).then(work).is_some(),
-            move |has_run| {
-                done(has_run.unwrap_or(true));
-                drop(unfinished);
-            },
+            move |has_run| done(has_run.unwrap_or(true)),
         );
         job
     }
@@ -88,7 +88,12 @@ api! {
         let Work { execute, data, .. } = **work;
         let env = Data(std::ptr::from_ref(work.env).cast_mut().cast());
         let queued = work.clone();
-        let job = Job::start(move || execute(env, data), move |has_run| queued.finish(has_run));
+        let unfinished = Unfinished::new();
+        let done = move |has_run| {
+            queued.finish(has_run);
+            drop(unfinished);
+        };
+        let job = Job::start(&event_loop(), move || execute(env, data), done);
         work.job.replace(Some(job));
         Ok(())
     }

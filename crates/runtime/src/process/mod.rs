@@ -29,6 +29,15 @@ fn versions() -> (&'static str, &'static str, &'static str) {
 }
 
 #[binding]
+fn ada_version() -> String {
+    unsafe extern "C" {
+        safe fn ada_get_version() -> *const std::ffi::c_char;
+    }
+    // SAFETY: it is a literal.
+    unsafe { std::ffi::CStr::from_ptr(ada_get_version()) }.to_string_lossy().into_owned()
+}
+
+#[binding]
 fn icu_versions() -> [String; 4] {
     engine::icu_versions()
 }

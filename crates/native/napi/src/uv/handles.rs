@@ -1,35 +1,45 @@
-//! Async, timer, idle, prepare and check handles.
+//! What all handles have in common, and those that are async, timer, idle, prepare or check.
 
 use std::cell::Cell;
 
-use evloop::{Check, Idle, Prepare, RemoteWaker, Timer, Waker};
-use runtime::event_loop;
+use evloop::process::Process;
+use evloop::{Check, Idle, Io, Prepare, RemoteWaker, Timer, Waker};
 
-use super::call_back;
+use super::loops::Owner;
+use super::poll::PollCallback;
 use crate::abi::Data;
 use crate::teardown::Unfinished;
 
 type Callback = extern "C" fn(&'static Handle);
 
-/// The start of `uv_handle_t`. The addon keeps it in place until its close callback.
+/// `uv_handle_t`. The addon keeps it in place until its close callback.
 #[repr(C)]
-struct Handle {
+pub struct Handle {
     data: Cell<Data>,
-    event_loop: Cell<Data>,
+    owner: Cell<Owner>,
     kind: Cell<u32>,
+    is_closing: Cell<bool>,
     callback: Cell<Option<Callback>>,
     /// Null once the handle is closed.
     inner: Cell<*mut Inner>,
     /// A timer's interval.
     repeat: Cell<u64>,
+    unused: [Cell<Data>; 6],
 }
 
-enum Inner {
+/// libuv's sizes, by `uv_handle_type` from 1.
+const SIZES: [usize; 16] =
+    [128, 120, 136, 104, 96, 120, 264, 160, 120, 136, 248, 248, 152, 312, 216, 152];
+const _: () = assert!(size_of::<Handle>() == 96);
+
+pub enum Inner {
     Async(Waker, RemoteWaker),
     Timer(Timer),
     Idle(Idle),
     Prepare(Prepare),
     Check(Check),
+    Poll(Io, Cell<Option<PollCallback>>),
+    Process(Process),
 }
 
 /// Applies what all the loop's handles have in common.
@@ -41,14 +51,18 @@ macro_rules! on_any {
             Inner::Idle($it) => $body,
             Inner::Prepare($it) => $body,
             Inner::Check($it) => $body,
+            Inner::Poll($it, _) => $body,
+            Inner::Process($it) => $body,
         })
     };
 }
 
 impl Handle {
     /// `kind` is the `uv_handle_type`.
-    fn init(&self, event_loop: Data, kind: u32, callback: Option<Callback>, inner: Inner) -> i32 {
-        self.event_loop.set(event_loop);
+    pub fn init(&self, owner: Owner, kind: u32, callback: Option<Callback>, inner: Inner) -> i32 {
+        owner.with_handles(|all| all.insert(self));
+        self.owner.set(owner);
+        self.is_closing.set(false);
         self.kind.set(kind);
         self.callback.set(callback);
         self.inner.set(Box::into_raw(Box::new(inner)));
@@ -56,14 +70,22 @@ impl Handle {
         0
     }
 
-    fn inner(&self) -> Option<&Inner> {
+    pub fn owner(&self) -> Owner {
+        self.owner.get()
+    }
+
+    pub fn is_closing(&self) -> bool {
+        self.is_closing.get()
+    }
+
+    pub fn inner(&self) -> Option<&Inner> {
         // SAFETY: `init` boxed it, and it is null once freed.
         unsafe { self.inner.get().as_ref() }
     }
 
     fn fire(&'static self) {
         if let Some(callback) = self.callback.get() {
-            call_back(|| callback(self));
+            self.owner().call_back(|| callback(self));
         }
     }
 
@@ -78,11 +100,12 @@ fn status(done: Option<()>) -> i32 {
 
 #[unsafe(no_mangle)]
 extern "C" fn uv_close(handle: &'static Handle, done: Option<Callback>) {
-    if uv_is_closing(handle) != 0 {
+    if handle.is_closing.replace(true) {
         return;
     }
-    let unfinished = Unfinished::new();
+    let unfinished = (!handle.owner().is_private()).then(Unfinished::new);
     let finish = move || {
+        handle.owner().with_handles(|all| all.remove(&std::ptr::from_ref(handle)));
         // SAFETY: `init` boxed it, and a handle closes once.
         drop(unsafe { Box::from_raw(handle.inner.replace(std::ptr::null_mut())) });
         handle.callback.set(done);
@@ -94,7 +117,7 @@ extern "C" fn uv_close(handle: &'static Handle, done: Option<Callback>) {
 
 #[unsafe(no_mangle)]
 extern "C" fn uv_is_closing(handle: &Handle) -> i32 {
-    on_any!(handle, |it| it.is_closing()).unwrap_or(true).into()
+    handle.is_closing().into()
 }
 
 #[unsafe(no_mangle)]
@@ -128,13 +151,28 @@ extern "C" fn uv_handle_set_data(handle: &Handle, data: Data) {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn uv_handle_get_loop(handle: &Handle) -> Owner {
+    handle.owner()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_handle_get_type(handle: &Handle) -> u32 {
+    handle.kind.get()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_handle_size(kind: u32) -> usize {
+    SIZES.get((kind as usize).wrapping_sub(1)).copied().unwrap_or(usize::MAX)
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn uv_async_init(
-    owner: Data,
+    owner: Owner,
     handle: &'static Handle,
     callback: Option<Callback>,
 ) -> i32 {
     const UV_ASYNC: u32 = 1;
-    let waker = Waker::new(&event_loop(), || handle.fire());
+    let waker = Waker::new(&owner.event_loop(), || handle.fire());
     let remote = waker.remote();
     handle.init(owner, UV_ASYNC, callback, Inner::Async(waker, remote))
 }
@@ -150,9 +188,9 @@ extern "C" fn uv_async_send(handle: &Handle) -> i32 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn uv_timer_init(owner: Data, handle: &'static Handle) -> i32 {
+extern "C" fn uv_timer_init(owner: Owner, handle: &'static Handle) -> i32 {
     const UV_TIMER: u32 = 13;
-    let timer = Timer::new(&event_loop(), || {
+    let timer = Timer::new(&owner.event_loop(), || {
         uv_timer_again(handle);
         handle.fire();
     });
@@ -186,11 +224,27 @@ extern "C" fn uv_timer_stop(handle: &Handle) -> i32 {
     status(handle.timer().map(Timer::stop))
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn uv_timer_set_repeat(handle: &Handle, repeat: u64) {
+    handle.repeat.set(repeat);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_timer_get_repeat(handle: &Handle) -> u64 {
+    handle.repeat.get()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn uv_timer_get_due_in(handle: &Handle) -> u64 {
+    let deadline = handle.timer().and_then(Timer::deadline).unwrap_or(0);
+    deadline.saturating_sub(handle.owner().event_loop().now())
+}
+
 macro_rules! phase_handles {
     ($($phase:ident $kind:literal $init:ident $start:ident $stop:ident)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $init(owner: Data, handle: &'static Handle) -> i32 {
-            let hook = $phase::new(&event_loop(), || handle.fire());
+        extern "C" fn $init(owner: Owner, handle: &'static Handle) -> i32 {
+            let hook = $phase::new(&owner.event_loop(), || handle.fire());
             handle.init(owner, $kind, None, Inner::$phase(hook))
         }
 

@@ -3,21 +3,26 @@
 // `process.dlopen`, and what `crates/native/napi` asks of JavaScript.
 
 const native = require('native:napi');
-const scope = require('../../core/callback-scope');
-const { kTriggerId } = require('../../core/callback-scope/keys');
-const { ERR_MISSING_ARGS } = require('../../core/errors');
-const { dlopen: modes } = require('../os/constants');
-const { pathToFileURL } = require('../url/file');
-const { option } = require('../../core/options');
-const seams = require('../../core/seams');
-const process = require('../../core/process');
+const scope = require('../../../core/callback-scope');
+const { kTriggerId } = require('../../../core/callback-scope/keys');
+const { ERR_MISSING_ARGS } = require('../../../core/errors');
+const { dlopen: modes } = require('../../os/constants');
+const { pathToFileURL } = require('../../url/file');
+const { option } = require('../../../core/options');
+const seams = require('../../../core/seams');
+const process = require('../../../core/process');
 
 /** @typedef {{ resource: object, id: number, store: scope.Context }} AsyncContext */
 
 /** @type {WeakMap<object, object>} */
 const standIns = new WeakMap();
 
+/** @type {Set<string>} */
+const refusals = new Set();
+
 const host = {
+  ...require('./cpp'),
+
   /**
    * The resource is the addon's, and may serve many contexts, so the id is kept apart from it.
    * @param {object} resource
@@ -61,6 +66,12 @@ const host = {
     seams.clone().markAsUntransferable(buffer);
   },
 
+  /** @param {string} message It names the addon. */
+  warnOfRefusal(message) {
+    if (!refusals.has(message)) process.emitWarning(message);
+    refusals.add(message);
+  },
+
   warnOfLostException() {
     process.emitWarning(
       'Uncaught Node-API callback exception detected, please run node with option ' +
@@ -77,14 +88,15 @@ const host = {
  * @param {number} [flags]
  */
 function dlopen(module, filename, flags = modes.RTLD_LAZY) {
-  if (option('--no-addons')) throw require('../../core/errors').ERR_DLOPEN_DISABLED();
+  if (option('--no-addons')) throw require('../../../core/errors').ERR_DLOPEN_DISABLED();
   if (filename === undefined) throw ERR_MISSING_ARGS('filename');
   const { exports } = module;
   if (exports === undefined || exports === null) {
     throw new TypeError('Cannot convert undefined or null to object');
   }
   const path = `${filename}`;
-  const loaded = native.load(path, flags | 0, pathToFileURL(path).href, Object(exports), host);
+  const url = pathToFileURL(path).href;
+  const loaded = native.load(path, flags | 0, url, Object(exports), host, module);
   if (loaded !== exports) module.exports = loaded;
 }
 

@@ -1,0 +1,139 @@
+//! What addons on V8's C++ API need besides V8 itself. `include/node.h` is written on these
+//! functions and on Node-API, and `include/gyre` carries values between two C++ libraries.
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_char, c_void};
+use std::fs::File;
+use std::os::unix::ffi::OsStrExt;
+
+use engine::{Scope, Value, key};
+use object::LittleEndian;
+use object::elf::{FileHeader64, SHT_DYNSYM};
+use object::read::elf::{FileHeader, SectionHeader, Sym};
+use object::read::{ReadCache, StringTable};
+use runtime::{event_loop, with_scope};
+
+use crate::abi::{Array, Out, Owned, Val};
+use crate::env::Env;
+use crate::load::VERSION;
+
+/// How the symbols of V8's and Node's C++ interfaces start.
+const SYMBOLS: [&str; 6] =
+    ["_ZN2v8", "_ZNK2v8", "_ZTVN2v8", "_ZN4node", "_ZNK4node", "node_module_register"];
+
+thread_local! {
+    /// One serves all such addons, which have none of their own.
+    static ENV: Cell<Option<&'static Env>> = const { Cell::new(None) };
+}
+
+pub fn is_symbol(name: &[u8]) -> bool {
+    SYMBOLS.iter().any(|start| name.starts_with(start.as_bytes()))
+}
+
+/// What is compiled with our headers imports this.
+#[unsafe(export_name = env!("ABI_SYMBOL"))]
+extern "C" fn abi_mark() {}
+
+/// Another V8's layouts are compiled into such an addon, so not even its constructors may run.
+/// A file that cannot be read is left to the loader, which says why.
+pub fn is_for_other_v8(path: &CStr) -> Option<bool> {
+    let file = &ReadCache::new(File::open(std::ffi::OsStr::from_bytes(path.to_bytes())).ok()?);
+    let sections = FileHeader64::parse(file).ok()?.sections(LittleEndian, file).ok()?;
+    let symbols = sections.symbols(LittleEndian, file, SHT_DYNSYM).ok()?;
+    // In one read, and not one for each name.
+    let names = sections.section(symbols.string_section()).ok()?.data(LittleEndian, file).ok()?;
+    let names = StringTable::new(names, 0, names.len() as u64);
+    let imports = || {
+        let undefined = symbols.iter().filter(|it| it.is_undefined(LittleEndian));
+        undefined.filter_map(|it| it.name(LittleEndian, names).ok())
+    };
+    Some(imports().any(is_symbol) && !imports().any(|it| it == env!("ABI_SYMBOL").as_bytes()))
+}
+
+pub fn prepare_thread(scope: &Scope, host: v8::Local<v8::Object>) {
+    if ENV.get().is_none() {
+        ENV.set(Some(Env::new(VERSION, c"".into(), v8::Global::new(scope, host))));
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_env() -> Option<&'static Env> {
+    ENV.get()
+}
+
+/// Calls a method of the host. What it throws goes to the addon's caller, or else is uncaught.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn gyre_addon_call(
+    method: *const c_char,
+    count: usize,
+    arguments: Array<Val>,
+) -> Val {
+    // SAFETY: the headers pass literals.
+    let method = unsafe { CStr::from_ptr(method) }.to_bytes();
+    engine::with_open_scope(|scope| {
+        let name = v8::String::new_from_one_byte(scope, method, v8::NewStringType::Internalized)?;
+        ENV.get()?.call_host(scope, name, arguments.values(count).ok()?).map(Val::new)
+    })
+    .unwrap_or(Val::NULL)
+}
+
+/// Tells the host from the loop, since destructors call this during a garbage collection.
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_destroy_async(id: f64) {
+    let Some(env) = ENV.get() else { return };
+    event_loop().defer(move || {
+        with_scope(|scope| {
+            env.call_host(scope, key!(scope, "destroyById"), &[v8::Number::new(scope, id).into()]);
+        });
+    });
+}
+
+type Share = v8::SharedRef<v8::BackingStore>;
+
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_share_store(
+    buffer: Value,
+    store: Out<*const v8::BackingStore>,
+) -> Owned<Share> {
+    let share = match buffer.try_cast::<v8::SharedArrayBuffer>() {
+        Ok(shared) => shared.get_backing_store(),
+        Err(_) => buffer.cast::<v8::ArrayBuffer>().get_backing_store(),
+    };
+    store.offer(&raw const *share);
+    Owned::new(share)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_release_store(share: Owned<Share>) {
+    drop(share.take());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_buffer_of_store(store: v8::UniqueRef<v8::BackingStore>, result: Out<Val>) {
+    let store = store.make_shared();
+    result.offer(engine::with_open_scope(|scope| {
+        if store.is_shared() {
+            Val::new(v8::SharedArrayBuffer::with_backing_store(scope, &store))
+        } else {
+            Val::new(v8::ArrayBuffer::with_backing_store(scope, &store))
+        }
+    }));
+}
+
+unsafe extern "C" {
+    #[link_name = "_Znwm"]
+    safe fn operator_new(size: usize) -> *mut c_void;
+    #[link_name = "_ZdlPv"]
+    fn operator_delete(block: *mut c_void);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_new(size: usize) -> *mut c_void {
+    operator_new(size)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn gyre_addon_delete(block: *mut c_void) {
+    // SAFETY: the headers pass only what V8 or `gyre_addon_new` has allocated.
+    unsafe { operator_delete(block) }
+}
