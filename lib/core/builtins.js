@@ -27,6 +27,7 @@ for (const id of builtinIds) {
 /** @param {unknown} specifier */
 function isBuiltin(specifier) {
   if (specifier === 'node:sqlite') return !option('--no-experimental-sqlite');
+  if (specifier === 'node:ffi') return !option('--no-experimental-ffi');
   return typeof specifier === 'string' && specifier in specifiers;
 }
 

@@ -9,6 +9,13 @@ unsafe extern "C" {
     safe fn u_getUnicodeVersion_78(version: &mut [u8; 4]);
     safe fn ulocdata_getCLDRVersion_78(version: &mut [u8; 4], status: &mut i32);
     safe fn ucal_getTZDataVersion_78(status: &mut i32) -> *const c_char;
+    fn u_setDataDirectory_78(folder: *const c_char);
+}
+
+/// Has ICU look in `folder` too. Call it before V8 starts.
+pub fn set_icu_data_folder(folder: &CStr) {
+    // SAFETY: ICU copies the string, and no other thread uses ICU yet.
+    unsafe { u_setDataDirectory_78(folder.as_ptr()) };
 }
 
 /// The versions of ICU, Unicode, CLDR and the time zones. The last two are read from ICU's data.

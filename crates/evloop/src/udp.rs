@@ -79,15 +79,18 @@ impl Udp {
 
     /// Sends at once, or queues a copy. `done` runs in the pending phase, in the order of sending.
     pub fn send(&self, bytes: &[u8], to: Option<SocketAddr>, done: Option<Done>) {
-        let mut queue = self.kind().queue.borrow_mut();
-        if queue.is_empty() {
+        if self.kind().queue.borrow().is_empty() {
             match self.try_send(bytes, to) {
                 Err(Errno::EAGAIN) => {}
                 result => return self.report(done, result),
             }
         }
-        queue.push_back(Queued { bytes: bytes.into(), to, done });
-        drop(queue);
+        self.enqueue(bytes, to, done);
+    }
+
+    /// Like `send`, without the try at once.
+    pub fn enqueue(&self, bytes: &[u8], to: Option<SocketAddr>, done: Option<Done>) {
+        self.kind().queue.borrow_mut().push_back(Queued { bytes: bytes.into(), to, done });
         self.watch_queue();
     }
 

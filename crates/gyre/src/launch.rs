@@ -1,25 +1,34 @@
 //! What is decided once, before any of the program runs.
 
+use std::ffi::{CString, OsString};
 use std::io::ErrorKind;
 
-use runtime::options::{Options, Variables};
+use runtime::options::{Options, Variables, config_file};
 use runtime::process::environment::{self, Environment, is_elevated, setting};
 
 /// What a supervisor tells the processes that it starts.
 const INSTRUCTIONS: [&str; 3] = ["GYRE_CLUSTER_SIZE", "GYRE_CLUSTER_TIMEOUT", "GYRE_WATCH_FD"];
 
-/// Reads the options, and applies those that concern the whole process.
-pub fn configure(words: &[String]) -> Result<Options, String> {
+/// Reads the options, and applies those that concern the whole process. Returns `OPENSSL_CONF` too.
+pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String> {
     if is_elevated() {
         for name in INSTRUCTIONS {
             Environment::Process.set(name, None);
         }
     }
+    let mut variables = Variables::of(&Environment::Process);
+    let mut options = Options::parse(words, &variables)?;
+    if options.has("--config-file") {
+        let file = options.value("--config-file").unwrap_or(config_file::DEFAULT_NAME);
+        variables.configured = read_config_file(file)?;
+        options = Options::parse(words, &variables)?;
+    }
+    environment::start_tracing(&options);
+
     // An env file does not choose these.
     let extra_authorities = setting("NODE_EXTRA_CA_CERTS");
-    let mut variables = Variables::of(&Environment::Process);
-
-    let mut options = Options::parse(words, &variables)?;
+    let openssl_file = setting("OPENSSL_CONF");
+    let icu_folder = setting("NODE_ICU_DATA");
     // These leave the files to each run, which would otherwise inherit their old values.
     let restarts = ["--cluster", "--watch", "--watch-path"].iter().any(|it| options.has(it));
     if !restarts && (options.has("--env-file") || options.has("--env-file-if-exists")) {
@@ -35,12 +44,17 @@ pub fn configure(words: &[String]) -> Result<Options, String> {
 
     gyre_native_tls::locate_authorities(extra_authorities);
     runtime::locate_bytecode_cache();
+    let icu_folder = options.value("--icu-data-dir").map(OsString::from).or(icu_folder);
+    if let Some(Ok(folder)) = icu_folder.map(|it| CString::new(it.into_encoded_bytes())) {
+        engine::set_icu_data_folder(&folder);
+    }
     gyre_native_crypto::set_up_secure_heap(
         options.value("--secure-heap"),
         options.value("--secure-heap-min"),
     )?;
 
-    let mut flags = options.v8_flags.clone();
+    let mut flags = Vec::from_iter(engine::flag_for_memory(runtime::host::usable_memory()));
+    flags.extend_from_slice(&options.v8_flags);
     if options.has("--v8-options") {
         flags.push("--help".into());
     }
@@ -52,7 +66,7 @@ pub fn configure(words: &[String]) -> Result<Options, String> {
     }
     match engine::set_flags(&flags).first() {
         Some(unknown) => Err(format!("bad option: {unknown}")),
-        None => Ok(options),
+        None => Ok((options, openssl_file)),
     }
 }
 
@@ -67,6 +81,19 @@ fn megabytes_in(share: &str) -> Result<u64, String> {
     let megabytes = (runtime::host::usable_memory() >> 20) as f64;
     // V8 takes zero for no limit.
     Ok(((megabytes * percent / 100.0) as u64).max(1))
+}
+
+fn read_config_file(file: &str) -> Result<Vec<String>, String> {
+    let text = std::fs::read(file).map_err(|error| {
+        let reason = error.to_string().to_lowercase();
+        let reason = reason.split(" (os error").next().unwrap_or_default();
+        eprintln!("Cannot read configuration from {file}: {reason}");
+        format!("{file}: not found")
+    })?;
+    config_file::parse(file, &text).map_err(|problem| {
+        eprintln!("{problem}");
+        format!("{file}: invalid content")
+    })
 }
 
 fn read_env_files(options: &Options) -> Result<Vec<(String, String)>, String> {

@@ -12,6 +12,7 @@ mod pages;
 mod relocations;
 mod search_path;
 mod training;
+mod young;
 
 use std::io::Write;
 use std::process::exit;
@@ -38,6 +39,7 @@ use runtime::process::{GYRE_VERSION, NODE_VERSION};
 
 /// Node's exit code for a command line that it does not accept.
 const INVALID_ARGUMENT: i32 = 9;
+const UNKNOWN_REVERT: i32 = 12;
 
 fn main() {
     relocations::release();
@@ -50,12 +52,15 @@ fn main() {
     runtime::process::start_clock();
     let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     let program = words.next().unwrap_or_default();
-    // An env file does not choose it.
-    let openssl_file = setting("OPENSSL_CONF");
-    let options = launch::configure(&words.collect::<Vec<_>>()).unwrap_or_else(|problem| {
+    let configured = launch::configure(&words.collect::<Vec<_>>());
+    let (options, openssl_file) = configured.unwrap_or_else(|problem| {
         eprintln!("{program}: {problem}");
         exit(INVALID_ARGUMENT)
     });
+    if let Some(name) = options.value("--security-revert") {
+        eprintln!("{program}: Error: Attempt to revert an unknown CVE [{name}]");
+        exit(UNKNOWN_REVERT);
+    }
     if let Some(text) = information(&options) {
         // A reader that has gone is no error.
         _ = std::io::stdout().write_all(text.as_bytes());

@@ -2,6 +2,7 @@
 
 // `--watch`: runs the program in a child, and again whenever one of its files changes.
 
+const { configured } = require('native:options');
 const { spawn } = require('../../node/child_process');
 const { ERR_UNKNOWN_SIGNAL } = require('../../core/errors');
 const { statSync } = require('../../node/fs');
@@ -86,7 +87,8 @@ class Watcher {
   }
 
   #start() {
-    const words = [...withoutOptions(process.execArgv, /^--watch/), ...this.#command];
+    const options = withoutOptions([...configured(), ...process.execArgv], /^--watch|config-file$/);
+    const words = [...options, ...this.#command];
     const stdio = ['inherit', 'inherit', 'inherit', ...(process.send ? ['ipc'] : [])];
     const how = dependencies.reporting({ stdio, env: process.env });
     const child = (this.#child = spawn(process.execPath, words, how));

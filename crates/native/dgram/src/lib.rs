@@ -41,6 +41,7 @@ const SETTINGS: [Setting; 6] = [
 struct Socket {
     udp: Udp,
     ipv6: bool,
+    always_queues: bool,
 }
 
 impl Socket {
@@ -96,7 +97,8 @@ fn type_of(fd: i32) -> &'static str {
 fn register(socket: OwnedFd, owner: Callback) -> evloop::Result<Key> {
     let ipv6 = evloop::sys::net::is_ipv6(socket.as_raw_fd())?;
     let udp = Udp::new(&event_loop(), socket, receiver(owner));
-    Ok(SOCKETS.with_borrow_mut(|sockets| sockets.insert(Socket { udp, ipv6 })))
+    let always_queues = runtime::host::options().has("--test-udp-no-try-send");
+    Ok(SOCKETS.with_borrow_mut(|sockets| sockets.insert(Socket { udp, ipv6, always_queues })))
 }
 
 fn receiver(owner: Callback) -> impl FnMut(evloop::Result<Datagram<'_>>) {
@@ -165,7 +167,8 @@ fn start_send(key: Key, bytes: &[u8], ip: &str, port: u32, done: Option<Done>) -
         return errno.code();
     }
     stream::status(with_socket(key, |socket| {
-        socket.udp.send(bytes, socket.destination(ip, port)?, done);
+        let send = if socket.always_queues { Udp::enqueue } else { Udp::send };
+        send(&socket.udp, bytes, socket.destination(ip, port)?, done);
         Ok(())
     }))
 }

@@ -1,5 +1,6 @@
 //! The command line and `NODE_OPTIONS`.
 
+pub mod config_file;
 mod table;
 mod variables;
 
@@ -37,6 +38,7 @@ impl Options {
     /// `words` is the command line after the executable. It overrides the `variables`.
     pub fn parse(words: &[String], variables: &Variables) -> Result<Self, String> {
         let mut options = Self { variables: variables.clone(), ..Self::default() };
+        options.read(&variables.configured, Source::CommandLine)?;
         options.read(&variables.implied, Source::Environment)?;
         options.read(&split_words(&variables.node_options)?, Source::Environment)?;
         let used = options.read(words, Source::CommandLine)?;
@@ -65,6 +67,9 @@ impl Options {
         if let Some(name) = table::SUPERVISORS.iter().find(|it| options.has(it) && is_elevated()) {
             return Err(format!("{name} cannot be used under setuid, setgid or file capabilities"));
         }
+        if options.has("--report-on-process-timeout") && !options.has("--process-timeout") {
+            return Err("--report-on-process-timeout must be used with --process-timeout".into());
+        }
         if options.has("--as-node") && options.arguments.is_empty() {
             return Err("--as-node requires a command".into());
         }
@@ -80,11 +85,14 @@ impl Options {
         has_own_variables: bool,
     ) -> Result<Self, String> {
         let inherited = own.is_none();
-        let variables = match inherited && !has_own_variables {
-            true => &self.variables,
-            false => &Variables::of(environment),
+        let mut variables = match inherited && !has_own_variables {
+            true => self.variables.clone(),
+            false => Variables::of(environment),
         };
-        let mut options = Self::parse(own.as_ref().unwrap_or(&self.exec_argv), variables)?;
+        if inherited {
+            variables.configured.clone_from(&self.variables.configured);
+        }
+        let mut options = Self::parse(own.as_ref().unwrap_or(&self.exec_argv), &variables)?;
         let is_process_wide = |word: &&String| {
             let name = word.split('=').next().unwrap_or_default();
             lists(table::PROCESS_WIDE, name) && !self.exec_argv.contains(word)
@@ -98,6 +106,13 @@ impl Options {
         });
         let shared = self.values.iter().filter(|(name, _)| lists(table::PROCESS_WIDE, name));
         options.values.extend(shared.map(|(name, values)| (*name, values.clone())));
+        // It waits for a debugger only if it was told to itself, or debuggers are shown workers.
+        if !options.has("--experimental-worker-inspection") {
+            let is_own = |name| own.iter().flatten().any(|word| word.starts_with(name));
+            for name in ["--inspect-brk", "--inspect-wait"].into_iter().filter(|it| !is_own(*it)) {
+                options.values.remove(name);
+            }
+        }
         options.arguments.clear();
         if inherited || !options.exec_argv.iter().any(|word| word == "--permission") {
             options.inherited_policy = Policy::current();
@@ -129,6 +144,10 @@ impl Options {
             }
             rest = after;
             self.read_one(word, &mut rest, source)?;
+            // The options after it are its own.
+            if self.has("--prof-process") {
+                break;
+            }
         }
         Ok(words.len() - rest.len())
     }
@@ -312,6 +331,12 @@ fn given<'s>(scope: &mut Scope<'s, '_>) -> Vec<(&'static str, Result<Value<'s>>)
 fn command_line() -> (Vec<String>, Vec<String>) {
     let options = crate::host::options();
     (options.exec_argv.clone(), options.arguments.clone())
+}
+
+/// The options of `--config-file`, as words of a command line.
+#[binding]
+fn configured() -> Vec<String> {
+    crate::host::options().variables.configured.clone()
 }
 
 #[binding]

@@ -43,6 +43,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--cluster-timeout" Value "milliseconds to give a process to start or drain (default: 25000)",
     "--completion-bash" Nothing "print a script that makes Bash complete these options",
     "--conditions" List "another condition for exports and imports",
+    "--config-file" Optional "read options from this file (default: node.config.json)",
     "--cpu-prof" Nothing "write a CPU profile at exit",
     "--cpu-prof-dir" Value "the folder of the CPU profile",
     "--cpu-prof-interval" Value "microseconds between CPU samples (default: 1000)",
@@ -61,14 +62,17 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-eventsource" Nothing "add the global EventSource",
     "--experimental-import-meta-resolve" Nothing "let import.meta.resolve take a parent URL",
     "--experimental-import-text" Nothing "allow imports with the type 'text'",
+    "--experimental-inspector-network-resource" Nothing "let debuggers load what the program offers",
     "--experimental-loader" List "register this module's loader hooks first",
     "--experimental-network-inspection" Nothing "show the program's requests to debuggers",
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
+    "--experimental-storage-inspection" Nothing "show Web Storage to debuggers",
     "--experimental-strip-private-modules" Nothing "run the TypeScript of private packages too",
     "--experimental-test-coverage" Nothing "report the code coverage of tests",
     "--experimental-test-module-mocks" Nothing "allow mock.module in node:test",
     "--experimental-test-tag-filter" List "run only the tests whose tags match, as in 'db && !slow'",
     "--experimental-vm-modules" Nothing "allow modules and import() callbacks in vm",
+    "--experimental-worker-inspection" Nothing "show workers to debuggers, as targets",
     "--expose-internals" Nothing "let process.binding('native:fs') give gyre's own bindings",
     "--flush-timeout" Value "milliseconds that exit waits for a stalled reader (default: 10000)",
     "--force-node-api-uncaught-exceptions-policy" Nothing "let addons' callbacks throw",
@@ -80,11 +84,13 @@ pub const OPTIONS: &[Spec] = specs![
     "--heapsnapshot-near-heap-limit" Value "write this many heap snapshots as the heap fills",
     "--heapsnapshot-signal" Value "write a heap snapshot on this signal",
     "--help" Nothing "print this text",
+    "--icu-data-dir" Value "where ICU looks for data that is not built in",
     "--import" List "import this module first",
     "--input-type" Value "'module' or 'commonjs', perhaps with '-typescript', for --eval and stdin",
     "--insecure-http-parser" Nothing "accept HTTP messages that break the standard",
     "--inspect" Nothing "listen for a debugger; takes =[host:]port",
     "--inspect-brk" Nothing "as --inspect-wait, and pause on the script's first line",
+    "--inspect-brk-node" Nothing "as --inspect-brk, and pause in gyre's own start first",
     "--inspect-port" List "[host:]port for debuggers (default: 127.0.0.1:9229)",
     "--inspect-publish-uid" Value "where to show the debugger's URL (default: stderr,http)",
     "--inspect-wait" Nothing "as --inspect, and wait for the debugger",
@@ -95,7 +101,9 @@ pub const OPTIONS: &[Spec] = specs![
     "--network-family-autoselection-attempt-timeout" Value "milliseconds to give each address",
     "--no-deprecation" Nothing "silence deprecation warnings",
     "--no-experimental-detect-module" Nothing "do not detect ES modules by their syntax",
+    "--no-experimental-ffi" Nothing "remove node:ffi",
     "--no-experimental-global-navigator" Nothing "do not define navigator and Navigator",
+    "--no-experimental-repl-await" Nothing "do not allow await at the top of the REPL",
     "--no-experimental-require-module" Nothing "do not let require load ES modules",
     "--no-experimental-sqlite" Nothing "remove node:sqlite",
     "--no-experimental-websocket" Nothing "remove the globals WebSocket and CloseEvent",
@@ -116,6 +124,8 @@ pub const OPTIONS: &[Spec] = specs![
     "--preserve-symlinks-main" Nothing "do not resolve a symbolic link to the script",
     "--print" Nothing "run this code and print its result",
     "--print-binding-types" Nothing "print the typings of the native modules",
+    "--process-timeout" Value "after this long, as in 30s, say what runs and exit with 124",
+    "--prof-process" Nothing "summarise the log of --prof that follows",
     "--redirect-warnings" Value "append warnings to this file",
     "--report-compact" Nothing "write reports on one line",
     "--report-dir" Value "the folder of reports",
@@ -123,6 +133,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--report-exclude-network" Nothing "leave network interfaces out of reports",
     "--report-filename" Value "the file name of reports, or stdout or stderr",
     "--report-on-fatalerror" Nothing "write a report when the heap is exhausted",
+    "--report-on-process-timeout" Nothing "write a report when --process-timeout expires",
     "--report-on-signal" Nothing "write a report on a signal",
     "--report-signal" Value "the signal for --report-on-signal (default: SIGUSR2)",
     "--report-uncaught-exception" Nothing "write a report when an exception ends the program",
@@ -130,13 +141,16 @@ pub const OPTIONS: &[Spec] = specs![
     "--run" Value "run this script of package.json",
     "--secure-heap" Value "bytes of locked memory for OpenSSL's secrets, a power of 2",
     "--secure-heap-min" Value "the smallest allocation from the secure heap (default: 2)",
+    "--security-revert" List "undo the fix of this CVE; there is none that can be undone",
     "--test" Nothing "find test files and run them",
     "--test-concurrency" Value "how many test files run at once",
     "--test-coverage-branches" Value "the least percentage of branches to cover",
     "--test-coverage-exclude" List "leave these files out of the coverage report",
     "--test-coverage-functions" Value "the least percentage of functions to cover",
     "--test-coverage-include" List "report the coverage of these files only",
+    "--test-coverage-include-all" Nothing "report the files that were never loaded too",
     "--test-coverage-lines" Value "the least percentage of lines to cover",
+    "--test-forbid-only" Nothing "fail if a test is marked 'only'",
     "--test-force-exit" Nothing "exit when the tests have ended, whatever is still open",
     "--test-global-setup" Value "a module that exports globalSetup and globalTeardown",
     "--test-isolation" Value "a 'process' for each test file, or 'none'",
@@ -150,6 +164,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--test-shard" Value "run one part of the test files, as in 2/3",
     "--test-skip-pattern" List "skip the tests whose names match",
     "--test-timeout" Value "milliseconds to give each test",
+    "--test-udp-no-try-send" Nothing "queue every datagram, as if its socket were full",
     "--test-update-snapshots" Nothing "write snapshots in place of checking them",
     "--throw-deprecation" Nothing "throw deprecation warnings",
     "--title" Value "the process's title",
@@ -166,11 +181,13 @@ pub const OPTIONS: &[Spec] = specs![
     "--trace-deprecation" Nothing "print the stack of each deprecation warning",
     "--trace-env" Nothing "print each use of process.env",
     "--trace-env-js-stack" Nothing "as --trace-env, with the stack",
+    "--trace-env-native-stack" Nothing "as --trace-env, with the native stack",
     "--trace-event-categories" Value "write trace events of these categories, joined by commas",
     "--trace-event-file-pattern" Value "where trace events go (default: node_trace.${rotation}.log)",
     "--trace-events-enabled" Nothing "write trace events of v8, node and node.async_hooks",
     "--trace-exit" Nothing "print the stack of a call to process.exit",
     "--trace-loop" Optional "write a timeline of the loop to this HTML file",
+    "--trace-promises" Nothing "print the stack wherever a promise is made or settled",
     "--trace-require-module" Value "warn when require loads an ES module: all or no-node-modules",
     "--trace-sigint" Nothing "print the stack when SIGINT ends the program",
     "--trace-sync-io" Nothing "print the stack of synchronous I/O after the first turn",
@@ -206,6 +223,9 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("--loader", "--experimental-loader"),
     ("--report-directory", "--report-dir"),
     ("--debug-port", "--inspect-port"),
+    ("--experimental-config-file", "--config-file"),
+    ("--experimental-default-config-file", "--config-file"),
+    ("--security-reverts", "--security-revert"),
     ("--experimental-test-isolation", "--test-isolation"),
     ("--experimental-strip-types", "--strip-types"),
     ("--no-experimental-strip-types", "--no-strip-types"),
@@ -229,20 +249,22 @@ pub const CHOICES: &[(&str, &[&str])] = &[
 ];
 
 /// Options that may have an address attached, which counts as an `--inspect-port`.
-pub const WITH_ADDRESS: &str = "--inspect --inspect-brk --inspect-wait";
+pub const WITH_ADDRESS: &str = "--inspect --inspect-brk --inspect-brk-node --inspect-wait";
 
 /// The options whose names go on from one of these are refused without it.
 pub const FAMILIES: [&str; 3] = ["--cluster", "--cpu-prof", "--heap-prof"];
 
 /// Refused in `NODE_OPTIONS`, which every child inherits.
 pub const COMMAND_LINE_ONLY: &str = "--as-node --check --cluster --cluster-timeout \
-    --completion-bash --env-file --env-file-if-exists --eval --expose-internals --help \
-    --interactive --print --print-binding-types --run --test --v8-options --version";
+    --completion-bash --config-file --env-file --env-file-if-exists --eval --expose-internals \
+    --help --interactive --print --print-binding-types --process-timeout --prof-process \
+    --report-on-process-timeout --run --security-revert --test --v8-options --version";
 
 /// A worker has the main thread's, and cannot be given others.
-pub const PROCESS_WIDE: &str = "--disable-proto --openssl-config --openssl-legacy-provider \
-    --openssl-shared-config --secure-heap --secure-heap-min --title --tls-cipher-list \
-    --use-bundled-ca --use-largepages --use-openssl-ca --v8-pool-size --zero-fill-buffers";
+pub const PROCESS_WIDE: &str = "--disable-proto --icu-data-dir --openssl-config \
+    --openssl-legacy-provider --openssl-shared-config --secure-heap --secure-heap-min --title \
+    --tls-cipher-list --use-bundled-ca --use-largepages --use-openssl-ca --v8-pool-size \
+    --zero-fill-buffers";
 
 /// These instruct their processes by variables, which an elevated process does not obey.
 pub const SUPERVISORS: [&str; 3] = ["--cluster", "--watch", "--watch-path"];
@@ -259,6 +281,10 @@ pub const EXCLUSIVE: &[(&str, &str)] = &[
     ("--cluster", "--test"),
     ("--cluster", "--watch"),
     ("--cluster", "--watch-path"),
+    ("--process-timeout", "--inspect"),
+    ("--process-timeout", "--inspect-brk"),
+    ("--process-timeout", "--inspect-wait"),
+    ("--process-timeout", "--run"),
     ("--tls-min-v1.3", "--tls-max-v1.2"),
     ("--use-openssl-ca", "--use-bundled-ca"),
     ("--use-openssl-ca", "--use-system-ca"),
@@ -266,10 +292,11 @@ pub const EXCLUSIVE: &[(&str, &str)] = &[
 
 /// Accepted, also with `no-`: each is the default by now, or tunes a part that gyre does not have.
 pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allocations \
-    --disable-wasm-trap-handler --es-module-specifier-resolution \
-    --experimental-abortcontroller --experimental-fetch --experimental-global-customevent \
+    --disable-wasm-trap-handler --enable-etw-stack-walking --es-module-specifier-resolution \
+    --experimental-abortcontroller --experimental-addon-modules --experimental-fetch \
+    --experimental-global-customevent \
     --experimental-global-navigator --experimental-global-webcrypto --experimental-json-modules \
-    --experimental-modules --experimental-repl-await --experimental-report \
+    --experimental-modules --experimental-report \
     --experimental-specifier-resolution \
     --experimental-top-level-await --experimental-wasi-unstable-preview1 \
     --experimental-wasm-modules \
@@ -278,6 +305,4 @@ pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allo
 
 /// Node's options that start with one of these are refused: to run without them would mislead.
 pub const NOT_BUILT: &str = "--allow-fs-vfs --bench --build-s --enable-fips --experimental- \
-    --force-fips --icu-data-dir --inspect-brk-node \
-    --process-timeout --prof-process --snapshot-blob --test --trace-env-native-stack \
-    --trace-promises --trace-tls --vfs-load";
+    --force-fips --snapshot-blob --test --trace-tls --vfs-load";

@@ -15,6 +15,8 @@ const SWITCHES: [(&str, &str); 5] = [
 #[derive(Clone, Default)]
 pub struct Variables {
     pub node_options: String,
+    /// The options of `--config-file`, which all others override.
+    pub configured: Vec<String>,
     /// Options that `NODE_OPTIONS` and the command line override.
     pub(super) implied: Vec<String>,
 }
@@ -26,6 +28,7 @@ impl Variables {
         let mut implied: Vec<_> = switches.map(|(_, option)| option.to_string()).collect();
         let file = environment.setting("NODE_REDIRECT_WARNINGS").filter(|file| !file.is_empty());
         implied.extend(file.map(|file| format!("--redirect-warnings={file}")));
-        Self { node_options: environment.setting("NODE_OPTIONS").unwrap_or_default(), implied }
+        let node_options = environment.setting("NODE_OPTIONS").unwrap_or_default();
+        Self { node_options, configured: Vec::new(), implied }
     }
 }

@@ -1,5 +1,6 @@
 //! `process.env`: an object whose properties are environment variables.
 
+use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
@@ -11,6 +12,7 @@ use evloop::sys::identity;
 use v8::Intercepted;
 
 use crate::SystemError;
+use crate::options::Options;
 use crate::permission::{Access, check};
 
 /// Where a runtime's variables live.
@@ -23,10 +25,16 @@ pub enum Environment {
     Private(Arc<Mutex<BTreeMap<String, String>>>),
 }
 
+/// What `--trace-env` prints with each use.
+#[derive(Clone, Copy)]
+struct Tracing {
+    javascript_frames: u32,
+    has_native_stack: bool,
+}
+
 thread_local! {
     static CURRENT: RefCell<Environment> = const { RefCell::new(Environment::Process) };
-    /// How many frames of the stack `--trace-env` prints. `None` while it is off.
-    static TRACED_FRAMES: Cell<Option<u32>> = const { Cell::new(None) };
+    static TRACING: Cell<Option<Tracing>> = const { Cell::new(None) };
     static WARN_OF_COERCION: RefCell<Option<v8::Global<v8::Function>>> = const { RefCell::new(None) };
 }
 
@@ -47,6 +55,7 @@ pub fn is_elevated() -> bool {
 
 /// A variable of the process that configures the runtime. An elevated process obeys none.
 pub fn setting(name: &str) -> Option<OsString> {
+    print_use(format_args!("get {name:?}"));
     std::env::var_os(name).filter(|_| !is_elevated())
 }
 
@@ -143,9 +152,7 @@ fn create_env<'s>(
     warn: v8::Global<v8::Function>,
 ) -> Option<v8::Local<'s, v8::Object>> {
     WARN_OF_COERCION.set(Some(warn));
-    let options = crate::host::options();
-    let frames = if options.has("--trace-env-js-stack") { 10 } else { 0 };
-    TRACED_FRAMES.set((frames > 0 || options.has("--trace-env")).then_some(frames));
+    start_tracing(&crate::host::options());
     let by_name = v8::NamedPropertyHandlerConfiguration::new()
         .getter(get)
         .setter(set)
@@ -188,9 +195,26 @@ fn text_of(scope: &Scope, name: Name) -> Option<String> {
     Some(name.try_cast::<v8::String>().ok()?.to_rust_string_lossy(scope))
 }
 
+/// Acts on `--trace-env` and its kin, for this thread.
+pub fn start_tracing(options: &Options) {
+    let javascript_frames = if options.has("--trace-env-js-stack") { 10 } else { 0 };
+    let has_native_stack = options.has("--trace-env-native-stack");
+    let is_on = javascript_frames > 0 || has_native_stack || options.has("--trace-env");
+    TRACING.set(is_on.then_some(Tracing { javascript_frames, has_native_stack }));
+}
+
+fn print_use(action: std::fmt::Arguments) {
+    let Some(tracing) = TRACING.get() else { return };
+    super::write_error(&format!("[--trace-env] {action}\n"));
+    if tracing.has_native_stack {
+        super::write_error(&Backtrace::force_capture().to_string());
+    }
+}
+
 fn trace(scope: &mut Scope, action: std::fmt::Arguments) {
-    let Some(frames) = TRACED_FRAMES.get() else { return };
-    let mut text = format!("[--trace-env] {action}\n");
+    let Some(Tracing { javascript_frames: frames, .. }) = TRACING.get() else { return };
+    print_use(action);
+    let mut text = String::new();
     for (function, _, file, line, column) in crate::util::call_sites(scope, frames, None) {
         let [function, file] = [function, file].map(|name| name.to_rust_string_lossy(scope));
         let function = if function.is_empty() { "<anonymous>" } else { &function };

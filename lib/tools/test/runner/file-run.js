@@ -2,6 +2,7 @@
 
 // One test file in a process of its own.
 
+const { configured } = require('native:options');
 const { spawn } = require('../../../node/child_process');
 const { resolve } = require('../../../node/path');
 const process = require('../../../core/process');
@@ -17,7 +18,7 @@ const { decodeLine } = require('./wire');
 
 /** The options that concern the runner alone, or that the settings replace. */
 const NOT_INHERITED =
-  /^(--(experimental-)?test(?!-module-mocks)|--watch|--(eval|print|input-type)$|-(e|p|pe)$)/;
+  /^(--(experimental-)?test(?!-module-mocks)|--watch|--.*config-file$|--(eval|print|input-type)$|-(e|p|pe)$)/;
 
 /** Debuggers look for these lines on the runner's own standard error. */
 const FROM_INSPECTOR =
@@ -136,7 +137,7 @@ class FileRun {
     const { settings, execArgv, argv, isolation, inspectPort } = this.#options;
     const port = typeof inspectPort === 'function' ? inspectPort() : inspectPort;
     return [
-      ...withoutOptions(process.execArgv, NOT_INHERITED),
+      ...withoutOptions([...configured(), ...process.execArgv], NOT_INHERITED),
       ...commandLineOf(settings),
       ...(port === undefined ? [] : [`--inspect-port=${port}`]),
       ...(isolation === 'none' ? ['--test', '--test-isolation=none'] : []),
