@@ -57,6 +57,9 @@ module.exports = {
   queryObjects: () => require('../node/inspector/query-objects'),
   recordings: () => require('../node/inspector/recordings'),
 
+  // Debuggers collect trace events.
+  tracingDomain: () => require('../tools/tracing/domain'),
+
   // `buffer.Blob`, `fs.openAsBlob` and `URL.createObjectURL`, and streams that take or give a Blob.
   blob: () => require('../web/blob'),
   fileBlob: () => require('../web/blob/from-file'),

@@ -23,7 +23,8 @@ function waitForDebugger() {
   const server = require('../node/inspector/server');
   if (!server.listen({ mustBeAllowed: true })) process.reallyExit(CANNOT_LISTEN);
   server.waitForDebugger();
-  if (option('--inspect-brk')) pauseOnEntry();
+  if (option('--inspect-brk') || option('--inspect-brk-node')) pauseOnEntry();
+  if (option('--inspect-brk-node')) require('../node/inspector/thread').native.pauseOnNextCall();
 }
 
 function pauseOnEntry() {
@@ -40,8 +41,10 @@ function startInspector() {
   }
   if (inWorker()) return;
   if (option('--inspect-port')) require('../node/inspector/address');
-  if (!option('--disable-sigusr1')) watchSignalUrgently(SIGUSR1, opener);
-  if (option('--inspect-brk') || option('--inspect-wait')) waitForDebugger();
+  if (!option('--disable-sigusr1') && !option('--process-timeout'))
+    watchSignalUrgently(SIGUSR1, opener);
+  if (option('--inspect-brk') || option('--inspect-wait') || option('--inspect-brk-node'))
+    waitForDebugger();
   else if (option('--inspect')) require('../node/inspector/server').listen();
 }
 

@@ -1,8 +1,7 @@
 'use strict';
 
 const assert = require('node:assert');
-const { spawn } = require('node:child_process');
-const { EventEmitter, on, once } = require('node:events');
+const { once } = require('node:events');
 const fs = require('node:fs');
 const http = require('node:http');
 const net = require('node:net');
@@ -10,42 +9,9 @@ const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 const { test } = require('node:test');
 const { pathToFileURL } = require('node:url');
+const { announcedURL, attach, start } = require('./client');
 
 const IDLE = 'console.log("ready"); setInterval(() => {}, 1000)';
-
-function start(t, args) {
-  const child = spawn(process.execPath, args);
-  t.after(() => child.kill('SIGKILL'));
-  return child;
-}
-
-async function announcedURL(child) {
-  let text = '';
-  for await (const [chunk] of on(child.stderr, 'data', { close: ['end'] })) {
-    const match = /listening on (\S+)\n/.exec((text += chunk));
-    if (match) return new URL(match[1]);
-  }
-  throw new Error(text);
-}
-
-async function attach(url) {
-  const socket = new WebSocket(url);
-  const events = new EventEmitter();
-  let lastId = 0;
-  socket.onmessage = ({ data }) => {
-    const { id, method, params, result, error } = JSON.parse(data);
-    events.emit(`${id ?? method}`, params ?? result ?? error);
-  };
-  await once(socket, 'open');
-  const next = async (name) => (await once(events, name))[0];
-  const ask = (method, params) => {
-    socket.send(JSON.stringify({ id: ++lastId, method, params }));
-    return next(`${lastId}`);
-  };
-  /** Sends a command that lets the program run, and waits for the event that follows. */
-  const runUntil = async (event, method) => (await Promise.all([next(event), ask(method)]))[0];
-  return { ask, runUntil, close: () => socket.close() };
-}
 
 async function get({ hostname, port }, path, headers) {
   const [response] = await once(http.get({ hostname, port, path, headers }), 'response');

@@ -99,3 +99,13 @@ test('checks its arguments', () => {
   const code = 'ERR_TRACE_EVENTS_CATEGORY_REQUIRED';
   assert.throws(() => createTracing({ categories: [] }), { code });
 });
+
+test('require, look-ups and the steps of the end have events', (t) => {
+  const categories = '--trace-event-categories=node.module_timer,node.dns.native,node.environment';
+  const { events } = run(t, [categories], `require('dns').lookup('localhost', () => {});`);
+  for (const event of ["b require('dns')", "e require('dns')", 'b lookup', 'e lookup']) {
+    assert.ok(events.includes(event), event);
+  }
+  const names = new Set(events.map((event) => event.slice(2)));
+  assert.ok(names.isSupersetOf(new Set(['BeforeExit', 'RunCleanup', 'AtExit', 'Environment'])));
+});

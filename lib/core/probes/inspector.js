@@ -8,7 +8,7 @@ const hooks = {
   beforeEntry: null,
   /** @type {(() => void) | null} Called before the process signals itself to end. */
   beforeSelfKill: null,
-  /** @type {((global: object, name: string | undefined) => void) | null} */
+  /** @type {((global: object, name?: string, origin?: string) => void) | null} */
   onContext: null,
 };
 

@@ -7,4 +7,6 @@ exports.probes = {
   console: null,
   /** @type {((isHandled: boolean) => void) | null} */
   rejection: null,
+  /** @type {((phase: 'B' | 'E', name: string) => void) | null} Around the steps of the end. */
+  step: null,
 };

@@ -1,10 +1,9 @@
 'use strict';
 
 // `node:inspector`. V8's inspector starts with the first session. Other threads reach a runtime
-// through its mailbox, whether it is idle, busy or paused. The `Network` domain is ours, and is fed
-// by diagnostics channels.
+// through its mailbox, whether it is idle, busy or paused. `domains.js` has the domains that the
+// library answers, such as `Network`, which is fed by diagnostics channels.
 
-const { unbuiltMembers } = require('../../core/unbuilt');
 const { debuggerConsole } = require('./reporting');
 const { close, open, url, waitForDebugger } = require('./server');
 const { Session } = require('./session');
@@ -14,8 +13,15 @@ const NETWORK = `requestWillBeSent responseReceived loadingFinished loadingFaile
 const DOM_STORAGE = `domStorageItemAdded domStorageItemRemoved domStorageItemUpdated
   domStorageItemsCleared registerStorage`;
 
-/** @type {(event: string) => (params?: object) => void} */
-const emitterOf = (event) => (params) => require('./network/domain').emit(event, params);
+/**
+ * @param {string} events
+ * @param {() => { emit: (event: string, params?: object) => void }} load
+ */
+function emittersOf(events, load) {
+  /** @type {(event: string) => (params?: object) => void} */
+  const emitterOf = (event) => (params) => load().emit(event, params);
+  return Object.fromEntries(events.split(/\s+/).map((event) => [event, emitterOf(event)]));
+}
 
 module.exports = {
   open,
@@ -24,7 +30,10 @@ module.exports = {
   waitForDebugger,
   console: debuggerConsole,
   Session,
-  Network: Object.fromEntries(NETWORK.split(/\s+/).map((event) => [event, emitterOf(event)])),
-  NetworkResources: unbuiltMembers('put', 'inspector.NetworkResources'),
-  DOMStorage: unbuiltMembers(DOM_STORAGE, 'inspector.DOMStorage'),
+  Network: emittersOf(NETWORK, () => require('./network/domain')),
+  NetworkResources: {
+    /** @type {(url: string, data: string) => void} */
+    put: (url, data) => require('./resources').put(url, data),
+  },
+  DOMStorage: emittersOf(DOM_STORAGE, () => require('./storage')),
 };

@@ -12,6 +12,8 @@ const debuggerConsole = native.debuggerConsole();
 const DEBUGGER_ONLY = ['context', 'createTask', 'profile', 'profileEnd', 'timeStamp'];
 
 let contextCount = 0;
+/** @type {Function | undefined} */
+let consoleRequire;
 /** @type {ReturnType<typeof import('../async_hooks').createHook> | undefined} */
 let taskHook;
 
@@ -25,9 +27,19 @@ function mirrorConsole() {
 
 function startReporting() {
   if (hooks.onContext !== null) return;
-  hooks.onContext = (global, name) =>
-    native.addContext(global, name ?? `VM Context ${++contextCount}`);
+  hooks.onContext = (global, name, origin) =>
+    native.addContext(global, name ?? `VM Context ${++contextCount}`, origin);
   mirrorConsole();
+}
+
+/** @param {object} commands What a debugger's console has besides the globals. */
+function extendCommandLine(commands) {
+  const { makeRequire, moduleAt } = require('../module/commonjs/require');
+  const name = '<inspector console>';
+  consoleRequire ??= makeRequire(
+    moduleAt(name, `${require('../module/start').startFolder()}/${name}`),
+  );
+  Reflect.set(commands, 'require', consoleRequire);
 }
 
 /** @param {boolean} isOn */
@@ -45,4 +57,4 @@ function traceAsyncTasks(isOn) {
   else taskHook.disable();
 }
 
-module.exports = { debuggerConsole, startReporting, traceAsyncTasks };
+module.exports = { debuggerConsole, extendCommandLine, startReporting, traceAsyncTasks };

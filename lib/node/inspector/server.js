@@ -57,6 +57,9 @@ function listen({ port = address.port, host = address.host, mustBeAllowed = fals
  */
 function open(port, host, wait) {
   if (currentURL !== undefined) throw ERR_INSPECTOR_ALREADY_ACTIVATED();
+  if (option('--process-timeout')) {
+    throw new Error('The inspector cannot be activated when --process-timeout is used');
+  }
   if (port === /** @type {number} */ (port) >>> 0) checkInteger(port, 'port', 0, 65535);
   else port = undefined;
   if (typeof host !== 'string' || host === '') host = undefined;

@@ -6,17 +6,18 @@ const native = require('native:inspector');
 const process = require('../../core/process');
 const { thread } = require('../../core/thread');
 
-const { parse } = JSON;
-
 const title = thread.id === 0 ? `${process.title}[${process.pid}]` : `Worker[${thread.id}]`;
 
 native.prepare(title, (/** @type {string} */ topic, /** @type {unknown} */ detail) => {
   if (topic === 'debugger') require('./reporting').startReporting();
   else if (topic === 'asyncStacks')
     require('./reporting').traceAsyncTasks(/** @type {boolean} */ (detail));
+  else if (topic === 'commandLine')
+    require('./reporting').extendCommandLine(/** @type {object} */ (detail));
+  else if (topic === 'disconnect') require('./domains').forget(/** @type {number} */ (detail));
   else {
     const { 0: session, 1: request } = /** @type {[number, string]} */ (detail);
-    require('./network/domain').answer(session, parse(request));
+    require('./domains').answer(session, request);
   }
 });
 

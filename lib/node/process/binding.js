@@ -21,6 +21,10 @@ const BINDINGS = {
   },
   constants: () => ({ os: require('../os/constants'), fs: require('../fs').constants }),
   fs: () => ({ FSReqCallback: require('../../core/callback-scope').Request }),
+  inspector() {
+    const { open, url, waitForDebugger } = seams.inspectorServer();
+    return { open, url, waitForDebugger, isEnabled: () => url() !== undefined };
+  },
   // Packages read the names only.
   natives: () => Object.fromEntries(builtinIds.map((id) => [id.replace(/^node:/, ''), ''])),
   spawn_sync: () => seams.spawnSync().launcher,

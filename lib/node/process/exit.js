@@ -8,6 +8,7 @@ const { runTasks } = require('../../core/timers/immediate');
 const { flushAll } = require('./flush');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
+const { probes } = require('../../core/probes/tracing');
 const { drain, state } = require('../../core/ticks');
 
 /** @type {number | undefined} */
@@ -48,7 +49,9 @@ function emitExit(code) {
  * @returns {never}
  */
 function reallyExit(code) {
+  probes.step?.('B', 'RunCleanup');
   flushAll();
+  probes.step?.('E', 'RunCleanup');
   native.exit(/** @type {number} */ (code) | 0);
   // A worker is stopped at the next loop or call, which must not be one of the program's.
   for (let i = 0; i < 1e6; i++);
@@ -72,8 +75,10 @@ function exit(code) {
 
 function emitBeforeExit() {
   while (runTasks());
+  probes.step?.('B', 'BeforeExit');
   process.emit('beforeExit', exitCode ?? 0);
   drain();
+  probes.step?.('E', 'BeforeExit');
 }
 
 /** @param {() => void} inspect Called if the loop runs empty, before the `exit` event. */

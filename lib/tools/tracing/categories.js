@@ -54,7 +54,7 @@ function requestCategories(owner, categories) {
   if (!hasJoined) join();
   const enabled = enabledCategories();
   if (!inWorker()) native.setCategories(enabled);
-  require('./sources').followCategories(enabled);
+  require('./sources').followCategories('file', enabled);
 }
 
 /** Returns whether the command line asks for trace events. */

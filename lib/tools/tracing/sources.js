@@ -86,6 +86,33 @@ function followMilestones(log) {
 }
 
 /** @param {Log} log */
+function followEnvironment(log) {
+  probes.step = (phase, name) => log(phase, name);
+  atExit(native.noteExit);
+}
+
+/** @param {Log} log */
+function followRequires(log) {
+  require('./requires').aroundRequires((id) => {
+    const [name, number] = [`require('${id}')`, ++lastId];
+    log('b', name, number);
+    return () => log('e', name, number);
+  });
+}
+
+/** @param {Log} log */
+function followLookups(log) {
+  const bindings = require('native:dns');
+  for (const name of Object.keys(bindings)) {
+    intercept(bindings, name, (proceed, args) => {
+      const request = requestIn(args);
+      if (request) logRequest(log, name, request);
+      return proceed();
+    });
+  }
+}
+
+/** @param {Log} log */
 function followConsole(log) {
   probes.console = (phase, name, data) => log(phase, name, 0, { data });
 }
@@ -213,9 +240,12 @@ const SOURCES = {
   'node,node.async_hooks': followAsyncHooks,
   'node,node.bootstrap': followMilestones,
   'node,node.console': followConsole,
+  'node,node.dns,node.dns.native': followLookups,
+  'node,node.environment': followEnvironment,
   'node,node.fs,node.fs.async': followAsyncFiles,
   'node,node.fs,node.fs.sync': followSyncFiles,
   'node,node.http': followHttp,
+  'node,node.module_timer': followRequires,
   'node,node.net,node.net.native': followConnections,
   'node,node.promises,node.promises.rejections': followRejections,
   'node,node.vm,node.vm.script': followScripts,
@@ -224,8 +254,14 @@ const SOURCES = {
 /** @type {Map<string, ((isOn: boolean) => void) | void>} The switches of the sources that have started. */
 const started = new Map();
 
-/** @param {string[]} enabled */
-function followCategories(enabled) {
+/** @type {Map<'file' | number, string[]>} The categories of the log, and of each debugger's session. */
+const wanted = new Map();
+
+/** @type {(reader: 'file' | number, categories: string[]) => void} */
+function followCategories(reader, categories) {
+  if (categories.length > 0) wanted.set(reader, categories);
+  else wanted.delete(reader);
+  const enabled = [...wanted.values()].flat();
   for (const [group, start] of Object.entries(SOURCES)) {
     const isOn = group.split(',').some((category) => enabled.includes(category));
     /** @type {Log} */

@@ -8,15 +8,21 @@ const process = require('../../core/process');
 const { option } = require('../../core/options');
 const { Storage, createStorage } = require('./storage');
 
+/** @type {(store: import('./storage').Store, isLocal: boolean) => Storage} */
+function open(store, isLocal) {
+  const isInspected = option('--experimental-storage-inspection');
+  return createStorage(isInspected ? require('./inspected').inspected(store, isLocal) : store);
+}
+
 function openSessionStorage() {
-  return createStorage(new (require('./memory-store').MemoryStore)());
+  return open(new (require('./memory-store').MemoryStore)(), false);
 }
 
 function openLocalStorage() {
   const path = option('--localstorage-file');
   if (path) {
     const { FileStore } = require('./file-store');
-    return createStorage(new FileStore(path === ':memory:' ? path : resolve(path)));
+    return open(new FileStore(path === ':memory:' ? path : resolve(path)), true);
   }
   const message = 'localStorage is not available because --localstorage-file was not provided.';
   process.emitWarning(message, 'ExperimentalWarning');

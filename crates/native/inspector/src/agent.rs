@@ -14,7 +14,8 @@ use v8::inspector::{
 };
 
 use crate::mailbox::{Mailbox, keep_terminating, serve_while};
-use crate::session::{Origin, Session, SessionId, Sink};
+use crate::session::{Origin, Session, SessionId, Sink, has_targets};
+use crate::unwrapped::ContextInfo;
 use crate::with_view;
 
 /// All of a runtime's contexts are in one group.
@@ -71,19 +72,19 @@ pub fn call(
     });
 }
 
-pub fn tell_library(topic: &str, is_on: bool) {
+fn tell(topic: &str, detail: impl for<'s> FnOnce(&mut Scope<'s, '_>) -> Option<Value<'s>>) {
     if let Some((_, listener)) = LIBRARY.with_borrow(Clone::clone).filter(|_| !has_stopped()) {
-        call(&listener, |scope| Some(vec![topic.to_js(scope).ok()?, is_on.to_js(scope).ok()?]));
+        call(&listener, |scope| Some(vec![topic.to_js(scope).ok()?, detail(scope)?]));
     }
 }
 
-/// Leaves a request to the library, which answers it through the `send` binding.
-pub fn ask_library(session: SessionId, request: &str) {
-    if let Some((_, listener)) = LIBRARY.with_borrow(Clone::clone).filter(|_| !has_stopped()) {
-        call(&listener, |scope| {
-            Some(vec!["request".to_js(scope).ok()?, (session, request).to_js(scope).ok()?])
-        });
-    }
+/// The library answers a `request` through the `send` binding.
+pub fn tell_library(topic: &str, detail: impl for<'s> ToJs<'s>) {
+    tell(topic, |scope| detail.to_js(scope).ok());
+}
+
+pub fn tell_library_of(topic: &str, object: &v8::Global<v8::Object>) {
+    tell(topic, |scope| Some(v8::Local::new(scope, object).into()));
 }
 
 pub fn bury_sessions() {
@@ -115,7 +116,7 @@ impl Agent {
         });
         AGENT.set(Some(agent.clone()));
         let name = LIBRARY.with_borrow(|it| it.as_ref().map(|(name, _)| name.clone()));
-        with_scope(|_| agent.add_context(engine::main_context(), &name.unwrap_or_default(), true));
+        with_scope(|_| agent.add_context(engine::main_context(), &name.unwrap_or_default(), ""));
 
         // Profiles show the time that the loop sleeps as idle.
         let before_poll = Prepare::new(&event_loop(), || Self::current().v8.idle_started());
@@ -127,10 +128,12 @@ impl Agent {
         agent
     }
 
-    pub fn add_context(&self, context: v8::Local<v8::Context>, name: &str, is_default: bool) {
-        with_view(&json!({ "isDefault": is_default }).to_string(), |details| {
-            with_view(name, |name| self.v8.context_created(context, CONTEXT_GROUP, name, details));
-        });
+    pub fn add_context(&self, context: v8::Local<v8::Context>, name: &str, origin: &str) {
+        let details = json!({ "isDefault": context == engine::main_context() }).to_string();
+        let texts = [name, origin, &details].map(|it| it.encode_utf16().collect::<Vec<_>>());
+        let [name, origin, details] = texts.each_ref().map(|it| StringView::from(it.as_slice()));
+        let (group, has_memory_on_console) = (CONTEXT_GROUP, false);
+        ContextInfo { context, group, name, origin, details, has_memory_on_console }.announce();
     }
 
     fn sessions(&self) -> Vec<Rc<Session>> {
@@ -146,8 +149,11 @@ impl Agent {
     }
 
     pub fn connect(&self, id: SessionId, origin: Origin, sink: Sink) {
-        let session = with_scope(|_| Session::new(self, id, origin, sink));
-        self.sessions.borrow_mut().push(Rc::new(session));
+        let session = Rc::new(with_scope(|_| Session::new(self, id, origin, sink)));
+        self.sessions.borrow_mut().push(session.clone());
+        if origin == Origin::Socket && has_targets() {
+            session.follow_targets();
+        }
     }
 
     pub fn dispatch(&self, id: SessionId, request: &str) {
@@ -161,6 +167,9 @@ impl Agent {
         self.sessions.borrow_mut().retain(|other| other.id != id);
         session.hang_up();
         self.review_async_stacks();
+        if session.is_known_to_library.get() {
+            tell_library("disconnect", id);
+        }
         if CALL_DEPTH.get() > 0 && session.origin == Origin::ThisThread {
             self.dead.borrow_mut().push(session);
             Mailbox::current().wake_loop();

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ptr::without_provenance;
+use std::sync::Mutex;
 
 use engine::{Error, Result, Scope, ToJs, Value, binding};
 use runtime::host::has_stopped;
@@ -14,10 +15,13 @@ use crate::agent::{self, Agent};
 use crate::mailbox::Mailbox;
 use crate::server::{Listing, Server};
 use crate::session::{Origin, RemoteSession, SessionId, next_id};
-use crate::with_view;
 use crate::workers::{self, MAIN_THREAD, Worker};
+use crate::{lock, targets, with_view};
 
 type Function = v8::Global<v8::Function>;
+
+/// What the program offers to debuggers, by URL. Every thread's sessions see all of it.
+static RESOURCES: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 
 thread_local! {
     static SERVER: RefCell<Option<Server>> = const { RefCell::new(None) };
@@ -39,15 +43,34 @@ fn prepare(context_name: String, listener: Function) {
     }
 }
 
-/// Shows this worker to the debuggers of the main thread, and waits for them if they ask for that.
-/// Returns whether they did.
+/// Shows this worker to the debuggers of the main thread, and waits if it must or they ask for that.
+/// Returns whether a debugger expects a pause on its first line.
 #[binding]
-fn announce_worker(_scope: &mut Scope, id: u32, title: String, url: String) -> bool {
-    let waits = workers::announce(Worker { id, title, url, mailbox: Mailbox::current() });
-    if waits {
-        Agent::current().wait_for_debugger(workers::are_held);
+fn announce_worker(
+    _scope: &mut Scope,
+    id: u32,
+    title: String,
+    url: String,
+    must_wait: bool,
+) -> bool {
+    let is_held = || must_wait || workers::are_held() || targets::are_held();
+    let (is_waiting, pauses) = (is_held(), workers::are_held());
+    workers::announce(Worker { id, title, url, mailbox: Mailbox::current(), is_waiting });
+    if is_waiting {
+        Agent::current().wait_for_debugger(is_held);
+        workers::end_wait(id);
     }
-    waits
+    pauses
+}
+
+#[binding]
+fn put_resource(url: String, text: String) {
+    lock(&RESOURCES).insert(url, text);
+}
+
+#[binding]
+fn resource(url: String) -> Option<String> {
+    lock(&RESOURCES).get(&url).cloned()
 }
 
 fn deliver(receiver: &Function, message: String) {
@@ -126,9 +149,14 @@ fn select(id: SessionId, object: v8::Global<v8::Object>) {
 }
 
 #[binding]
-fn add_context(scope: &mut Scope, global: v8::Local<v8::Object>, name: String) {
+fn add_context(
+    scope: &mut Scope,
+    global: v8::Local<v8::Object>,
+    name: String,
+    origin: Option<String>,
+) {
     if let Some(context) = global.get_creation_context(scope) {
-        Agent::current().add_context(context, &name, false);
+        Agent::current().add_context(context, &name, &origin.unwrap_or_default());
     }
 }
 

@@ -8,6 +8,8 @@ mod api;
 mod mailbox;
 mod server;
 mod session;
+mod targets;
+mod unwrapped;
 mod workers;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -13,9 +13,14 @@ use v8::inspector::{
 
 use crate::agent::{self, Agent, CONTEXT_GROUP};
 use crate::mailbox::Mailbox;
+use crate::targets::Targets;
 use crate::with_view;
 use crate::workers::Watch;
 
+/// The library answers these, in `lib/node/inspector/domains.js`.
+const LIBRARY_DOMAINS: [&str; 5] = ["DOMStorage", "IO", "Network", "NodeTracing", "Storage"];
+
+const SESSION_NOT_FOUND: i32 = -32001;
 const INVALID_REQUEST: i32 = -32600;
 const METHOD_NOT_FOUND: i32 = -32601;
 const INVALID_PARAMS: i32 = -32602;
@@ -41,7 +46,7 @@ pub type Sink = Box<dyn Fn(String)>;
 
 /// A session that runs on another thread, and ends when this is dropped.
 pub struct RemoteSession {
-    id: SessionId,
+    pub id: SessionId,
     target: std::sync::Arc<Mailbox>,
 }
 
@@ -111,6 +116,11 @@ impl ChannelImpl for Outlet {
     fn flush_protocol_notifications(&self) {}
 }
 
+/// Whether this thread's sessions have the `Target` domain.
+pub fn has_targets() -> bool {
+    runtime::host::options().has("--experimental-worker-inspection") && !runtime::host::is_worker()
+}
+
 pub struct Session {
     pub id: SessionId,
     pub origin: Origin,
@@ -121,7 +131,10 @@ pub struct Session {
     /// Whether it wants the context kept after the program's end.
     pub retains_context: Cell<bool>,
     pub wants_async_stacks: Cell<bool>,
+    /// Whether the library has heard from it, and so must hear of its end.
+    pub is_known_to_library: Cell<bool>,
     pub workers: RefCell<Option<Watch>>,
+    pub targets: RefCell<Option<Targets>>,
 }
 
 impl Session {
@@ -140,7 +153,9 @@ impl Session {
             follows_runtime: Cell::default(),
             retains_context: Cell::default(),
             wants_async_stacks: Cell::default(),
+            is_known_to_library: Cell::default(),
             workers: RefCell::default(),
+            targets: RefCell::default(),
         }
     }
 
@@ -148,6 +163,7 @@ impl Session {
     pub fn hang_up(&self) {
         self.outlet.sink.take();
         self.workers.take();
+        self.targets.take();
     }
 
     pub fn send(&self, message: String) {
@@ -159,25 +175,29 @@ impl Session {
     }
 
     pub fn dispatch(&self, agent: &Agent, text: &str) {
-        let request: Json = serde_json::from_str(text).unwrap_or_default();
-        let (method, params) = (request["method"].as_str().unwrap_or_default(), &request["params"]);
-        if method.starts_with("Network.")
-            && runtime::host::options().has("--experimental-network-inspection")
+        let mut request: Json = serde_json::from_str(text).unwrap_or_default();
+        if has_targets()
+            && let Some(Json::String(target)) =
+                request.as_object_mut().and_then(|members| members.remove("sessionId"))
         {
-            return agent::ask_library(self.id, text);
+            if !self.send_to_target(&target, request.to_string()) {
+                let failure = (SESSION_NOT_FOUND, "Session with given id not found.".into());
+                self.respond(&request, Err(failure));
+            }
+            return;
         }
-        if method.starts_with("NodeRuntime.") || method.starts_with("NodeWorker.") {
+        let (method, params) = (request["method"].as_str().unwrap_or_default(), &request["params"]);
+        let domain = method.split('.').next().unwrap_or_default();
+        if LIBRARY_DOMAINS.contains(&domain) {
+            self.is_known_to_library.set(true);
+            return agent::tell_library("request", (self.id, text.to_owned()));
+        }
+        if let "NodeRuntime" | "NodeWorker" | "Target" = domain {
             let outcome = match request["id"].is_i64() {
                 true => self.answer(agent, method, params),
                 false => Err((INVALID_REQUEST, "Message must have integer 'id' property".into())),
             };
-            let response = match outcome {
-                Ok(()) => json!({ "id": request["id"], "result": {} }),
-                Err((code, message)) => {
-                    json!({ "id": request["id"], "error": { "code": code, "message": message } })
-                }
-            };
-            return self.outlet.send(response.to_string());
+            return self.respond(&request, outcome);
         }
         if let "Debugger.setAsyncCallStackDepth"
         | "Runtime.setAsyncCallStackDepth"
@@ -189,7 +209,17 @@ impl Session {
         with_scope(|_| with_view(text, |view| self.v8.dispatch_protocol_message(view)));
     }
 
-    fn answer(&self, agent: &Agent, method: &str, params: &Json) -> Result<(), (i32, String)> {
+    fn respond(&self, request: &Json, outcome: Result<Json, (i32, String)>) {
+        let response = match outcome {
+            Ok(result) => json!({ "id": request["id"], "result": result }),
+            Err((code, message)) => {
+                json!({ "id": request["id"], "error": { "code": code, "message": message } })
+            }
+        };
+        self.outlet.send(response.to_string());
+    }
+
+    fn answer(&self, agent: &Agent, method: &str, params: &Json) -> Result<Json, (i32, String)> {
         let invalid = || (INVALID_PARAMS, "Invalid parameters".to_owned());
         let flag = |name: &str| params[name].as_bool().ok_or_else(invalid);
         let worker =
@@ -213,8 +243,12 @@ impl Session {
             "NodeWorker.sendMessageToWorker" => {
                 self.send_to_worker(worker()?, params["message"].as_str().ok_or_else(invalid)?);
             }
+            "Target.getTargets" if has_targets() => return Ok(self.list_targets()),
+            "Target.setAutoAttach" if has_targets() => {
+                self.set_auto_attach(flag("autoAttach")?, flag("waitForDebuggerOnStart")?);
+            }
             _ => return Err((METHOD_NOT_FOUND, format!("'{method}' wasn't found"))),
         }
-        Ok(())
+        Ok(json!({}))
     }
 }

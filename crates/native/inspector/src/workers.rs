@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use serde_json::json;
 
 use crate::agent::Agent;
-use crate::lock;
 use crate::mailbox::Mailbox;
 use crate::session::{Origin, RemoteSession, Session, SessionId, next_id};
+use crate::{lock, targets};
 
 pub static MAIN_THREAD: OnceLock<Arc<Mailbox>> = OnceLock::new();
 static ROSTER: Mutex<Roster> =
@@ -26,6 +26,7 @@ pub struct Worker {
     pub title: String,
     pub url: String,
     pub mailbox: Arc<Mailbox>,
+    pub is_waiting: bool,
 }
 
 /// A session's own sessions with the workers.
@@ -40,21 +41,39 @@ impl Drop for Watch {
     }
 }
 
-/// Makes this thread's worker known. Returns whether it is to wait for a debugger.
-pub fn announce(worker: Worker) -> bool {
-    let id = worker.id;
-    runtime::at_exit(move || _ = lock(&ROSTER).workers.remove(&id));
+/// Makes this thread's worker known.
+pub fn announce(worker: Worker) {
+    let (id, waits) = (worker.id, worker.is_waiting);
+    runtime::at_exit(move || {
+        lock(&ROSTER).workers.remove(&id);
+        targets::worker_ended(id);
+    });
     let watchers = {
         let mut roster = lock(&ROSTER);
         roster.workers.insert(id, worker.clone());
         roster.watchers.clone()
     };
-    let waits = watchers.values().any(|waits| *waits);
     for watcher in watchers.into_keys() {
         let worker = worker.clone();
         with_watcher(watcher, move |session| session.attach_worker(&worker, waits));
     }
-    waits
+    targets::worker_started(worker);
+}
+
+pub fn running() -> Vec<Worker> {
+    lock(&ROSTER).workers.values().cloned().collect()
+}
+
+pub fn is_running(id: u32) -> bool {
+    lock(&ROSTER).workers.contains_key(&id)
+}
+
+pub fn is_waiting(id: u32) -> bool {
+    lock(&ROSTER).workers.get(&id).is_some_and(|worker| worker.is_waiting)
+}
+
+pub fn end_wait(id: u32) {
+    lock(&ROSTER).workers.entry(id).and_modify(|worker| worker.is_waiting = false);
 }
 
 /// Whether a session wants new workers to wait.
@@ -62,7 +81,7 @@ pub fn are_held() -> bool {
     lock(&ROSTER).watchers.values().any(|waits| *waits)
 }
 
-fn with_watcher(id: SessionId, task: impl FnOnce(&Session) + Send + 'static) {
+pub fn with_watcher(id: SessionId, task: impl FnOnce(&Session) + Send + 'static) {
     if let Some(main) = MAIN_THREAD.get() {
         main.post(move || _ = Agent::current().session(id).map(|session| task(&session)));
     }
@@ -98,7 +117,7 @@ impl Session {
             roster.workers.values().cloned().collect()
         };
         self.workers.replace(Some(Watch { owner: self.id, attached: BTreeMap::new() }));
-        running.iter().for_each(|worker| self.attach_worker(worker, false));
+        running.iter().for_each(|worker| self.attach_worker(worker, worker.is_waiting));
     }
 
     fn attach_worker(&self, worker: &Worker, is_waiting: bool) {

@@ -75,7 +75,8 @@ fn on_phase(next: Phase) {
     PHASE_START.set(period.end);
     let (phase, ran_javascript) = PHASE.replace((next, false));
     timeline::phase_changed(next, period.end, ran_javascript);
-    if ran_javascript {
+    // The loop's own deferred callbacks need not call any.
+    if ran_javascript || phase == Phase::Pending {
         event_log::phase_ran(phase, period);
     }
 }

@@ -1,5 +1,7 @@
 //! Trace events, in the JSON format that Perfetto and `chrome://tracing` read.
 
+use std::cell::Cell;
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::sync::Mutex;
@@ -16,20 +18,21 @@ use runtime::host::is_worker;
 use serde_json::json;
 
 use crate::activity::{self, Period};
-use crate::lock;
 use crate::text::say;
+use crate::{collection, lock};
 
 const EVENTS_PER_FILE: u32 = 1 << 19;
 const METADATA: &str = "__metadata";
 const POOL_QUEUE: &str = "node,node.threadpoolwork,node.threadpoolwork.async";
 const POOL_WORK: &str = "node,node.threadpoolwork,node.threadpoolwork.sync";
+const ENVIRONMENT: &str = "node,node.environment";
 const ENDING: &str = "]}";
 
 #[derive(Default)]
-struct Event<'a> {
+pub struct Event<'a> {
     phase: &'a str,
     /// Its categories, joined by commas. One that is enabled is enough.
-    group: &'a str,
+    pub group: &'a str,
     name: &'a str,
     /// Now, if there is none.
     period: Option<Period>,
@@ -38,6 +41,26 @@ struct Event<'a> {
     arguments: Option<&'a str>,
     /// This thread, if there is none.
     thread: Option<i32>,
+}
+
+/// As JSON.
+impl fmt::Display for Event<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { phase, group, name, .. } = self;
+        let (pid, tid) = (std::process::id(), self.thread.unwrap_or_else(thread_id));
+        let start = self.period.map_or_else(monotonic_time, |period| period.start).as_micros();
+        let length = self.period.map(Period::length).unwrap_or_default().as_micros();
+        write!(out, r#"{{"pid":{pid},"tid":{tid},"ts":{start},"dur":{length},"#)?;
+        write!(out, r#""ph":"{phase}","cat":"{group}","name":{},"#, json!(name))?;
+        if let Some(id) = self.id {
+            write!(out, r#""id":"{id:#x}","#)?;
+        }
+        write!(out, r#""args":{}}}"#, self.arguments.unwrap_or("{}"))
+    }
+}
+
+pub fn is_enabled(group: &str, categories: &[String]) -> bool {
+    group.split(',').any(|category| categories.iter().any(|enabled| enabled == category))
 }
 
 struct Log {
@@ -53,6 +76,10 @@ struct Log {
 static LOG: Mutex<Option<Log>> = Mutex::new(None);
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
 static LAST_JOB: AtomicU64 = AtomicU64::new(0);
+
+thread_local! {
+    static EXIT_START: Cell<Option<Duration>> = const { Cell::new(None) };
+}
 
 impl Log {
     fn file_name(&self) -> String {
@@ -73,16 +100,7 @@ impl Log {
             }
         };
         self.events_in_file += 1;
-        let Event { phase, group, name, .. } = event;
-        let (pid, tid) = (std::process::id(), event.thread.unwrap_or_else(thread_id));
-        let start = event.period.map_or_else(monotonic_time, |period| period.start).as_micros();
-        let length = event.period.map(Period::length).unwrap_or_default().as_micros();
-        write!(file, r#"{lead}{{"pid":{pid},"tid":{tid},"ts":{start},"dur":{length},"#)?;
-        write!(file, r#""ph":"{phase}","cat":"{group}","name":{},"#, json!(name))?;
-        if let Some(id) = event.id {
-            write!(file, r#""id":"{id:#x}","#)?;
-        }
-        writeln!(file, r#""args":{}}}"#, event.arguments.unwrap_or("{}"))
+        writeln!(file, "{lead}{event}")
     }
 
     /// Leaves the file whole. The next event overwrites its ending.
@@ -107,9 +125,9 @@ fn with_log(step: impl FnOnce(&mut Log) -> io::Result<()>) {
 }
 
 fn record(event: Event) {
+    collection::offer(&event);
     with_log(|log| {
-        let is_enabled = |category| log.categories.iter().any(|enabled| enabled == category);
-        let is_wanted = event.group == METADATA || event.group.split(',').any(is_enabled);
+        let is_wanted = event.group == METADATA || is_enabled(event.group, &log.categories);
         if is_wanted { log.append(&event) } else { Ok(()) }
     });
 }
@@ -132,11 +150,12 @@ pub fn collected(is_major: bool, period: Period) {
 
 pub fn phase_ran(phase: Phase, period: Period) {
     let name = match phase {
+        Phase::Pending => "RunAndClearNativeImmediates",
         Phase::Timers => "RunTimers",
         Phase::Check => "CheckImmediate",
         _ => return,
     };
-    record_period("node,node.environment", name, period);
+    record_period(ENVIRONMENT, name, period);
 }
 
 /// Returns the job's id.
@@ -175,7 +194,12 @@ fn join_event_log(scope: &mut Scope, pattern: String) {
         let categories = Vec::new();
         *lock(&LOG) = Some(Log { pattern, categories, rotation: 1, file: None, events_in_file: 0 });
     }
-    at_exit(|| {
+    let start = monotonic_time();
+    at_exit(move || {
+        if let Some(exit_start) = EXIT_START.get() {
+            record_period(ENVIRONMENT, "AtExit", Period::since(exit_start));
+        }
+        record_period(ENVIRONMENT, "Environment", Period::since(start));
         if is_worker() {
             return flush();
         }
@@ -188,6 +212,12 @@ fn join_event_log(scope: &mut Scope, pattern: String) {
         });
     });
     activity::follow_all(scope);
+}
+
+/// Says that the runtime's tasks for the exit come next.
+#[binding]
+fn note_exit() {
+    EXIT_START.set(Some(monotonic_time()));
 }
 
 #[binding]

@@ -7,6 +7,8 @@
 
 mod activity;
 mod callers;
+mod collection;
+mod deadline;
 mod event_log;
 mod signals;
 mod text;

@@ -68,6 +68,8 @@ impl File {
     pub fn script(&self) -> StaticScript {
         // Tools hide the frames whose names start with `node:`.
         let name = match self.id.split('/').collect::<Vec<_>>()[..] {
+            // As in Node, the script that sets up a realm's library.
+            ["startup", "loader"] => "node:internal/bootstrap/realm".to_owned(),
             ["node", module, "index"] => format!("node:{module}"),
             [_layer, ref path @ ..] => format!("node:internal/{}", path.join("/")),
             [] => unreachable!("a split has a first part"),

@@ -5,6 +5,7 @@
 const { callSites } = require('native:util');
 const { Buffer } = require('../../buffer');
 const { checkBytes, checkObject, checkString } = require('../../../core/errors/check');
+const { option } = require('../../../core/options');
 const { native } = require('../thread');
 const { Bodies } = require('./bodies');
 
@@ -12,8 +13,6 @@ const { Bodies } = require('./bodies');
 
 const { stringify } = JSON;
 
-const METHOD_NOT_FOUND = -32601;
-const INVALID_PARAMS = -32602;
 const INITIATOR_FRAMES = 32;
 
 /** @type {Map<number, Set<string>>} Each session that listens, and the requests that it streams. */
@@ -146,10 +145,10 @@ function bodyOf(requestId, side, mustBeComplete) {
 
 /** @type {Record<string, (session: number, params: { requestId: string }) => object | void>} */
 const COMMANDS = {
-  __proto__: /** @type {never} */ (null),
-
   'Network.enable'(session) {
-    if (listeners.size === 0) require('./sources').followRequests(true);
+    if (listeners.size === 0 && option('--experimental-network-inspection')) {
+      require('./sources').followRequests(true);
+    }
     if (!listeners.has(session)) listeners.set(session, new Set());
   },
 
@@ -174,25 +173,4 @@ const COMMANDS = {
   },
 };
 
-/**
- * @param {number} session
- * @param {{ id: number, method: string, params?: object }} request
- */
-function answer(session, { id, method, params }) {
-  let outcome;
-  try {
-    outcome =
-      method in COMMANDS
-        ? {
-            result:
-              COMMANDS[method](session, /** @type {{ requestId: string }} */ (params ?? {})) ?? {},
-          }
-        : { error: { code: METHOD_NOT_FOUND, message: `'${method}' wasn't found` } };
-  } catch (error) {
-    const { message } = /** @type {Error} */ (error);
-    outcome = { error: { code: INVALID_PARAMS, message } };
-  }
-  native.send(session, stringify({ id, ...outcome }));
-}
-
-module.exports = { answer, emit };
+module.exports = { COMMANDS, emit, forget: stopListening };
