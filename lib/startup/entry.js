@@ -36,7 +36,7 @@ function runStandardInput() {
   return stdin.on('end', () => {
     if (option('--check'))
       require('../node/module/check').checkText(code, '[stdin]', option('--input-type'));
-    else require('../node/module/inline').runInline(code, '[stdin]');
+    else require('./process/execution').runInline(code, '[stdin]');
   });
 }
 
@@ -46,7 +46,7 @@ function runEntry() {
   if (hasFile && !option('--entry-url')) process.argv[1] = resolve(process.argv[1]);
   startLoader();
   if (option('--interactive') && !hasFile) runRepl();
-  else if (code !== undefined) require('../node/module/inline').runInline(code, '[eval]');
+  else if (code !== undefined) require('./process/execution').runInline(code, '[eval]');
   else if (!hasFile) runStandardInput();
   else if (option('--check')) require('../node/module/check').checkFile(process.argv[1]);
   else Module.runMain(process.argv[1]);

@@ -19,7 +19,8 @@ const { option } = require('../core/options');
 const { describeProcess } = require('../node/process/facts');
 const { drain, inContextOfThrow } = require('../core/ticks');
 const { startDiagnostics } = require('./diagnostics');
-const { startTracing } = require('../tools/tracing/start');
+const { joinParent, startDebugLog } = require('./process/pre_execution');
+const { startDeadline, startTracing } = require('../tools/tracing/start');
 const { applyGlobalOptions } = require('./globals');
 
 // For the snapshot alone: the first `require` of a public module needs this,
@@ -30,22 +31,9 @@ require('../core/cloneable');
 require('../node/worker_threads/errors');
 require('../core/thread');
 
-/**
- * Takes up the channel that this process was started with. Its own children do not inherit it.
- * @param {string} fd
- */
-function joinParent(fd) {
-  const { env } = process;
-  const { NODE_CHANNEL_SERIALIZATION_MODE: mode, NODE_UNIQUE_ID: id } = env;
-  delete env.NODE_CHANNEL_FD;
-  delete env.NODE_CHANNEL_SERIALIZATION_MODE;
-  delete env.NODE_UNIQUE_ID;
-  require('../node/child_process/channel').connectToParent(Number.parseInt(fd, 10), mode);
-  if (id) require('../node/cluster/member').joinCluster(Number(id));
-}
-
 /** Runs the program, or the tool that the command line puts in its place. */
 function runCommand() {
+  if (option('--prof-process')) return require('../tools/tick-processor').processLog();
   if (option('--cluster')) return require('../tools/supervisor').supervise();
   const isWatched = process.env.GYRE_WATCH_FD !== undefined;
   const isWatching = !isWatched && Boolean(option('--watch') || option('--watch-path'));
@@ -56,7 +44,9 @@ function runCommand() {
     startTracing();
   }
   if (!isWatching) startDiagnostics();
-  if (process.env.NODE_CHANNEL_FD) joinParent(process.env.NODE_CHANNEL_FD);
+  if (!isWatching) startDeadline();
+  startDebugLog();
+  joinParent();
   if (isWatched) require('../tools/watch/dependencies').reportToWatcher();
   if (isTesting) return require('../tools/test/runner/command').runTests(isWatching, startLoader);
   if (isWatching) return require('../tools/watch/command').watchProgram();

@@ -7,7 +7,9 @@ const native = require('native:worker');
 const { startDiagnostics } = require('./diagnostics');
 const { pauseOnEntry, startInspector } = require('./inspector');
 const { startLoader } = require('./entry');
+const { startDebugLog } = require('./process/pre_execution');
 const process = require('../core/process');
+const { option } = require('../core/options');
 const { reportFatalErrorsTo } = require('../node/process/errors');
 const { ERR_WORKER_UNSUPPORTED_OPERATION } = require('../core/errors');
 const { PortHandle } = require('../node/worker_threads/port-handle');
@@ -121,7 +123,7 @@ function confineProcess(hasInput) {
 
 /** @param {Entry} entry */
 function run(entry) {
-  if ('code' in entry) require('../node/module/inline').runInline(entry.code, '[worker eval]');
+  if ('code' in entry) require('./process/execution').runInline(entry.code, '[worker eval]');
   else if ('url' in entry) require('../node/module/esm/entry').runMainURL(entry.url);
   else require('../node/module').runMain(entry.path);
 }
@@ -134,8 +136,9 @@ function meetDebuggers(entry) {
     thread.id,
     title,
     url,
+    Boolean(option('--inspect-brk') || option('--inspect-wait')),
   );
-  if (isDebugged && !('code' in entry)) pauseOnEntry();
+  if ((isDebugged || option('--inspect-brk')) && !('code' in entry)) pauseOnEntry();
 }
 
 function runWorker() {
@@ -157,6 +160,7 @@ function runWorker() {
   startInspector();
   require('../tools/tracing/start').startTracing();
   startDiagnostics();
+  startDebugLog();
   native.startAnswering(answer);
   startLoader();
   run(entry);

@@ -7,7 +7,19 @@
  */
 const channels = { require: undefined, import: undefined };
 
-/** @type {{ onFile?: (filename: string) => void }} Watch mode hears of each file before it loads. */
-const observer = { onFile: undefined };
+/** Watch mode and the debug log hear of each file before it loads. */
+const observer = {
+  /** @type {((filename: string) => void) | undefined} */
+  onFile: undefined,
+
+  /** @param {(filename: string) => void} listener */
+  add(listener) {
+    const earlier = observer.onFile;
+    observer.onFile = (filename) => {
+      earlier?.(filename);
+      listener(filename);
+    };
+  },
+};
 
 module.exports = { channels, observer };

@@ -9,9 +9,15 @@ function startTracing() {
     option('--trace-alive') ??
     option('--trace-blocked') ??
     option('--trace-loop') ??
+    option('--trace-promises') ??
     option('--trace-event-categories') ??
     option('--trace-events-enabled');
   if (isWanted) require('./tracers').startTracers();
 }
 
-module.exports = { startTracing };
+/** Also for the test runner, which leaves tracing to its children. */
+function startDeadline() {
+  if (option('--process-timeout')) require('./tracers').startDeadline();
+}
+
+module.exports = { startDeadline, startTracing };

@@ -31,11 +31,13 @@ function startEach() {
   if (!inWorker() && option('--trace-alive')) holdSignals(require('./alive').followHolders());
   else if (!inWorker() && (categories || loop)) holdSignals();
   if (blocked) require('./blocked').watchForHolds(blocked);
+  if (option('--trace-promises')) require('./promises').tracePromises();
 }
 
-function startTracers() {
+/** @param {() => void} start Throws if an option has a bad value. */
+function startOrExit(start) {
   try {
-    startEach();
+    start();
   } catch (error) {
     if (inWorker()) throw error;
     writeError(`${process.argv0}: ${/** @type {Error} */ (error).message}\n`);
@@ -43,4 +45,9 @@ function startTracers() {
   }
 }
 
-module.exports = { startTracers };
+const startTracers = () => startOrExit(startEach);
+
+const startDeadline = () =>
+  startOrExit(() => require('./deadline').setDeadline(`${option('--process-timeout')}`));
+
+module.exports = { startDeadline, startTracers };

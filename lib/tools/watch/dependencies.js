@@ -35,14 +35,20 @@ function listen(child, onFile) {
 function reportToWatcher() {
   const { writeFileSync } = require('../../node/fs');
   delete process.env.GYRE_WATCH_FD;
-  observer.onFile = (path) => {
+  let isHeard = true;
+  observer.add((path) => {
     try {
-      writeFileSync(FD, `${path}\0`);
+      if (isHeard) writeFileSync(FD, `${path}\0`);
     } catch {
       // The program goes on when its watcher has gone.
-      observer.onFile = undefined;
+      isHeard = false;
     }
-  };
+  });
 }
 
-module.exports = { listen, reportToWatcher, reporting };
+/** For a parent that watches in Node's way, and so has set `WATCH_REPORT_DEPENDENCIES`. */
+function reportToParent() {
+  observer.add((path) => process.connected && process.send?.({ 'watch:require': [path] }));
+}
+
+module.exports = { listen, reportToParent, reportToWatcher, reporting };
