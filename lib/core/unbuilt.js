@@ -13,7 +13,6 @@ const FUNCTIONS = {
     getFloat32 getFloat64 getCurrentEventLoop getRawPointer setInt8 setUint8 setInt16
     setUint16 setInt32 setUint32 setInt64 setUint64 setFloat32 setFloat64 toString
     toArrayBuffer toBuffer`,
-  sea: `isSea getAsset getRawAsset getAssetAsBlob getAssetKeys`,
 };
 
 /** @type {Record<string, Record<string, unknown>>} */

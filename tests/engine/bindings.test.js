@@ -37,9 +37,9 @@ test('every built-in module loads', () => {
 });
 
 test('an unbuilt function says so', differsFromNode('Node has them all'), () => {
-  assert.throws(() => require('node:sea').getAsset('x'), {
+  assert.throws(() => require('node:crypto').setFips(true), {
     code: 'ERR_NOT_BUILT',
-    message: /sea\.getAsset/,
+    message: /FIPS/,
   });
 });
 
