@@ -77,4 +77,4 @@ function complete(rl, repeated, ask) {
   });
 }
 
-module.exports = { complete };
+module.exports = { commonPrefix, complete };

@@ -6,6 +6,7 @@
 const process = require('../../core/process');
 const { clearScreenDown, cursorTo } = require('./cursor');
 const { recall } = require('./history');
+const { REPLACEABLE } = require('./interface');
 const { LINE_END } = require('./splitter');
 
 /** @import { Key } from './keys' */
@@ -97,11 +98,18 @@ class Editor {
       command = 'complete';
     }
     if (command !== 'lineFeed') this.#returnAt = undefined;
-    if (command !== undefined)
-      /** @type {Record<string, () => void>} */ (/** @type {unknown} */ (this))[command]();
+    if (command !== undefined) this.#perform(command);
     else if (!key.ctrl && !key.meta && chord !== 'escape' && typeof text === 'string')
       this.#type(text);
     this.#previous = command;
+  }
+
+  /** @param {string} command */
+  #perform(command) {
+    const [owner, name] = REPLACEABLE.includes(command)
+      ? [this.rl, `_${command}`]
+      : [this, command];
+    /** @type {Function} */ (Reflect.get(owner, name)).call(owner);
   }
 
   /**
@@ -263,7 +271,7 @@ class Editor {
 
   deleteOrEnd() {
     if (this.rl.line === '') endInput(this.rl, 'Ctrl+D');
-    else this.deleteRight();
+    else this.#perform('deleteRight');
   }
 
   yank() {

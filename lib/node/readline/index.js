@@ -40,6 +40,11 @@ function question(query, options, callback) {
   if (!signal?.aborted && typeof onAnswer === 'function') ask(this, query, onAnswer, signal);
 }
 
+// Packages wrap these where Node has them.
+for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(shared))) {
+  if (name.startsWith('_') && value !== undefined) Reflect.set(Interface.prototype, name, value);
+}
+
 Object.assign(Interface.prototype, {
   question: Object.assign(question, {
     /** @type {(this: types.Interface, query: string, options?: types.QuestionOptions) => Promise<string>} */

@@ -121,11 +121,11 @@ function initInterface(rl, args) {
   Object.assign(rl, settingsFrom(options), {
     line: '',
     cursor: 0,
-    prevRows: 0,
     historyIndex: -1,
     isCompletionEnabled: true,
     _questionCallback: null,
     _oldPrompt: '',
+    _previousKey: null,
     [kSplitter]: new LineSplitter(),
   });
   attachInput(rl);
@@ -313,8 +313,10 @@ const shared = {
    * @param {Key} [key]
    */
   _ttyWrite(text, key) {
-    if (isDumbTerminal()) editorOf(this).pressDumb(text, key ?? {});
-    else editorOf(this).press(text, key ?? {});
+    const pressed = key ?? {};
+    if (isDumbTerminal()) editorOf(this).pressDumb(text, pressed);
+    else editorOf(this).press(text, pressed);
+    this._previousKey = pressed;
   },
 
   /** Submits the line being edited. */
@@ -351,16 +353,36 @@ const shared = {
 };
 shared._getCursorPos = shared.getCursorPos;
 
-const EDITING_COMMANDS = `wordLeft wordRight deleteLeft deleteRight deleteWordLeft deleteWordRight
-  deleteLineLeft deleteLineRight historyNext historyPrev`;
-for (const command of EDITING_COMMANDS.split(/\s+/)) {
+/** The editor's commands that are methods of an interface too, with an underscore. */
+const REPLACEABLE = `wordLeft wordRight deleteLeft deleteRight deleteWordLeft deleteWordRight
+  deleteLineLeft deleteLineRight historyNext historyPrev`.split(/\s+/);
+for (const command of REPLACEABLE) {
   /** @this {Interface} */
   shared[`_${command}`] = function () {
     Reflect.apply(Reflect.get(editorOf(this), command), editorOf(this), []);
   };
 }
 
+/** @type {Record<string, keyof LineSplitter>} */
+const SPLITTER_FIELDS = { _decoder: 'decoder', _line_buffer: 'partial', _sawReturnAt: 'returnAt' };
+for (const [name, field] of Object.entries(SPLITTER_FIELDS)) {
+  Object.defineProperty(shared, name, {
+    /** @this {Interface} */
+    get() {
+      return this[kSplitter]?.[field];
+    },
+    /** @this {Interface} */
+    set(value) {
+      Reflect.set(this[kSplitter], field, value);
+    },
+    configurable: true,
+  });
+}
+
+for (const name of Object.keys(shared)) Object.defineProperty(shared, name, { enumerable: false });
+
 module.exports = {
+  REPLACEABLE,
   ask,
   askWithPromise,
   initInterface,

@@ -36,7 +36,7 @@ function redraw(rl) {
   const text = rl._prompt + rl.line;
   const end = rl._getDisplayPos(text);
   const caret = rl.getCursorPos();
-  if (rl.prevRows > 0) moveCursor(output, 0, -rl.prevRows);
+  if (rl.prevRows) moveCursor(output, 0, -rl.prevRows);
   cursorTo(output, 0);
   clearScreenDown(output);
   rl._writeToOutput(text);

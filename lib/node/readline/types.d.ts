@@ -78,7 +78,7 @@ export class Interface extends EventEmitter {
   line: string;
   cursor: number;
   /** How many rows below the prompt's first the cursor was left. */
-  prevRows: number;
+  prevRows?: number;
   isCompletionEnabled: boolean;
   history: string[];
   historyIndex: number;
@@ -87,6 +87,7 @@ export class Interface extends EventEmitter {
 
   _prompt: string;
   _oldPrompt: string;
+  _previousKey: Key | null;
   _questionCallback: ((answer: string) => void) | null;
   [kEditor]?: Editor;
   [kSplitter]: LineSplitter;
