@@ -88,3 +88,7 @@ test('commands can be added, and .clear starts afresh', async () => {
   assert.strictEqual(server.output.read(), '<it now>');
   assert.match(await answer('var a = 1', '.clear', 'typeof a'), /'undefined'\n$/);
 });
+
+test('require names the REPL in its errors', async () => {
+  assert.match(await answer('require("./none")'), /requireStack: \[ '<repl>' \]/);
+});

@@ -26,11 +26,12 @@ function limitsOf(options) {
  */
 function withoutSigintListeners(run) {
   const listeners = process.rawListeners('SIGINT');
-  process.removeAllListeners('SIGINT');
+  // No iterators: the REPL's input may have broken those of arrays.
+  listeners.forEach((listener) => process.removeListener('SIGINT', listener));
   try {
     return run();
   } finally {
-    for (const listener of listeners) process.on('SIGINT', listener);
+    listeners.forEach((listener) => process.on('SIGINT', listener));
   }
 }
 

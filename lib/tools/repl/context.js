@@ -56,6 +56,8 @@ function follow(repl, context, name, property) {
 function contextFor(repl) {
   const context = repl.useGlobal ? globalThis : newContext(repl.output);
   const module = moduleAt('<repl>', resolve(startFolder(), 'repl'));
+  // Without a file, it resolves from the working folder of the moment.
+  module.filename = null;
   define(context, 'module', module);
   define(context, 'require', makeRequire(module));
   exposeBuiltins(context);

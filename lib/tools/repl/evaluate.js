@@ -11,6 +11,7 @@ const { asObject, canGoOn, needsAwait } = require('./syntax');
 
 const REPL_MODE_SLOPPY = Symbol('repl-sloppy');
 const REPL_MODE_STRICT = Symbol('repl-strict');
+const STRICT_PROLOGUE = "'use strict'; void 0;\n";
 
 /** @import { REPLServer } from './server' */
 
@@ -77,7 +78,7 @@ function run(repl, script, context) {
  */
 function evaluate(input, context, filename, done) {
   if (input.trim() === '') return done(null);
-  const prologue = this.replMode === REPL_MODE_STRICT ? "'use strict'; void 0;\n" : '';
+  const prologue = this.replMode === REPL_MODE_STRICT ? STRICT_PROLOGUE : '';
   const code = prologue + asObject(input);
   if (needsAwait(code)) return evaluateAwaiting(this, `${code}\n//# sourceURL=${filename}`, done);
   let script;
@@ -93,4 +94,4 @@ function evaluate(input, context, filename, done) {
   return done(null, result);
 }
 
-module.exports = { REPL_MODE_SLOPPY, REPL_MODE_STRICT, evaluate };
+module.exports = { REPL_MODE_SLOPPY, REPL_MODE_STRICT, STRICT_PROLOGUE, evaluate };

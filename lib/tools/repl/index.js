@@ -11,8 +11,13 @@ const { REPL_MODE_SLOPPY, REPL_MODE_STRICT } = require('./evaluate');
 const { REPLServer, writer } = require('./server');
 const { isValidSyntax } = require('./syntax');
 
+/** @type {(...args: import('./server').Arguments) => REPLServer} */
+function start(prompt, stream, evaluator, useGlobal, ignoreUndefined, replMode) {
+  return new REPLServer(prompt, stream, evaluator, useGlobal, ignoreUndefined, replMode);
+}
+
 module.exports = {
-  start: (/** @type {import('./server').Arguments} */ ...args) => new REPLServer(...args),
+  start,
   writer,
   REPLServer,
   REPL_MODE_SLOPPY,

@@ -1,13 +1,15 @@
 'use strict';
 
-// What only V8's inspector can do in a REPL's context: run a script that awaits, and list its
-// `let` and `const` names.
+// What only V8's inspector can do in a REPL's context: run a script that awaits, try one without
+// side effects, and list its `let` and `const` names.
 
 const { Probe } = require('../../node/inspector/probe');
 const { native } = require('../../node/inspector/thread');
 const { globalOf } = require('../../node/vm/context');
 
-/** @typedef {{ result: object, exceptionDetails?: { exception?: object } }} Evaluation */
+/** @typedef {{ result: { className?: string, description?: string }, exceptionDetails?: { exception?: object } }} Evaluation */
+
+const TRIAL_MILLISECONDS = 333;
 
 /** @type {WeakMap<object, Realm>} */
 const realms = new WeakMap();
@@ -35,6 +37,28 @@ class Realm {
   }
 
   /**
+   * Undefined if it takes too long. A side effect is an `EvalError`, and does not happen.
+   * @param {string} expression
+   * @returns {{ value?: unknown, errorClass?: string, description?: string } | undefined}
+   */
+  tryOut(expression) {
+    const limits = { throwOnSideEffect: true, timeout: TRIAL_MILLISECONDS };
+    const params = { expression, contextId: this.#id, objectGroup: 'trial', ...limits };
+    try {
+      const { result, exceptionDetails } = /** @type {Evaluation} */ (
+        probe.ask('Runtime.evaluate', params)
+      );
+      const { className: errorClass, description } = result;
+      if (exceptionDetails && errorClass) return { errorClass, description };
+      return { value: probe.fetch(/** @type {object} */ (result), this.#id) };
+    } catch {
+      return undefined;
+    } finally {
+      probe.ask('Runtime.releaseObjectGroup', { objectGroup: 'trial' });
+    }
+  }
+
+  /**
    * @param {string} expression
    * @param {(hasThrown: boolean, value: unknown) => void} done
    */
@@ -45,7 +69,10 @@ class Realm {
       await undefined;
       if (response.error) return done(true, new Error(response.error.message));
       const { result, exceptionDetails } = /** @type {Evaluation} */ (response.result);
-      const value = probe.fetch(exceptionDetails?.exception ?? result, this.#id);
+      const value = probe.fetch(
+        exceptionDetails?.exception ?? /** @type {object} */ (result),
+        this.#id,
+      );
       probe.ask('Runtime.releaseObjectGroup', { objectGroup: 'repl' });
       return done(exceptionDetails !== undefined, value);
     });

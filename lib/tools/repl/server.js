@@ -25,6 +25,7 @@ const { describeUncaught, leavesErrorsToProgram, origin } = require('./uncaught'
  * @property {Channel} [socket]
  * @property {string} [prompt]
  * @property {boolean} [terminal]
+ * @property {boolean} [preview]
  * @property {number} [historySize]
  * @property {boolean} [useColors]
  * @property {boolean} [useGlobal]
@@ -93,6 +94,10 @@ class REPLServer extends Base {
   #interrupt;
   #wasInterrupted = false;
   #mainPrompt;
+  /** @type {import('./preview').Preview | undefined} */
+  #preview;
+  /** @type {import('./search').HistorySearch | undefined} While the history is being searched. */
+  #search;
 
   /** @param {Arguments} args */
   constructor(...args) {
@@ -113,6 +118,9 @@ class REPLServer extends Base {
     if (this.writer === writer) writer.options.colors = this.useColors;
     this.commands = commandsFor(this);
     this.resetContext();
+    if (terminal && (options.preview ?? !options.eval) && process.env.TERM !== 'dumb') {
+      this.#preview = new (require('./preview').Preview)(this);
+    }
 
     this.on('line', (/** @type {string} */ line) => this.#inTurn(() => this.#onLine(line ?? '')));
     this.on('SIGINT', () => this.#onInterrupt());
@@ -235,6 +243,7 @@ class REPLServer extends Base {
 
   /** @param {unknown} error */
   _handleError(error) {
+    this.#preview?.clear();
     this.lastError = error;
     if (leavesErrorsToProgram(this)) process.emit('uncaughtException', error, 'uncaughtException');
     else this.output.write(describeUncaught(this, error));
@@ -255,6 +264,25 @@ class REPLServer extends Base {
 
   /** @type {(text: string, key: import('../../node/readline/keys').Key | undefined) => void} */
   _ttyWrite(text, key) {
+    this.#preview?.clear(key);
+    if (this.#isForSearch(text, key ?? {})) return;
+    this.#edit(text, key);
+    if (this.closed || this.editorMode || this.#held !== undefined) return;
+    this.#preview?.show(this.#buffered === '');
+  }
+
+  /** @type {(text: string, key: import('../../node/readline/keys').Key) => boolean} */
+  #isForSearch(text, key) {
+    if (key.ctrl && (key.name === 'r' || key.name === 's') && process.env.TERM !== 'dumb') {
+      this.#search ??= new (require('./search').HistorySearch)(this);
+    }
+    const outcome = this.#search?.press(text, key);
+    if (outcome !== 'goes on') this.#search = undefined;
+    return outcome === 'goes on' || outcome === 'cancelled';
+  }
+
+  /** @type {(text: string, key: import('../../node/readline/keys').Key | undefined) => void} */
+  #edit(text, key) {
     const isEnd = key?.ctrl && key.name === 'd';
     if (isEnd && this.editorMode) {
       const { line } = this;
@@ -267,5 +295,7 @@ class REPLServer extends Base {
     return super._ttyWrite(text, key);
   }
 }
+
+Object.defineProperty(REPLServer, 'length', { value: 6 });
 
 module.exports = { REPLServer, writer };

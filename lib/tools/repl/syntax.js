@@ -3,6 +3,7 @@
 // Questions about input, all answered by having V8 compile it.
 
 const { placeOf } = require('native:host');
+const { option } = require('../../core/options');
 const { Script } = require('../../node/vm/script');
 
 const RAN_OUT = /^(Unexpected end of input|Unterminated template)/;
@@ -31,6 +32,7 @@ const inAsyncFunction = (code) => `async function _() {\n${code}`;
  * @param {string} code
  */
 function needsAwait(code) {
+  if (option('--no-experimental-repl-await')) return false;
   if (!/\bawait\b/.test(code) || faultOf(`${inAsyncFunction(code)}\n}`) !== undefined) return false;
   // `await (x)` is also a call of a function named `await`, except in a static block.
   return faultOf(code) !== undefined || faultOf(`(class { static {\n${code}\n} })`) !== undefined;
@@ -68,4 +70,4 @@ function isValidSyntax(code) {
 const canGoOn = (code) =>
   isUnfinished(code) || (/^\s*\{/.test(code) && !isValidSyntax(code) && isUnfinished(`(${code}`));
 
-module.exports = { asObject, canGoOn, isValidSyntax, needsAwait };
+module.exports = { asObject, canGoOn, faultOf, isValidSyntax, needsAwait };

@@ -8,6 +8,7 @@ const { isNativeError } = require('../../core/types');
 const { ERR_INVALID_REPL_INPUT } = require('./errors');
 
 /** @import { REPLServer } from './server' */
+/** @typedef {{ getFileName(): string | undefined, getFunctionName(): string | null }} Site */
 
 const WIDTH = 80;
 
@@ -41,10 +42,39 @@ function leavesErrorsToProgram(repl) {
 }
 
 /**
+ * Has V8 format an error's stack now, so that a formatter of the program's sees only its frames.
+ * @param {Error} error
+ */
+function formatWithoutOwnFrames(error) {
+  const format = Error.prepareStackTrace;
+  if (typeof format !== 'function') return;
+  Reflect.set(
+    Error,
+    'prepareStackTrace',
+    (/** @type {Error} */ it, /** @type {Site[]} */ sites) => {
+      const entry = sites.findLastIndex(
+        (site) => /^REPL\d+$/.test(`${site.getFileName()}`) && !site.getFunctionName(),
+      );
+      const isOwn = sites.some((site) => `${site.getFileName()}`.startsWith('node:internal/repl/'));
+      return Reflect.apply(format, Error, [
+        it,
+        isOwn && entry !== -1 ? sites.slice(0, entry) : sites,
+      ]);
+    },
+  );
+  try {
+    void error.stack;
+  } finally {
+    Reflect.set(Error, 'prepareStackTrace', format);
+  }
+}
+
+/**
  * Takes the REPL's own frames out of an error's stack. Returns the faulty source that headed it.
  * @param {Error} error
  */
 function trimStack(error) {
+  formatWithoutOwnFrames(error);
   if (typeof error.stack !== 'string') return '';
   // No destructuring: the input may have broken the iterators of arrays.
   const header = /^REPL\d+:\d+\n.*\n.*\n\n/.exec(error.stack)?.[0] ?? '';

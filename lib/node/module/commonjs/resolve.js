@@ -117,8 +117,8 @@ function foldersFrom(request, starts) {
  */
 function findInOwnPackage(request, parent) {
   if (isRelative(request) || request.startsWith('/')) return undefined;
-  const file =
-    parent?.filename ?? (parent?.id === 'internal/preload' ? resolve(parent.id, '..') : '');
+  const isInWorkingFolder = parent?.id === 'internal/preload' || parent?.id === '<repl>';
+  const file = parent?.filename ?? (isInWorkingFolder ? resolve('internal') : '');
   if (!file) return undefined;
   beginLoad();
   try {
