@@ -93,6 +93,7 @@ class TestContext extends Context {
 
   /** @param {unknown} selective */
   runOnly(selective) {
+    if (selective) this.#test.checkOnly('runOnly');
     this.#test.selective = Boolean(selective);
   }
 

@@ -5,6 +5,8 @@ const { checkNumber, checkObject, checkUint32 } = require('../../core/errors/che
 const { setTimeout, clearTimeout } = require('../../node/timers');
 const { failure } = require('./failure');
 
+const GRACE_TURNS = 2;
+
 /** How many assertions and subtests a test has promised. */
 class Plan {
   #seen = 0;
@@ -36,6 +38,8 @@ class Plan {
 
   /** Resolves to the failure, if the plan was not kept. */
   async verify() {
+    // As in Node, assertions count that come a few microtasks after the test's end.
+    for (let turn = 0; turn < GRACE_TURNS; turn++) await undefined;
     if (this.#wait && this.#seen < this.#wanted) {
       const { promise, resolve } = Promise.withResolvers();
       this.#onMet = () => resolve(true);

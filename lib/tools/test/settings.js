@@ -16,6 +16,7 @@ const { readTagFilters } = require('./tags');
  * @property {number} [randomSeed] Present if the order is random.
  * @property {string} [rerunFile]
  * @property {boolean} only
+ * @property {boolean} forbidOnly
  * @property {number} timeout
  * @property {boolean} forceExit
  * @property {boolean} updateSnapshots
@@ -33,6 +34,7 @@ function settingsOfCommandLine() {
     namePatterns: readPatterns(option('--test-name-pattern'), '--test-name-pattern'),
     skipPatterns: readPatterns(option('--test-skip-pattern'), '--test-skip-pattern'),
     only: option('--test-only') === true,
+    forbidOnly: option('--test-forbid-only') === true,
     timeout: readTimeout(Number(option('--test-timeout') ?? 0)) || Infinity,
     forceExit: option('--test-force-exit') === true,
     updateSnapshots: option('--test-update-snapshots') === true,
@@ -54,6 +56,7 @@ function commandLineOf(settings) {
       settings.randomSeed !== undefined && `--test-random-seed=${settings.randomSeed}`,
       settings.rerunFile && `--test-rerun-failures=${settings.rerunFile}`,
       settings.only && '--test-only',
+      settings.forbidOnly && '--test-forbid-only',
       settings.timeout !== Infinity && `--test-timeout=${settings.timeout}`,
       settings.forceExit && '--test-force-exit',
       settings.updateSnapshots && '--test-update-snapshots',

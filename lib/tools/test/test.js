@@ -4,6 +4,7 @@
 
 const { AsyncLocalStorage } = require('../../node/async_hooks');
 const { now } = require('../../core/clock');
+const process = require('../../core/process');
 const { setImmediate } = require('../../node/timers');
 const { SuiteContext, TestContext } = require('./context');
 const { failure } = require('./failure');
@@ -150,6 +151,7 @@ class Test {
    * @returns {Promise<void>} Resolves when the child has ended, or at once inside a suite.
    */
   add(definition) {
+    if (definition.only) this.checkOnly('The only option');
     const parent = this.#acceptsChildren ? this : this.lineage[0];
     const child = new Test(definition, parent, this.tree);
     parent.children.push(child);
@@ -166,6 +168,16 @@ class Test {
     if (child.isSuite && !child.skip && definition.fn) child.#collect();
     if (this.#startsChildren) this.#startChildren();
     return this.isSuite ? Promise.resolve() : child.#ending.promise;
+  }
+
+  /**
+   * Fails the run under `--test-forbid-only`, even from a test that is allowed to fail.
+   * @param {string} what
+   */
+  checkOnly(what) {
+    if (!this.tree.settings.forbidOnly) return;
+    process.exitCode = 1;
+    throw failure('testCodeFailure', `${what} is not allowed when forbidOnly is enabled`);
   }
 
   /** @param {Hook} hook */

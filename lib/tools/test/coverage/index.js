@@ -4,17 +4,18 @@
 
 const { checkInteger } = require('../../../core/errors/check');
 const fs = require('../../../node/fs');
-const { join, matchesGlob, relative } = require('../../../node/path');
+const { basename, join, matchesGlob, relative } = require('../../../node/path');
 const process = require('../../../core/process');
 const { option } = require('../../../core/options');
 const { fileURLToPath } = require('../../../node/url/file');
-const { defaultPatterns } = require('../runner/discovery');
+const { defaultPatterns, extensions } = require('../runner/discovery');
 const { measure, totalsOf } = require('./measure');
 
 /**
  * @typedef {object} CoverageSettings
  * @property {string[]} [include]
  * @property {string[]} [exclude]
+ * @property {boolean} includesAll Whether files that were never loaded count.
  * @property {Record<string, number>} thresholds Percentages of `line`, `branch` and `function`.
  */
 
@@ -96,9 +97,21 @@ class Coverage {
         /** @type {import('./measure').Counts[]} */ (scripts.get(path)).push(functions);
       }
     }
+    for (const path of this.#settings.includesAll ? this.#sourceFiles() : []) {
+      if (!scripts.has(path)) scripts.set(path, []);
+    }
     // Code from `eval` or a loader has no file, and a test may have removed what it generated.
     const present = [...scripts].filter(([path]) => fs.existsSync(path));
     return measure(present, (path) => this.#isWanted(path));
+  }
+
+  #sourceFiles() {
+    const exclude = (/** @type {string} */ path) => basename(path) === 'node_modules';
+    const found = /** @type {string[]} */ (
+      fs.globSync(`**/*.${extensions()}`, { cwd: this.#cwd, exclude })
+    );
+    const paths = found.map((name) => join(this.#cwd, name));
+    return paths.filter((path) => !/\.d\.[cm]?ts$/.test(path) && fs.statSync(path).isFile());
   }
 
   /** @param {string} file */
@@ -136,6 +149,7 @@ function coverageOfCommandLine() {
   return {
     include: option('--test-coverage-include'),
     exclude: option('--test-coverage-exclude'),
+    includesAll: option('--test-coverage-include-all') === true,
     thresholds: {
       line: threshold('--test-coverage-lines'),
       branch: threshold('--test-coverage-branches'),
@@ -153,6 +167,7 @@ function coverageOfOptions(given) {
   return {
     include: list(given.coverageIncludeGlobs),
     exclude: list(given.coverageExcludeGlobs),
+    includesAll: given.coverageIncludeAll === true,
     thresholds: {
       line: threshold('lineCoverage'),
       branch: threshold('branchCoverage'),

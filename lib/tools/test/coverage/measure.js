@@ -144,7 +144,14 @@ function measure(scripts, isWanted) {
   /** @type {Map<string, Source>} */
   const sources = new Map();
   for (const [path, loads] of scripts) {
+    // It may be the source of a script that did run.
+    if (loads.length === 0 && sources.has(path)) continue;
     const script = new Source(path, readFileSync(path, 'utf8'));
+    if (loads.length === 0) {
+      for (const line of script.lines) line.count = 0;
+      sources.set(path, script);
+      continue;
+    }
     const counts = merge(loads);
     const ranges = counts.flatMap((fn) => fn.ranges);
     const origins =
@@ -157,6 +164,8 @@ function measure(scripts, isWanted) {
     }
     countBlocks(counts, (range) => (origins ? origins.locate(range) : [script, range]));
   }
+  const unmapped = new Set(scripts.filter(([, loads]) => loads.length > 0).map(([path]) => path));
+  for (const [path, source] of sources) if (!unmapped.has(path)) source.countDroppedLines();
   return [...sources.keys()]
     .filter(isWanted)
     .sort()

@@ -39,7 +39,7 @@ class Origins {
   }
 
   /**
-   * A line has run as often as the most frequent of the words that were made from it.
+   * A line has run as often as the most frequent of the tokens that were made from it.
    * @param {Range[]} ranges
    */
   countLines(ranges) {
@@ -47,7 +47,7 @@ class Origins {
     const counts = new Float64Array(text.length);
     for (const { count, startOffset, endOffset } of ranges)
       counts.fill(count, startOffset, endOffset);
-    for (const { index } of text.matchAll(/\w+/g)) {
+    for (const { index } of text.matchAll(/\w+|[;}]/g)) {
       const { line } = this.#originOf(index) ?? {};
       if (line) line.count = Math.max(line.count ?? 0, counts[index]);
     }
@@ -55,7 +55,10 @@ class Origins {
 
   /** @type {(range: Range) => [Source, Range] | undefined} */
   locate({ startOffset, endOffset, count }) {
-    const start = this.#originOf(startOffset);
+    // A script may begin with lines that come from no source.
+    const from =
+      startOffset === 0 ? this.#script.lines.find((it) => this.#originOf(it.start))?.start : 0;
+    const start = this.#originOf(from || startOffset);
     if (start === undefined) return undefined;
     const end = this.#originOf(endOffset - 1);
     const last = end?.source === start.source ? end.line : start.line;

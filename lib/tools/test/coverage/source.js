@@ -3,6 +3,8 @@
 // A source file, and what has been counted in it.
 
 const DIRECTIVE = /\/\* node:coverage (?:(disable|enable)|ignore next(?: (\d+))?) \*\//;
+/** Not a blank line, a comment or what is left of a type. */
+const HAS_CODE = /^\s*[^\s/*;]/;
 
 /** @typedef {{ start: number, end: number, isIgnored: boolean, count?: number }} Line */
 
@@ -20,6 +22,16 @@ function linesOf(text) {
     else if (directive) toIgnore = Number(amount);
     return line;
   });
+}
+
+/** @type {(text: string, path: string) => string} Each character keeps its place. */
+function withoutTypes(text, path) {
+  if (!/\.[cm]?ts$/.test(path)) return text;
+  try {
+    return require('../../../node/module/typescript').stripModule(text, path);
+  } catch {
+    return text;
+  }
 }
 
 class Source {
@@ -59,6 +71,14 @@ class Source {
   linesWithin({ startOffset, endOffset }) {
     const touched = this.lines.slice(this.lineAt(startOffset), this.lineAt(endOffset) + 1);
     return touched.filter(({ start, end }) => start >= startOffset && end <= endOffset);
+  }
+
+  /** Code after the last counted line has never run: a bundler has dropped it. */
+  countDroppedLines() {
+    const rest = this.lines.slice(this.lines.findLastIndex((line) => line.count !== undefined) + 1);
+    if (rest.length === 0) return;
+    const code = withoutTypes(this.text, this.path);
+    for (const line of rest) if (HAS_CODE.test(code.slice(line.start, line.end))) line.count = 0;
   }
 
   /**

@@ -47,6 +47,13 @@ function rowsOf({ files, workingDirectory }) {
 function coverageTable(summary) {
   const rows = [HEADINGS, ...rowsOf(summary), ['all files', ...percentages(summary.totals), '']];
   const widths = HEADINGS.map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  // As in Node, there is room for the longest name at the greatest depth.
+  const paths = summary.files.map(({ path }) =>
+    relative(summary.workingDirectory, path).split('/'),
+  );
+  const longest = (/** @type {{ length: number }[]} */ all) =>
+    all.reduce((most, it) => Math.max(most, it.length), 0);
+  widths[0] = Math.max(widths[0], longest(paths.flat()) + longest(paths) - 1);
   const [head, ...body] = rows.map(([name, ...cells]) => {
     const numbers = cells.slice(0, -1).map((cell, index) => cell.padStart(widths[index + 1]));
     return [name.padEnd(widths[0]), ...numbers, cells.at(-1)].join(' | ');

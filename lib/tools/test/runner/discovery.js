@@ -6,9 +6,11 @@ const { globSync, statSync } = require('../../../node/fs');
 const { basename, resolve } = require('../../../node/path');
 const process = require('../../../core/process');
 
+/** Those of source files, as a pattern. */
+const extensions = () => (process.features.typescript ? '{js,cjs,mjs,ts,cts,mts}' : '{js,cjs,mjs}');
+
 function defaultPatterns() {
-  const extensions = process.features.typescript ? '{js,cjs,mjs,ts,cts,mts}' : '{js,cjs,mjs}';
-  return [`**/{test,test/**/*,test-*,*[._-]test}.${extensions}`];
+  return [`**/{test,test/**/*,test-*,*[._-]test}.${extensions()}`];
 }
 
 /** @type {(cwd: string, path: string) => object | undefined} */
@@ -43,4 +45,4 @@ function missingFiles(patterns, cwd) {
   return patterns.filter((pattern) => !/[*?[{(]/.test(pattern) && !lookAt(cwd, pattern));
 }
 
-module.exports = { defaultPatterns, findFiles, missingFiles };
+module.exports = { defaultPatterns, extensions, findFiles, missingFiles };
