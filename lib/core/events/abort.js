@@ -3,7 +3,7 @@
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS } = require('../errors');
 const { checkUint32 } = require('../errors/check');
 const { stackless } = require('../errors/define');
-const { clearTimeout, setTimeout } = require('../timers/timeout');
+const { Timeout, clearTimeout } = require('../timers/timeout');
 const { Event, trusted } = require('./event');
 const { EventTarget, defineEventHandler } = require('./event-target');
 const { kMaxListeners } = require('./symbols');
@@ -75,7 +75,6 @@ let DOMException;
 const exceptionClass = () => (DOMException ??= require('../webidl/dom-exception').DOMException);
 
 /** @import { InspectOptions } from '../inspect' */
-/** @import { Timeout } from '../timers/timeout' */
 /** @import { Target } from './target-listeners' */
 
 /** It has no frames in Node either. */
@@ -220,7 +219,7 @@ function expire(own, delay) {
     const message = 'The operation was aborted due to timeout';
     abortSignal(signal, new (exceptionClass())(message, 'TimeoutError'));
   };
-  own.timer = setTimeout(onTimeout, delay).unref();
+  own.timer = new Timeout(onTimeout, delay, undefined, false, false);
 }
 
 class AbortController {

@@ -6,7 +6,6 @@
 const native = require('native:timers');
 const { kAsyncId, kContext, kTriggerId } = require('../callback-scope/keys');
 const scope = require('../callback-scope');
-const { checkFunction } = require('../errors/check');
 const { drain } = require('../ticks');
 const { add, nextDue, remove, takeDue } = require('./schedule');
 const process = require('../process');
@@ -197,18 +196,6 @@ function runTimeouts(isResuming) {
   wakeBy(nextDue());
 }
 
-/** @type {(callback: Function, delay?: number, ...args: unknown[]) => Timeout} */
-function setTimeout(callback, delay, ...args) {
-  checkFunction(callback, 'callback');
-  return new Timeout(callback, delay, args.length === 0 ? undefined : args, false, true);
-}
-
-/** @type {typeof setTimeout} */
-function setInterval(callback, delay, ...args) {
-  checkFunction(callback, 'callback');
-  return new Timeout(callback, delay, args.length === 0 ? undefined : args, true, true);
-}
-
 /** @param {Timeout | number | string | null | undefined} timer A timeout, or the number that it was turned into. */
 function clearTimeout(timer) {
   const timeout =
@@ -232,6 +219,4 @@ module.exports = {
   clearInterval,
   clearTimeout,
   referencedTimeouts,
-  setInterval,
-  setTimeout,
 };

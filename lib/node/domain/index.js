@@ -125,6 +125,12 @@ class Domain extends EventEmitter {
   }
 }
 
+// As in Node, the methods are enumerable.
+for (const name of Object.getOwnPropertyNames(Domain.prototype)) {
+  Object.defineProperty(Domain.prototype, name, { enumerable: name !== 'constructor' });
+}
+Reflect.set(Domain.prototype, 'members', undefined);
+
 /**
  * No `finally`: the domain must still be active when an exception is found to be uncaught.
  * @param {DomainLike} domain

@@ -2,14 +2,22 @@
 
 // `node:timers`. The timers themselves are in core/timers, since the whole library uses them.
 
+const { checkFunction } = require('../../core/errors/check');
 const { defineLazy } = require('../../core/lazy');
 const { clearImmediate, setImmediate } = require('../../core/timers/immediate');
-const {
-  clearInterval,
-  clearTimeout,
-  setInterval,
-  setTimeout,
-} = require('../../core/timers/timeout');
+const { Timeout, clearInterval, clearTimeout } = require('../../core/timers/timeout');
+
+/** @type {(callback: Function, delay?: number, ...args: unknown[]) => Timeout} */
+function setTimeout(callback, delay, ...args) {
+  checkFunction(callback, 'callback');
+  return new Timeout(callback, delay, args.length === 0 ? undefined : args, false, true);
+}
+
+/** @type {typeof setTimeout} */
+function setInterval(callback, delay, ...args) {
+  checkFunction(callback, 'callback');
+  return new Timeout(callback, delay, args.length === 0 ? undefined : args, true, true);
+}
 
 for (const setter of [setTimeout, setImmediate]) {
   Object.defineProperty(setter, Symbol.for('nodejs.util.promisify.custom'), {

@@ -52,7 +52,7 @@ function runInNewContext(code, contextObject, options) {
  */
 function runInThisContext(code, options) {
   const settings = toOptions(options);
-  return new Script(code, settings).runInThisContext(settings);
+  return createScript(code, settings).runInThisContext(settings);
 }
 
 /** @param {FunctionOptions} options */

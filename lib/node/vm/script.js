@@ -20,18 +20,17 @@ function toOptions(options) {
 }
 
 /**
+ * The call that runs a script. It is made by the method, so that stacks show no frame between them.
  * @param {object} script
  * @param {object | undefined} global
  * @param {RunOptions} [options]
  */
-function run(script, global, options = {}) {
+function runnerOf(script, global, options = {}) {
   const { timeout, breakOnSigint } = limitsOf(options);
   const { displayErrors = true } = options;
   checkBoolean(displayErrors, 'options.displayErrors');
-  if (!breakOnSigint) return binding.runScript(script, global, timeout, false, displayErrors);
-  return withoutSigintListeners(() =>
-    binding.runScript(script, global, timeout, true, displayErrors),
-  );
+  const run = binding.runScript.bind(null, script, global, timeout, breakOnSigint, displayErrors);
+  return breakOnSigint ? () => withoutSigintListeners(run) : run;
 }
 
 class Script {
@@ -63,7 +62,7 @@ class Script {
 
   /** @param {RunOptions} [options] */
   runInThisContext(options) {
-    return run(this.#compiled, undefined, options);
+    return runnerOf(this.#compiled, undefined, options)();
   }
 
   /**
@@ -71,7 +70,7 @@ class Script {
    * @param {RunOptions} [options]
    */
   runInContext(contextifiedObject, options) {
-    return run(this.#compiled, globalOf(contextifiedObject, 'contextifiedObject'), options);
+    return runnerOf(this.#compiled, globalOf(contextifiedObject, 'contextifiedObject'), options)();
   }
 
   /**
