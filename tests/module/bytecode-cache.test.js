@@ -135,3 +135,10 @@ test('another program adds the functions that it calls, once', needsCache, (t) =
   app.run([last]);
   assert.strictEqual(fs.statSync(pack()).ino, ino);
 });
+
+test('the library keeps its bytecode under flags that do not shape it', needsCache, (t) => {
+  const flags = ['--profile-deserialization', '--expose-gc', '--initial-old-space-size=100'];
+  const { status, stdout } = project(t).run([...flags, '-e', 'require("node:http")']);
+  assert.strictEqual(status, 0);
+  assert.doesNotMatch(stdout, /failed check/);
+});

@@ -31,7 +31,7 @@ const NEUTRAL: [&str; 5] = [
     // Traces and profiles.
     "heap-snapshot-on-oom interpreted-frames-native-stack logfile logfile-per-isolate \
      perf-basic-prof perf-basic-prof-only-functions perf-prof perf-prof-unwinding-info prof \
-     trace-deopt trace-gc trace-gc-nvp trace-gc-verbose trace-opt",
+     profile-deserialization trace-deopt trace-gc trace-gc-nvp trace-gc-verbose trace-opt",
 ];
 
 /// `SerializedCodeData::kFlagHashOffset`. The build checks it.

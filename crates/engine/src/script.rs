@@ -21,16 +21,13 @@ impl StaticScript {
         scope: &mut Scope<'s, '_>,
         bytecode: &[u8],
     ) -> Result<v8::Local<'s, v8::Function>> {
-        let dialect = Dialect::current();
-        if bytecode.is_empty() || !dialect.is_usual() {
-            self.compile_with(scope, None, CompileOptions::NoCompileOptions)
-        } else {
-            self.compile_with(
-                scope,
-                Some(&dialect.adopt(bytecode)),
-                CompileOptions::ConsumeCodeCache,
-            )
+        if bytecode.is_empty() {
+            return self.compile_with(scope, None, CompileOptions::NoCompileOptions);
         }
+        // In another dialect it is for V8 to say, which overlooks a few flags of its own accord.
+        let dialect = Dialect::current();
+        let bytecode = if dialect.is_usual() { dialect.adopt(bytecode) } else { bytecode.into() };
+        self.compile_with(scope, Some(&bytecode), CompileOptions::ConsumeCodeCache)
     }
 
     /// Compiles the inner functions too, which V8 would leave until their first call.
