@@ -72,3 +72,11 @@ test('a replaced openSync can lead to another file', (t) => {
   t.mock.restoreAll();
   assert.equal(`${contents}`, 'old');
 });
+
+test('a replaced closeSync sees the end of a read, even one that fails', (t) => {
+  const at = scratch(t, { file: 'old' });
+  const close = t.mock.method(fs, 'closeSync');
+  assert.equal(fs.readFileSync(at('file'), 'hex'), '6f6c64');
+  assert.throws(() => fs.readFileSync(at()), { code: 'EISDIR', syscall: 'read' });
+  assert.equal(close.mock.callCount(), 2);
+});

@@ -53,7 +53,10 @@ const standIns = {
     fs.writeFile !== own.writeFile || isPatched() ? patched().appendFile : undefined,
   appendFileSync: () =>
     fs.writeFileSync !== own.writeFileSync || isSyncPatched() ? patched().appendFile : undefined,
-  readFileSync: () => (isSyncPatched() ? patched().readFileSync : undefined),
+  readFileSync() {
+    if (!isSyncPatched()) return undefined;
+    return fs.readSync === own.readSync ? patched().readFileAtOnceSync : patched().readFileSync;
+  },
   truncate: () => (isPatched() ? patched().truncate : undefined),
   truncateSync: () =>
     fs.ftruncateSync !== own.ftruncateSync || isSyncPatched() ? patched().truncate : undefined,

@@ -9,7 +9,7 @@ const { toOptions } = require('./arguments');
 const { load, store } = require('./operations/contents');
 const { metadata } = require('./operations/metadata');
 const { publicCall, withFile } = require('./operations/piecewise');
-const { Call } = require('./plan');
+const { Call, runSync } = require('./plan');
 
 /** @import { Calls } from './operations/piecewise' */
 /** @import { Plan } from './plan' */
@@ -38,12 +38,36 @@ function publicCalls(...opening) {
 /** @type {(path: unknown, options: Options) => Calls} */
 const callsToWrite = (path, { flag, mode = DEFAULT_MODE }) => publicCalls(path, flag || 'w', mode);
 
-/** @type {(path: unknown, options: unknown) => Plan} */
-function readFileSync(path, options) {
+/** @type {(path: unknown, options: unknown, seesReads: boolean) => Plan} */
+function readWhole(path, options, seesReads) {
   const { buffer, encoding, flag = 'r' } = toOptions(options);
-  const isOneCall = buffer === undefined && !!encoding && encodingId(encoding) === UTF8;
-  return load(path, options, isOneCall ? undefined : publicCalls(path, flag, DEFAULT_MODE));
+  // It checks the arguments too.
+  const direct = load(path, options);
+  if (buffer === undefined && encoding && encodingId(encoding) === UTF8) return direct;
+  if (seesReads) return load(path, options, publicCalls(path, flag, DEFAULT_MODE));
+  if (typeof path === 'number') return direct;
+  return new Call(() => {
+    const fd = fs.openSync(
+      /** @type {string} */ (path),
+      /** @type {string} */ (flag),
+      DEFAULT_MODE,
+    );
+    try {
+      return runSync(load(fd, options));
+    } finally {
+      fs.closeSync(fd);
+    }
+  });
 }
+
+/** @type {(path: unknown, options: unknown) => Plan} */
+const readFileSync = (path, options) => readWhole(path, options, true);
+
+/**
+ * While `readSync` is our own. Most tools replace only `closeSync`, and must not pay for more.
+ * @type {(path: unknown, options: unknown) => Plan}
+ */
+const readFileAtOnceSync = (path, options) => readWhole(path, options, false);
 
 /** @type {Writing} */
 function writeFileSync(path, data, options) {
@@ -82,4 +106,11 @@ function truncate(path, length = 0) {
   });
 }
 
-module.exports = { appendFile, readFileSync, truncate, writeFile, writeFileSync };
+module.exports = {
+  appendFile,
+  readFileAtOnceSync,
+  readFileSync,
+  truncate,
+  writeFile,
+  writeFileSync,
+};
