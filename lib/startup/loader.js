@@ -1,7 +1,7 @@
 'use strict';
 
 // The first file to run. It makes the `require` that the rest of the library uses; its own loads
-// native modules only.
+// native modules only, and it has none of the names that core/intrinsics.js pins.
 
 // @ts-expect-error -- TypeScript knows `require` only as a call
 const loadNative = require;
@@ -13,6 +13,11 @@ const { compileBuiltin, resolveBuiltin } = require('native:host');
  */
 const loaded = { __proto__: /** @type {never} */ (null) };
 
+const { apply } = globalThis.Reflect;
+
+/** @type {unknown[]} What a file is called with: four arguments of its own, then the intrinsics. */
+const args = [];
+
 /** @param {string} id */
 function load(id) {
   if (id in loaded) return loaded[id];
@@ -22,7 +27,11 @@ function load(id) {
   loaded[id] = file;
   let failed = true;
   try {
-    body(requireFrom(id), file, file.exports, id);
+    args[0] = requireFrom(id);
+    args[1] = file;
+    args[2] = file.exports;
+    args[3] = id;
+    apply(body, undefined, args);
     failed = false;
   } finally {
     // The stack may have run out, and a later try must not find half a module.
@@ -40,5 +49,8 @@ function requireFrom(from) {
     return known[specifier].exports;
   };
 }
+
+const intrinsics = /** @type {unknown[]} */ (load('core/intrinsics').exports);
+args.push(...intrinsics);
 
 module.exports = /** @type {typeof import('./start')} */ (load('startup/start').exports).connect;

@@ -5,6 +5,7 @@
 // skip the pool, up to 64 KB a turn. A search for a prime or a key gives up when its runtime ends.
 
 const native = require('native:crypto');
+const { defineLazy } = require('native:util');
 const { isAnyArrayBuffer } = require('../buffer/views');
 const { notBuilt } = require('../../core/errors');
 const { checkString } = require('../../core/errors/check');
@@ -111,8 +112,7 @@ const crypto = {
 };
 
 for (const [file, names] of Object.entries(LAZY_MEMBERS)) {
-  for (const name of names.split(' '))
-    native.defineLazyData(crypto, name, () => require(file)[name]);
+  for (const name of names.split(' ')) defineLazy(crypto, name, () => require(file)[name]);
 }
 for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
   const value = option('--pending-deprecation')

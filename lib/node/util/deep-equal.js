@@ -21,7 +21,8 @@ const { isView } = ArrayBuffer;
 const { is } = Object;
 const { toStringTag } = Symbol;
 const NativeError = Error;
-const PlainObject = Object;
+/** The library's own `Object` is a copy. */
+const PlainObject = Object.prototype.constructor;
 
 /** @import { TypedArray } from '../../core/types' */
 /** @typedef {Record<PropertyKey, unknown>} Properties An object that is read by any key. */

@@ -14,7 +14,7 @@ const { Clock, Timer } = require('./clock');
 
 /** @param {Clock} clock */
 function mockDate(clock) {
-  const Real = Date;
+  const Real = globalThis.Date;
   if (Reflect.get(Real, 'isMock')) throw ERR_INVALID_STATE('Date is already being mocked!');
   /** @type {Record<string | symbol, unknown>} */
   const own = { __proto__: null, isMock: true, now: () => clock.now, toString: () => `${Real}` };
