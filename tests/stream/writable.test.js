@@ -93,3 +93,12 @@ test('a transform waits for its consumer, and flushes at the end', async () => {
   assert.strictEqual(transformed, 2);
   assert.deepStrictEqual(await stream.end().toArray(), [1, 2, 3, 4, 'last']);
 });
+
+test("a first end after a quiet destroy waits for a 'finish' that never comes", async () => {
+  const codes = [];
+  const stream = new Writable().destroy();
+  stream.end(() => codes.push('first'));
+  stream.end((error) => codes.push(error.code));
+  await turn();
+  assert.deepStrictEqual(codes, ['ERR_STREAM_DESTROYED']);
+});
