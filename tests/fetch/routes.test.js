@@ -5,6 +5,7 @@ const { execFile } = require('node:child_process');
 const { once } = require('node:events');
 const http = require('node:http');
 const https = require('node:https');
+const net = require('node:net');
 const { test } = require('node:test');
 const { setImmediate } = require('node:timers/promises');
 const tls = require('node:tls');
@@ -71,4 +72,11 @@ test('the proxy variables count only when asked for, and NO_PROXY exempts', asyn
   assert.equal(await isProxied([], { NODE_USE_ENV_PROXY: '1' }), true);
   assert.equal(await isProxied(['--use-env-proxy'], {}), true);
   assert.equal(await isProxied(['--use-env-proxy'], { NO_PROXY: 'a.test, 127.0.0.1' }), false);
+});
+
+test("a monitor of net.connect sees the URL's port as it is written", async (t) => {
+  const origin = await serve(t, echo);
+  const connect = t.mock.method(net, 'connect');
+  await fetchJson(origin);
+  assert.equal(connect.mock.calls[0].arguments[0].port, new URL(origin).port);
 });

@@ -49,7 +49,7 @@ function createConnector(options) {
   return function connect(target, done) {
     const { hostname: host, localAddress } = target;
     const isSecure = target.protocol === 'https:';
-    const port = Number(target.port || (isSecure ? 443 : 80));
+    const port = target.port || (isSecure ? 443 : 80);
     const address = { host, port, path: socketPath, localAddress: localAddress ?? undefined };
     address.localAddress ??= passed.localAddress;
     /** @type {Socket} */
