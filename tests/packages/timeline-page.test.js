@@ -5,21 +5,13 @@
 /* oxlint-disable no-undef -- `chart` and `spans` are the page's */
 
 const assert = require('node:assert');
-const { execFileSync } = require('node:child_process');
 const { test } = require('node:test');
 const { chromium } = require('playwright-core');
 const { project } = require('../module/project');
 const { differsFromNode } = require('../support/node');
+const { executablePath, args } = require('./chromium');
 
 const MARKUP = '</script><img src=x onerror="alert(1)"><!--';
-const QUIET = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
 
 const PROGRAM = `setTimeout(function first() {
   require('crypto').pbkdf2('a', 'b', 1000, 8, 'sha1', function derived() {
@@ -35,8 +27,7 @@ test(
     const app = project(t, { '<b>.js': PROGRAM });
     assert.strictEqual(app.run(['--expose-gc', '--trace-loop=loop.html', '<b>.js']).status, 0);
 
-    const executablePath = execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
-    const browser = await chromium.launch({ executablePath, args: QUIET });
+    const browser = await chromium.launch({ executablePath, args });
     t.after(() => browser.close());
     const page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
     page.setDefaultTimeout(90_000);

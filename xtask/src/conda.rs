@@ -7,6 +7,24 @@ use std::path::Path;
 
 pub const CHANNEL: &str = "https://conda.anaconda.org/conda-forge";
 
+/// Makes `prefix` hold each `(file, sha256)` of `packages` and nothing else, unless it does.
+pub fn provide(packages: &[(&str, &str)], prefix: &Path) -> Result<()> {
+    let (stamp, wanted) = (prefix.join(".installed"), format!("{packages:?}"));
+    if fs::read_to_string(&stamp).is_ok_and(|installed| installed == wanted) {
+        return Ok(());
+    }
+    if prefix.exists() {
+        fs::remove_dir_all(prefix)?;
+    }
+    let downloads = prefix.join("downloads");
+    for (file, sha256) in packages {
+        eprintln!("Installing {file}");
+        unpack(file, sha256, &downloads, prefix)?;
+    }
+    fs::remove_dir_all(downloads)?;
+    Ok(fs::write(stamp, wanted)?)
+}
+
 /// Unpacks `file`, such as `linux-64/NAME-VERSION-BUILD.conda`, into `prefix`, and keeps it in
 /// `downloads`. The paths that a package has built in are not rewritten, so its programs must find
 /// their files relative to themselves.

@@ -3,7 +3,7 @@
 use crate::project::{self, Executable};
 use crate::shell::{self, command};
 use crate::toolchain::Toolchain;
-use crate::{debian, dist, job, lint, matches, npm, operands, peers};
+use crate::{conda, debian, dist, job, lint, matches, npm, operands, peers};
 use anyhow::{Result, ensure};
 use pico_args::Arguments;
 use std::fs;
@@ -28,6 +28,18 @@ const PROGRAMS: &[(&str, &str)] = &[
     ("setcap", "libcap2-bin"),
     ("openssl", "openssl"),
     ("dnsmasq", "dnsmasq-base"),
+    ("ssh", "openssh-client"),
+];
+/// Redis and its library. Debian's package would also start a service.
+const REDIS: &[(&str, &str)] = &[
+    (
+        "linux-64/redis-server-7.2.11-h26f9b46_0.conda",
+        "b3c7deed195bd314ae452ba917863039351946188284667556ecdd102e2cf704",
+    ),
+    (
+        "linux-64/openssl-3.6.5-h781a0a9_0.conda",
+        "9c1533f1cf784f0e250919c0c9762d0b0e6bc727a79290ffb7cea1ceca1d038c",
+    ),
 ];
 
 /// Flags under which the collector moves small arrays and strings at every chance. V8 heeds
@@ -127,7 +139,9 @@ pub fn provide_for(files: &[String]) -> Result<()> {
     debian::provide_programs(PROGRAMS)?;
     if files.iter().any(|file| file.starts_with(PACKAGE_TESTS)) {
         debian::provide_packages(&["postgresql"])?;
-        npm::provide(&project::root().join(PACKAGE_TESTS))?;
+        let folder = project::root().join(PACKAGE_TESTS);
+        npm::provide(&folder)?;
+        conda::provide(REDIS, &folder.join("node_modules/.redis"))?;
     }
     Ok(())
 }
