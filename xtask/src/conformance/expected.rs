@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 const PREAMBLE: &str = "\
-# Node's tests that gyre fails, by reason. A new failure and an unexpected pass both fail a run,
+# The tests that gyre fails, by reason. A new failure and an unexpected pass both fail a run,
 # except under a reason that starts with \"Flaky\". `cargo xtask conformance --update` edits this file.
 ";
 
@@ -31,6 +31,12 @@ impl Expected {
 
     pub fn allows(&self, test: &str, passed: bool) -> bool {
         self.0.get(test).map_or(passed, |reason| !passed || reason.starts_with("Flaky"))
+    }
+
+    /// The entries of a test file: its own, and `FILE: SUBTEST`.
+    pub fn entries_of(&self, file: &str) -> Vec<String> {
+        let is_of_file = |entry: &&String| entry.split(": ").next() == Some(file);
+        self.0.keys().filter(is_of_file).cloned().collect()
     }
 
     pub fn add(&mut self, test: &str, reason: &str) {
@@ -71,6 +77,12 @@ mod tests {
         expected.add("a.js", "y");
         expected.remove("b.js");
         assert_eq!(expected.to_string(), format!("{PREAMBLE}\n[y]\na.js\nc.js\n"));
+    }
+
+    #[test]
+    fn subtests_belong_to_their_file() {
+        let expected = Expected::parse("[x]\na.js\na.js: b: c\na.json: d\n").unwrap();
+        assert_eq!(expected.entries_of("a.js"), ["a.js", "a.js: b: c"]);
     }
 
     #[test]

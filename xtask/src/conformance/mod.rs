@@ -1,30 +1,39 @@
-//! Runs Node's own tests and compares the results with the expected ones.
+//! Runs Node's own tests and the Web Platform Tests, and compares the results with the expected ones.
 
 mod expected;
 pub mod suite;
 mod tally;
+mod wpt;
 
 use crate::project::{self, Executable};
-use crate::{job, list, matches, operands, shell};
+use crate::{job, list, matches, operands, peers, shell};
 use anyhow::{Context, Result, ensure};
 use expected::Expected;
 use pico_args::Arguments;
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 use suite::{Failure, Suite};
 use tally::Tally;
+use wpt::Wpt;
 
 const SHOWN_LINES: usize = 30;
 const SHOWN_COLUMNS: usize = 240;
 
-/// A row of tests/conformance/tests.tsv.
+/// A row of tests/conformance/tests.tsv, or a file of the Web Platform Tests.
 pub struct Test {
     pub name: String,
     area: String,
     stage: String,
+}
+
+/// How a test file fared. One of Node's counts once, and one with subtests once for each.
+pub struct Report {
+    passed: usize,
+    all: usize,
+    /// Each has its name in the file of expected failures.
+    failures: Vec<(String, Failure)>,
 }
 
 struct Options {
@@ -38,6 +47,7 @@ struct Options {
     jobs: usize,
     limit: Duration,
     update: bool,
+    recount: bool,
     reason: Option<String>,
     filters: Vec<String>,
 }
@@ -55,6 +65,7 @@ impl Options {
             jobs: args.opt_value_from_str("--jobs")?.unwrap_or_else(shell::cores),
             limit: Duration::from_secs(args.opt_value_from_str("--timeout")?.unwrap_or(20)),
             update: args.contains("--update"),
+            recount: args.contains("--recount"),
             reason: args.opt_value_from_str("--reason")?,
             filters: operands(args)?,
         })
@@ -69,49 +80,81 @@ impl Options {
 
 pub fn run(args: Arguments) -> Result<bool> {
     let options = Options::parse(args)?;
-    let logs = Logs(project::target().join("conformance"));
-    let mut tests = read_list()?;
-    tests.retain(|test| options.selects(test));
-    ensure!(!tests.is_empty(), "no test matches");
-    tests.retain(|test| !options.only_failed || logs.path(test).exists());
-
     let suite = Suite::prepare(&options.suite)?;
+    let wpt = Wpt::read()?;
+    if options.recount {
+        return wpt.recount(&suite, &peers::node()?, &options).map(|()| true);
+    }
+
+    let (mut node_tests, mut wpt_tests) = (read_list()?, wpt.tests());
+    node_tests.retain(|test| options.selects(test));
+    wpt_tests.retain(|test| options.selects(test));
+    ensure!(!node_tests.is_empty() || !wpt_tests.is_empty(), "no test matches");
     let executable = options.executable.provide()?;
-    let expected_path = project::root().join("tests/conformance/expected-failures.txt");
+
+    let node_held = compare(&options, node_tests, "expected-failures.txt", |serial, test| {
+        let failure = suite.run(&executable, &test.name, serial, options.limit)?;
+        let passed = usize::from(failure.is_none());
+        let failures = failure.into_iter().map(|it| (test.name.clone(), it)).collect();
+        Ok(Report { passed, all: 1, failures })
+    })?;
+    let wpt_held = compare(&options, wpt_tests, "wpt-expected-failures.txt", |_, test| {
+        wpt.run(&suite, &executable, &test.name, options.limit)
+    })?;
+    println!("The output of each failing test is in {}", Logs::of_project().0.display());
+    Ok(options.update || node_held && wpt_held)
+}
+
+/// Runs `tests`, and tells whether their results are the ones in `expected_file`.
+fn compare(
+    options: &Options,
+    mut tests: Vec<Test>,
+    expected_file: &str,
+    work: impl Fn(usize, &Test) -> Result<Report> + Sync,
+) -> Result<bool> {
+    let logs = Logs::of_project();
+    tests.retain(|test| !options.only_failed || logs.path(test).exists());
+    if tests.is_empty() {
+        return Ok(true);
+    }
+    let expected_path = project::root().join("tests/conformance").join(expected_file);
     let mut expected = Expected::parse(&fs::read_to_string(&expected_path)?)?;
     let mut tally = Tally::default();
-    let mut surprises = BTreeSet::new();
+    let (mut done, mut new_failures, mut passes) = (0, 0, 0);
 
-    let work = |serial, test: &Test| suite.run(&executable, &test.name, serial, options.limit);
-    job::for_each(&tests, options.jobs, work, |test, failure| {
-        let surprise = !expected.allows(&test.name, failure.is_none());
-        if surprise {
-            surprises.insert((failure.is_none(), &test.name));
+    job::for_each(&tests, options.jobs, work, |test, report| {
+        for name in expected.entries_of(&test.name) {
+            let passed = report.failures.iter().all(|(failed, _)| *failed != name);
+            if !expected.allows(&name, passed) {
+                println!("PASS {name}, which was expected to fail");
+                expected.remove(&name);
+                passes += 1;
+            }
         }
-        match &failure {
-            Some(failure) if surprise || !options.quiet => print(test, failure, options.show),
-            None if surprise => println!("PASS {}, which was expected to fail", test.name),
-            _ => {}
+        for (name, failure) in &report.failures {
+            let surprise = !expected.allows(name, false);
+            new_failures += usize::from(surprise);
+            if surprise || !options.quiet {
+                print(name, failure, options.show);
+            }
+            match &options.reason {
+                Some(reason) => expected.add(name, reason),
+                None if surprise => expected.add(name, &failure.reason()),
+                None => {}
+            }
         }
-        match (&failure, &options.reason) {
-            (Some(_), Some(reason)) => expected.add(&test.name, reason),
-            (Some(failure), None) if surprise => expected.add(&test.name, &failure.reason()),
-            (None, _) if surprise => expected.remove(&test.name),
-            _ => {}
-        }
-        tally.add(test, failure.is_none());
-        show_progress(tally.total(), tests.len());
-        logs.record(test, failure.as_ref())
+        tally.add(test, &report);
+        done += 1;
+        show_progress(done, tests.len());
+        logs.record(test, &report)
     })?;
 
     print!("\n{tally}");
-    let passes = surprises.iter().filter(|(passed, _)| *passed).count();
-    println!("{} new failures, {passes} unexpected passes", surprises.len() - passes);
-    println!("The output of each failing test is in {}", logs.0.display());
+    println!("{new_failures} new failures, {passes} unexpected passes");
     if options.update {
         fs::write(expected_path, expected.to_string())?;
     }
-    Ok(options.update || surprises.is_empty())
+    Ok(new_failures + passes == 0)
 }
 
 pub fn read_list() -> Result<Vec<Test>> {
@@ -123,9 +166,9 @@ pub fn read_list() -> Result<Vec<Test>> {
     text.lines().skip(1).map(row).collect::<Option<_>>().context("tests.tsv has a short row")
 }
 
-fn print(test: &Test, failure: &Failure, with_output: bool) {
+fn print(name: &str, failure: &Failure, with_output: bool) {
     let shorten = |line: &str| line.chars().take(SHOWN_COLUMNS).collect::<String>();
-    println!("FAIL {}: {}", test.name, shorten(failure.headline()));
+    println!("FAIL {name}: {}", shorten(failure.headline()));
     if with_output {
         let lines: Vec<_> = failure.output.lines().collect();
         for line in &lines[lines.len().saturating_sub(SHOWN_LINES)..] {
@@ -146,15 +189,21 @@ fn show_progress(done: usize, all: usize) {
 struct Logs(PathBuf);
 
 impl Logs {
+    fn of_project() -> Self {
+        Self(project::target().join("conformance"))
+    }
+
     fn path(&self, test: &Test) -> PathBuf {
         self.0.join(format!("{}.log", test.name))
     }
 
-    fn record(&self, test: &Test, failure: Option<&Failure>) -> Result<()> {
+    fn record(&self, test: &Test, report: &Report) -> Result<()> {
         let path = self.path(test);
-        if let Some(failure) = failure {
+        if !report.failures.is_empty() {
             fs::create_dir_all(path.parent().expect("is inside the folder"))?;
-            fs::write(path, format!("{}[{}]\n", failure.output, failure.ending))?;
+            let entry =
+                |(name, it): &(String, Failure)| format!("{}[{name}: {}]\n", it.output, it.ending);
+            fs::write(path, report.failures.iter().map(entry).collect::<String>())?;
         } else if path.exists() {
             fs::remove_file(path)?;
         }

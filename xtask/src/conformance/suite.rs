@@ -14,7 +14,7 @@ const SKIP_MARK: &str = "1..0 # Skipped";
 const NOT_BUILT_MARK: &str = "is not built";
 
 pub struct Suite {
-    root: PathBuf,
+    pub root: PathBuf,
     as_root: bool,
 }
 
@@ -48,7 +48,7 @@ impl Suite {
     }
 
     /// Some tests name outside addresses, use fixed ports or signal their whole group.
-    fn isolated(&self) -> Command {
+    pub fn isolated(&self) -> Command {
         let mut unshare = command!("unshare", "--net", "--pid", "--fork", "--mount-proc");
         if !self.as_root {
             unshare.arg("--map-root-user");

@@ -1,10 +1,10 @@
 //! The table of results by stage and area.
 
-use super::Test;
+use super::{Report, Test, wpt};
 use std::collections::BTreeMap;
 use std::fmt;
 
-const STAGES: [&str; 5] = ["runtime", "io", "concurrency", "secure", "toolchain"];
+const STAGES: [&str; 6] = ["runtime", "io", "concurrency", "secure", "toolchain", wpt::STAGE];
 
 #[derive(Default, Clone, Copy)]
 struct Count {
@@ -20,17 +20,13 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, test: &Test, passed: bool) {
+    pub fn add(&mut self, test: &Test, report: &Report) {
         let area = self.areas.entry((test.stage.clone(), test.area.clone())).or_default();
         let stage = self.stages.entry(test.stage.clone()).or_default();
         for count in [area, stage, &mut self.whole] {
-            count.passed += usize::from(passed);
-            count.all += 1;
+            count.passed += report.passed;
+            count.all += report.all;
         }
-    }
-
-    pub fn total(&self) -> usize {
-        self.whole.all
     }
 }
 
@@ -38,7 +34,7 @@ impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut row = |label: &str, Count { passed, all }| {
             let percent = 100.0 * passed as f64 / all.max(1) as f64;
-            writeln!(out, "{label:16}{passed:>5} of {all:<5}{percent:>6.1}%")
+            writeln!(out, "{label:24}{passed:>5} of {all:<5}{percent:>6.1}%")
         };
         for stage in STAGES {
             let Some(&count) = self.stages.get(stage) else { continue };
@@ -47,6 +43,6 @@ impl fmt::Display for Tally {
                 row(&format!("  {area}"), count)?;
             }
         }
-        row("all", self.whole)
+        if self.stages.len() > 1 { row("all", self.whole) } else { Ok(()) }
     }
 }
