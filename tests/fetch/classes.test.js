@@ -232,3 +232,12 @@ test('the first Headers installs the global dispatcher', () => {
     "new Headers(); typeof globalThis[Symbol.for('undici.globalDispatcher.1')].dispatch";
   assert.equal(execFileSync(process.execPath, ['-p', script], { encoding: 'utf8' }), 'function\n');
 });
+
+test('a Request lists the same names as in Node', () => {
+  const names = [];
+  for (const name in new Request('http://localhost/')) names.push(name);
+  const expected = `arrayBuffer attribute blob body bodyUsed bytes cache clone credentials
+    destination duplex formData headers integrity isHistoryNavigation isReloadNavigation json
+    keepalive method mode redirect referrer referrerPolicy signal text textStream url`;
+  assert.deepEqual(names.sort(), expected.split(/\s+/));
+});

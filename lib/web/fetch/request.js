@@ -101,5 +101,7 @@ addAttribute('isHistoryNavigation', () => false);
 addAttribute('duplex', () => 'half');
 addBodyMembers(Request, stateOf);
 exposeUncloneable(Request);
+// No standard has it, but `for…in` lists it in Node.
+Object.defineProperty(Request.prototype, 'attribute', { value: undefined, enumerable: true });
 
 module.exports = { Request, stateFrom };
