@@ -124,7 +124,8 @@ fn compare(
 
     job::for_each(&tests, options.jobs, work, |test, report| {
         for name in expected.entries_of(&test.name) {
-            let passed = report.failures.iter().all(|(failed, _)| *failed != name);
+            // If the file itself failed, its subtests may not have run.
+            let passed = report.failures.iter().all(|(it, _)| *it != name && *it != test.name);
             if !expected.allows(&name, passed) {
                 println!("PASS {name}, which was expected to fail");
                 expected.remove(&name);
