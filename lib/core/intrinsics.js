@@ -13,24 +13,25 @@
 
 const { pinnedGlobals } = require('native:host');
 
-const { Object, Reflect } = globalThis;
+const { defineProperty, getOwnPropertyNames } = globalThis.Object;
+const { get } = globalThis.Reflect;
 
 const COPIED = 'Array ArrayBuffer Date JSON Math Number Object Reflect String'.split(' ');
 
 /** @param {object} original */
 function copyOf(original) {
   const copy = typeof original === 'function' ? original.bind(undefined) : {};
-  for (const key of Object.getOwnPropertyNames(original)) {
+  for (const key of getOwnPropertyNames(original)) {
     if (key === 'length') continue;
-    const value = Reflect.get(original, key);
+    const value = get(original, key);
     // These construct their receiver, and are fast only if that is `Array` itself.
     const isFactory = key === 'from' || key === 'of';
-    Object.defineProperty(copy, key, { value: isFactory ? value.bind(original) : value });
+    defineProperty(copy, key, { value: isFactory ? value.bind(original) : value });
   }
   return copy;
 }
 
-module.exports = (pinnedGlobals?.() ?? []).map((name) => {
-  const original = Reflect.get(globalThis, name);
+module.exports = pinnedGlobals().map((name) => {
+  const original = get(globalThis, name);
   return COPIED.includes(name) ? copyOf(original) : original;
 });

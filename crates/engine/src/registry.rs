@@ -58,6 +58,7 @@ pub(crate) fn external_references() -> Vec<v8::ExternalReference> {
         BINDINGS.iter().filter(|it| it.rust_module.starts_with(CORE_CRATE)).collect();
     bindings.sort_unstable_by_key(|binding| (binding.name, binding.rust_module));
     let mut references = Vec::with_capacity(bindings.len() * 2);
+    references.extend(crate::computed::external_references());
     for binding in bindings {
         references.push(v8::ExternalReference { function: binding.slow.0 });
         if !binding.fast.is_empty() {

@@ -16,7 +16,6 @@ mod hash;
 mod job;
 mod key;
 mod key_format;
-mod lazy;
 mod mac;
 mod names;
 mod numbers;

@@ -5,6 +5,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use engine::modules::context::Context;
 use engine::script::StaticScript;
 use engine::{Error, Result, Scope, ToJs, binding};
 
@@ -22,6 +23,15 @@ pub struct File {
     pub is_ascii: bool,
     pub bytecode: &'static [u8],
 }
+
+/// What each file is given. After its own four come the globals that `core/intrinsics.js` pins.
+#[rustfmt::skip]
+const PARAMETERS: &[&str] = &[
+    "require", "module", "exports", "fileId",
+    "Array", "ArrayBuffer", "Date", "Error", "JSON", "Map", "Math", "Number", "Object", "Promise",
+    "RangeError", "Reflect", "RegExp", "Set", "String", "Symbol", "TypeError", "Uint8Array",
+    "WeakMap",
+];
 
 static LIBRARY: OnceLock<Library> = OnceLock::new();
 
@@ -74,8 +84,7 @@ impl File {
             [_layer, ref path @ ..] => format!("node:internal/{}", path.join("/")),
             [] => unreachable!("a split has a first part"),
         };
-        let parameters = &["require", "module", "exports", "fileId"];
-        StaticScript { name, text: self.text, is_ascii: self.is_ascii, parameters }
+        StaticScript { name, text: self.text, is_ascii: self.is_ascii, parameters: PARAMETERS }
     }
 }
 
@@ -127,8 +136,26 @@ fn compile_builtin<'s>(scope: &mut Scope<'s, '_>, id: &str) -> Result<v8::Local<
 }
 
 #[binding]
+fn pinned_globals() -> Vec<&'static str> {
+    PARAMETERS[4..].to_vec()
+}
+
+#[binding]
 fn load_native<'s>(scope: &mut Scope<'s, '_>, name: &str) -> Result<v8::Local<'s, v8::Object>> {
     engine::registry::instantiate(scope, name.trim_start_matches("native:"))
+}
+
+/// A file's function or a native module, made anew in another context.
+#[binding]
+fn instantiate_in<'s>(
+    scope: &mut Scope<'s, '_>,
+    context: Context<'s>,
+    id: &str,
+) -> Result<engine::Value<'s>> {
+    context.enter(scope, |scope| match id.starts_with("native:") {
+        true => load_native(scope, id).map(Into::into),
+        false => compile_builtin(scope, id).map(Into::into),
+    })
 }
 
 #[binding]

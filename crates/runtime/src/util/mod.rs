@@ -5,7 +5,7 @@ mod internals;
 mod stack;
 mod types;
 
-use engine::{Error, Result, Scope, Value, binding};
+use engine::{Result, Scope, binding, computed};
 pub(crate) use stack::call_sites;
 use unicode_width::UnicodeWidthChar;
 use v8::{Function, Local, Name, Object};
@@ -41,31 +41,20 @@ fn define_lazy<'s>(
     object: Local<'s, Object>,
     name: Local<'s, Name>,
     compute: Local<'s, Function>,
+    is_enumerable: Option<bool>,
+    is_writable: Option<bool>,
 ) -> Result {
-    let attributes = v8::PropertyAttribute::NONE;
-    object
-        .set_lazy_data_property_with_data(
-            scope,
-            name,
-            read_lazy,
-            compute.into(),
-            attributes,
-            v8::SideEffectType::HasSideEffect,
-            v8::SideEffectType::HasSideEffect,
-        )
-        .map(drop)
-        .ok_or(Error::Thrown)
+    let (is_enumerable, is_writable) = (is_enumerable.unwrap_or(true), is_writable.unwrap_or(true));
+    computed::define_lazy(scope, object, name, compute, is_enumerable, is_writable)
 }
 
-fn read_lazy<'s>(
+/// Defines a data property that calls `access` at each read, and with the value at each write.
+#[binding]
+fn define_live<'s>(
     scope: &mut Scope<'s, '_>,
-    _name: Local<'s, Name>,
-    arguments: v8::PropertyCallbackArguments<'s>,
-    mut result: v8::ReturnValue<v8::Value>,
-) {
-    let Ok(compute) = arguments.data().try_cast::<Function>() else { return };
-    let receiver: Value = v8::undefined(scope).into();
-    if let Some(value) = compute.call(scope, receiver, &[]) {
-        result.set(value);
-    }
+    object: Local<'s, Object>,
+    name: Local<'s, Name>,
+    access: Local<'s, Function>,
+) -> Result {
+    computed::define_live(scope, object, name, access)
 }
