@@ -191,6 +191,21 @@ test('only a context-aware addon loads again in a worker', async () => {
   await assert.rejects(inWorker('single', ''), /did not self-register/);
 });
 
+test('a worker can be stopped while its addon has work in flight', async () => {
+  for (let round = 0; round < 10; round++) {
+    const worker = new Worker(
+      `const { parentPort, workerData } = require('node:worker_threads');
+      const addon = require(workerData);
+      const again = () => addon.square(2, again);
+      for (let jobs = 0; jobs < 8; jobs++) again();
+      addon.square(2, () => parentPort.postMessage('busy'));`,
+      { eval: true, workerData: built('nan') },
+    );
+    await once(worker, 'message');
+    assert.equal(await worker.terminate(), 1);
+  }
+});
+
 test("an addon for Node's V8 is refused before it runs, with one warning", GYRE_ONLY, () => {
   const code = `#include <stdlib.h>
     void _ZN2v87Isolate10GetCurrentEv(void);

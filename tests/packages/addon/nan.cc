@@ -45,8 +45,16 @@ class Square : public Nan::AsyncWorker {
       : AsyncWorker(new Nan::Callback(callback), "square"), value_(value) {}
   void Execute() override { value_ *= value_; }
   void HandleOKCallback() override {
-    Local<Value> result = Nan::New(value_);
-    callback->Call(1, &result, async_resource);
+    // As addons do, it takes for granted that values can be made, even while a worker is stopping.
+    Isolate* isolate = Isolate::GetCurrent();
+    Local<Value> results[] = {
+        Nan::New(value_),
+        Nan::CopyBuffer("copy", 4).ToLocalChecked(),
+        Nan::NewBuffer(strdup("lent"), 4, [](char* it, void*) { free(it); }, nullptr).ToLocalChecked(),
+        node::TryEncode(isolate, "text", 4).ToLocalChecked(),
+        node::UVException(isolate, UV_EIO, "read"),
+    };
+    callback->Call(std::size(results), results, async_resource);
   }
 
  private:

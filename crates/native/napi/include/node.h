@@ -108,16 +108,16 @@ inline v8::Local<v8::Value> ErrnoException(v8::Isolate*, int number, const char*
                                            const char* message = nullptr,
                                            const char* path = nullptr) {
   if (message == nullptr || *message == '\0') message = std::strerror(number);
-  return gyre::Call("errnoError", {gyre::Number(number), gyre::OptionalText(syscall),
-                                   gyre::OptionalText(message), gyre::OptionalText(path)});
+  return gyre::CallForValue("errnoError", {gyre::Number(number), gyre::OptionalText(syscall),
+                                           gyre::OptionalText(message), gyre::OptionalText(path)});
 }
 
 inline v8::Local<v8::Value> UVException(v8::Isolate*, int number, const char* syscall = nullptr,
                                         const char* message = nullptr, const char* path = nullptr,
                                         const char* destination = nullptr) {
-  return gyre::Call("uvError",
-                    {gyre::Number(number), gyre::OptionalText(syscall), gyre::OptionalText(message),
-                     gyre::OptionalText(path), gyre::OptionalText(destination)});
+  return gyre::CallForValue(
+      "uvError", {gyre::Number(number), gyre::OptionalText(syscall), gyre::OptionalText(message),
+                  gyre::OptionalText(path), gyre::OptionalText(destination)});
 }
 
 inline void FatalException(v8::Isolate* isolate, const v8::TryCatch& caught) {
@@ -142,8 +142,8 @@ inline v8::MaybeLocal<v8::Value> TryEncode(v8::Isolate* isolate, const char* byt
                                            encoding how = LATIN1) {
   v8::EscapableHandleScope scope(isolate);
   v8::Local<v8::Object> copy;
-  if (!gyre::MakeObject(napi_create_buffer_copy, length, bytes, nullptr).ToLocal(&copy)) return {};
-  return scope.Escape(gyre::Call("textOf", {copy, gyre::Number(how)}));
+  if (!gyre::CopyToBuffer(bytes, length).ToLocal(&copy)) return {};
+  return scope.Escape(gyre::CallForValue("textOf", {copy, gyre::Number(how)}));
 }
 
 inline v8::MaybeLocal<v8::Value> TryEncode(v8::Isolate* isolate, const uint16_t* units,

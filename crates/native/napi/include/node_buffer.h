@@ -25,51 +25,44 @@ inline char* Data(v8::Local<v8::Value> value) {
 }
 
 inline v8::MaybeLocal<v8::Object> New(v8::Isolate*, size_t length) {
-  return gyre::MakeObject(napi_create_buffer, length, nullptr);
+  return gyre::CopyToBuffer(nullptr, length);
 }
 
 inline v8::MaybeLocal<v8::Object> Copy(v8::Isolate*, const char* bytes, size_t length) {
-  return gyre::MakeObject(napi_create_buffer_copy, length, bytes, nullptr);
+  return gyre::CopyToBuffer(bytes, length);
 }
 
-inline v8::MaybeLocal<v8::Object> New(v8::Isolate*, v8::Local<v8::String> text,
+inline v8::MaybeLocal<v8::Object> New(v8::Isolate* isolate, v8::Local<v8::String> text,
                                       encoding how = UTF8) {
-  return gyre::Call("bytesOf", {text, gyre::Number(how)}).As<v8::Object>();
+  gyre::Value bytes = gyre::Call("bytesOf", {text, gyre::Number(how)});
+  if (bytes.IsEmpty() && gyre_addon_has_stopped()) return New(isolate, 0);
+  return bytes.As<v8::Object>();
 }
 
-inline v8::MaybeLocal<v8::Uint8Array> New(v8::Isolate*, v8::Local<v8::ArrayBuffer> buffer,
+inline v8::MaybeLocal<v8::Uint8Array> New(v8::Isolate*, v8::Local<v8::ArrayBuffer> memory,
                                           size_t offset, size_t length) {
-  return gyre::Call("bufferOver", {buffer, gyre::Number(offset), gyre::Number(length)})
-      .As<v8::Uint8Array>();
-}
-
-// `release` is called on this thread, and also if this fails.
-inline v8::MaybeLocal<v8::Object> New(v8::Isolate*, char* bytes, size_t length,
-                                      FreeCallback release, void* hint) {
-  struct Loan {
-    FreeCallback release;
-    void* hint;
-    static void End(node_api_basic_env, void* bytes, void* self) {
-      std::unique_ptr<Loan> loan(static_cast<Loan*>(self));
-      loan->release(static_cast<char*>(bytes), loan->hint);
-    }
-  };
-  Loan* loan = new Loan{release, hint};
-  auto buffer = gyre::MakeObject(napi_create_external_buffer, length, bytes, Loan::End, loan);
-  if (buffer.IsEmpty()) Loan::End(nullptr, bytes, loan);
-  return buffer;
+  return gyre::BufferOver(memory, offset, length);
 }
 
 // It takes over memory from `malloc`.
-inline v8::MaybeLocal<v8::Object> New(v8::Isolate* isolate, char* bytes, size_t length) {
-  v8::EscapableHandleScope scope(isolate);
-  auto store = v8::ArrayBuffer::NewBackingStore(
-      bytes, length, [](void* start, size_t, void*) { std::free(start); }, nullptr);
+inline v8::MaybeLocal<v8::Object> New(v8::Isolate*, char* bytes, size_t length) {
+  auto release = [](void* start, size_t, void*) { std::free(start); };
+  auto store = v8::ArrayBuffer::NewBackingStore(bytes, length, release, nullptr);
   v8::Local<v8::ArrayBuffer> memory;
   gyre_addon_buffer_of_store(store.release(), &memory);
-  v8::Local<v8::Uint8Array> buffer;
-  if (!New(isolate, memory, 0, length).ToLocal(&buffer)) return {};
-  return scope.Escape(buffer);
+  return gyre::BufferOver(memory, 0, length);
+}
+
+// `release` is called on this thread.
+inline v8::MaybeLocal<v8::Object> New(v8::Isolate*, char* bytes, size_t length,
+                                      FreeCallback release, void* hint) {
+  using Loan = std::pair<FreeCallback, void*>;
+  auto end = [](napi_env, void* start, void* data) {
+    std::unique_ptr<Loan> loan(static_cast<Loan*>(data));
+    loan->first(static_cast<char*>(start), loan->second);
+  };
+  napi_value memory = gyre_addon_borrow(bytes, length, end, new Loan(release, hint));
+  return gyre::BufferOver(gyre::ToV8(memory).As<v8::ArrayBuffer>(), 0, length);
 }
 
 }  // namespace node::Buffer

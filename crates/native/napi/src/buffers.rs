@@ -119,7 +119,7 @@ fn borrow_store(
     unsafe { new_store(data.0, length, delete, release) }.make_shared()
 }
 
-fn external<'s>(
+pub fn external<'s>(
     env: &'static Env,
     scope: &mut Scope<'s, '_>,
     data: Data,

@@ -13,8 +13,10 @@ use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::read::{ReadCache, StringTable};
 use runtime::{event_loop, with_scope};
 
-use crate::abi::{Array, Out, Owned, Val};
-use crate::env::Env;
+use crate::abi::{Array, Data, Out, Owned, Val};
+use crate::buffers;
+use crate::env::{self, Env};
+use crate::finalizers::{Finalize, Finalizer};
 use crate::load::VERSION;
 
 /// How the symbols of V8's and Node's C++ interfaces start.
@@ -73,6 +75,43 @@ unsafe extern "C" fn gyre_addon_call(
     engine::with_open_scope(|scope| {
         let name = v8::String::new_from_one_byte(scope, method, v8::NewStringType::Internalized)?;
         ENV.get()?.call_host(scope, name, arguments.values(count).ok()?).map(Val::new)
+    })
+    .unwrap_or(Val::NULL)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_has_stopped() -> bool {
+    !env::can_run_script()
+}
+
+// Unlike Node-API's functions for buffers, the next two work after JavaScript has stopped.
+
+/// Makes an array buffer over the addon's memory.
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_borrow(
+    data: Data,
+    length: usize,
+    finalize: Option<Finalize>,
+    hint: Data,
+) -> Val {
+    let finalizer = Finalizer::new(finalize, data, hint);
+    engine::with_open_scope(|scope| {
+        buffers::external(ENV.get()?, scope, data, length, finalizer).ok().map(Val::new)
+    })
+    .unwrap_or(Val::NULL)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn gyre_addon_buffer_over(memory: Val, offset: usize, length: usize) -> Val {
+    engine::with_open_scope(|scope| {
+        let memory = memory.optional()?.cast();
+        // Only a termination keeps it from getting its prototype.
+        let plain =
+            |scope: &Scope| v8::Uint8Array::new(scope, memory, offset, length).map(Val::new);
+        engine::buffer_over(scope, memory, offset, length)
+            .ok()
+            .map(Val::new)
+            .or_else(|| plain(scope))
     })
     .unwrap_or(Val::NULL)
 }

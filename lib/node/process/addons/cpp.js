@@ -1,6 +1,7 @@
 'use strict';
 
 // What `node.h` and `node_buffer.h` ask of JavaScript: see `crates/native/napi/include`.
+// Addons that are already built call these by name, so none may change until V8 does.
 
 const scope = require('../../../core/callback-scope');
 const { kTriggerId } = require('../../../core/callback-scope/keys');
@@ -126,13 +127,6 @@ module.exports = {
     if (bytes.length <= limit) return bytes;
     return bytes.subarray(0, bytes.write(`${text}`, 0, limit, name));
   },
-
-  /**
-   * @param {ArrayBuffer} memory
-   * @param {number} offset
-   * @param {number} length
-   */
-  bufferOver: (memory, offset, length) => Buffer.from(memory, offset, length),
 
   /**
    * @param {number} errno Positive.

@@ -4,6 +4,7 @@
 #define GYRE_RUNTIME_H
 
 #include <bit>
+#include <cstring>
 #include <initializer_list>
 
 #include "../node_api.h"
@@ -12,6 +13,9 @@
 // See `crates/native/napi/src/cpp.rs`.
 GYRE_IMPORT napi_env gyre_addon_env();
 GYRE_IMPORT napi_value gyre_addon_call(const char* method, size_t, const v8::Local<v8::Value>*);
+GYRE_IMPORT bool gyre_addon_has_stopped();
+GYRE_IMPORT napi_value gyre_addon_buffer_over(napi_value memory, size_t offset, size_t length);
+GYRE_IMPORT napi_value gyre_addon_borrow(void* bytes, size_t, napi_finalize, void* hint);
 GYRE_IMPORT void gyre_addon_open_scope();
 GYRE_IMPORT void gyre_addon_close_scope(bool has_failed);
 GYRE_IMPORT void gyre_addon_destroy_async(double id);
@@ -46,18 +50,30 @@ inline Value OptionalText(const char* text) {
   return v8::String::NewFromUtf8(isolate, text).ToLocalChecked();
 }
 
-// Calls a function of Node-API that makes an object, and throws in V8 what that leaves pending.
-template <typename Function, typename... Arguments>
-v8::MaybeLocal<v8::Object> MakeObject(Function function, Arguments... arguments) {
-  napi_env env = gyre_addon_env();
-  napi_value result;
-  if (function(env, arguments..., &result) == napi_ok) return ToV8(result).As<v8::Object>();
-  bool has_thrown = false;
-  napi_is_exception_pending(env, &has_thrown);
-  if (has_thrown && napi_get_and_clear_last_exception(env, &result) == napi_ok) {
-    v8::Isolate::GetCurrent()->ThrowException(ToV8(result));
+// A worker's last callbacks run after its JavaScript has stopped. They take their values unchecked,
+// though no program will see them.
+inline Value CallForValue(const char* method, std::initializer_list<Value> arguments) {
+  Value result = Call(method, arguments);
+  if (!result.IsEmpty() || !gyre_addon_has_stopped()) return result;
+  return v8::String::Empty(v8::Isolate::GetCurrent());
+}
+
+inline v8::MaybeLocal<v8::Uint8Array> BufferOver(v8::Local<v8::ArrayBuffer> memory, size_t offset,
+                                                 size_t length) {
+  return ToV8(gyre_addon_buffer_over(FromV8(memory), offset, length)).As<v8::Uint8Array>();
+}
+
+// Of zeros, if `bytes` is null.
+inline v8::MaybeLocal<v8::Object> CopyToBuffer(const char* bytes, size_t length) {
+  v8::Isolate* isolate = v8::Isolate::GetCurrent();
+  v8::Local<v8::ArrayBuffer> memory;
+  if (length > v8::Uint8Array::kMaxLength ||
+      !v8::ArrayBuffer::MaybeNew(isolate, length).ToLocal(&memory)) {
+    isolate->ThrowException(v8::Exception::RangeError(Name("Array buffer allocation failed")));
+    return {};
   }
-  return {};
+  if (bytes != nullptr && length > 0) std::memcpy(memory->Data(), bytes, length);
+  return BufferOver(memory, 0, length);
 }
 
 }  // namespace gyre

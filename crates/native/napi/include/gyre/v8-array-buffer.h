@@ -41,7 +41,7 @@ namespace gyre {
 
 // V8 cannot take over the addon's pointer. It gets a second store over the same bytes, which holds it.
 template <typename Buffer>
-v8::Local<Buffer> BufferOver(std::shared_ptr<v8::BackingStore> store) {
+v8::Local<Buffer> ShareWithV8(std::shared_ptr<v8::BackingStore> store) {
   using Share = std::shared_ptr<v8::BackingStore>;
   auto release = [](void*, size_t, void* share) { delete static_cast<Share*>(share); };
   auto second =
@@ -55,12 +55,12 @@ v8::Local<Buffer> BufferOver(std::shared_ptr<v8::BackingStore> store) {
 
 inline v8::Local<v8::ArrayBuffer> v8::ArrayBuffer::New(Isolate*,
                                                        std::shared_ptr<BackingStore> store) {
-  return gyre::BufferOver<ArrayBuffer>(std::move(store));
+  return gyre::ShareWithV8<ArrayBuffer>(std::move(store));
 }
 
 inline v8::Local<v8::SharedArrayBuffer> v8::SharedArrayBuffer::New(
     Isolate*, std::shared_ptr<BackingStore> store) {
-  return gyre::BufferOver<SharedArrayBuffer>(std::move(store));
+  return gyre::ShareWithV8<SharedArrayBuffer>(std::move(store));
 }
 
 #endif
