@@ -2,7 +2,7 @@
 //!
 //! Each table goes between `<!-- NAME -->` and `<!-- end -->`. The rest of the page is kept.
 
-use super::program::{Kind, Set};
+use super::program::Set;
 use super::record::{Record, Row, Summary, runtimes};
 use super::{chart, runtime};
 use crate::{operands, project};
@@ -10,9 +10,10 @@ use anyhow::{Context, Result};
 use pico_args::Arguments;
 use std::collections::BTreeSet;
 use std::fs;
-use std::ops::Range;
 
 const END: &str = "<!-- end -->";
+/// The figures that a table gives for gyre and the baseline alone.
+const EXTRAS: [&str; 3] = ["MB peak", "MB at rest", "ms p99"];
 
 pub fn run(args: Arguments) -> Result<bool> {
     let files = operands(args)?;
@@ -42,24 +43,15 @@ fn warm(record: &Record, set: Set) -> Vec<&Row> {
 }
 
 /// A block for which nothing was measured is empty.
-fn blocks(record: &Record) -> [(&'static str, String); 13] {
-    let of_kind = |kind| select(record, |row| row.kind == kind && !row.is_cold);
-    let costs = |rows: &[&Row]| figures(rows, 0..1);
-    [
+fn blocks(record: &Record) -> Vec<(&'static str, String)> {
+    let sets = Set::TIMED.into_iter().chain([Set::Memory]);
+    let tables = sets.map(|set| (set.name(), figures(&warm(record, set))));
+    let others = [
         ("means", means(record)),
         ("setup", setup(record)),
-        ("real", costs(&warm(record, Set::Real))),
-        ("real-memory", figures(&warm(record, Set::Real), 1..2)),
-        ("real-latency", figures(&warm(record, Set::Real), 2..3)),
-        ("core", costs(&warm(record, Set::Core))),
-        ("sizes", costs(&warm(record, Set::Sizes))),
-        ("other", costs(&warm(record, Set::Other))),
-        ("cold", costs(&select(record, |row| row.is_cold))),
-        ("latency", figures(&of_kind(Kind::Server), 2..3)),
-        ("memory", figures(&warm(record, Set::Memory), 0..2)),
-        ("peak-memory", figures(&of_kind(Kind::StartUp), 1..2)),
         ("connections", facts(&record.connections)),
-    ]
+    ];
+    tables.chain(others).collect()
 }
 
 fn setup(record: &Record) -> String {
@@ -94,31 +86,35 @@ fn means(record: &Record) -> String {
             .chain(names.iter().map(cell))
             .collect()
     });
-    table(&["Set", "Programs"], &names, lines.collect())
+    table(&["Set", "Programs"], &titles(&names), lines.collect())
 }
 
-/// A line for each of the `wanted` figures that a row has.
-fn figures(rows: &[&Row], wanted: Range<usize>) -> String {
+/// A line for each program: its cost on each runtime, then those of `EXTRAS` that any program has.
+fn figures(rows: &[&Row]) -> String {
     let names = runtimes(rows);
-    let mut lines = Vec::new();
-    for row in rows {
-        let units = row.kind.units().iter().enumerate();
-        for (figure, unit) in units.filter(|(figure, _)| wanted.contains(figure)) {
-            let cell = |name: &&str| match row.ratio(name, figure) {
-                Some(ratio) if *name != row.baseline() => {
-                    format!(
-                        "{} ({})",
-                        row.shown(name, figure),
-                        emphasised(name, format!("{ratio:.2}x"))
-                    )
-                }
-                _ => row.shown(name, figure),
-            };
-            let labels = [row.program.clone(), (*unit).to_owned()];
-            lines.push(labels.into_iter().chain(names.iter().map(cell)).collect());
-        }
-    }
-    table(&["Program", "Unit"], &names, lines)
+    let place_of = |row: &Row, unit| row.kind.units().iter().position(|it| *it == unit);
+    let is_measured = |unit: &&'static str| rows.iter().any(|row| place_of(row, *unit).is_some());
+    let extras: Vec<_> = EXTRAS.into_iter().filter(is_measured).collect();
+    let lines = rows.iter().map(|row| {
+        let labels = [row.program.clone(), row.kind.units()[0].to_owned()];
+        let costs = names.iter().map(|name| match row.ratio(name, 0) {
+            Some(ratio) if *name != row.baseline() => emphasised(name, format!("{ratio:.2}x")),
+            _ => row.shown(name, 0),
+        });
+        let extras = extras.iter().map(|unit| {
+            let figure = place_of(row, *unit).filter(|it| row.ratio("gyre", *it).is_some());
+            let both =
+                |it| format!("{} / {}", row.shown("gyre", it), row.shown(row.baseline(), it));
+            figure.map(both).unwrap_or_default()
+        });
+        labels.into_iter().chain(costs).chain(extras).collect()
+    });
+    let titles: Vec<_> = titles(&names).into_iter().chain(extras.iter().copied()).collect();
+    table(&["Program", "Unit"], &titles, lines.collect())
+}
+
+fn titles<'a>(runtimes: &[&'a str]) -> Vec<&'a str> {
+    runtimes.iter().map(|name| runtime::title(name)).collect()
 }
 
 fn facts(facts: &[(String, String)]) -> String {
@@ -129,13 +125,12 @@ fn emphasised(runtime: &str, text: String) -> String {
     if runtime == "gyre" { format!("**{text}**") } else { text }
 }
 
-fn table(labels: &[&str], runtimes: &[&str], lines: Vec<Vec<String>>) -> String {
+fn table(labels: &[&str], figures: &[&str], lines: Vec<Vec<String>>) -> String {
     if lines.is_empty() {
         return String::new();
     }
-    let titles = labels.iter().copied().chain(runtimes.iter().map(|name| runtime::title(name)));
-    let rule = "|---".repeat(labels.len()) + &"|--:".repeat(runtimes.len());
-    let mut text = format!("| {} |\n{rule}|\n", titles.collect::<Vec<_>>().join(" | "));
+    let rule = "|---".repeat(labels.len()) + &"|--:".repeat(figures.len());
+    let mut text = format!("| {} |\n{rule}|\n", [labels, figures].concat().join(" | "));
     text.extend(lines.iter().map(|cells| format!("| {} |\n", cells.join(" | "))));
     text
 }
@@ -156,6 +151,7 @@ fn place(page: &mut String, name: &str, text: &str) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::program::Kind;
     use super::super::record::tests::row;
     use super::*;
 
@@ -170,6 +166,18 @@ mod tests {
         let expected = "| Set | Programs | gyre |\n|---|---|--:|\n\
                         | core | 2 | **4.00x** |\n| other | 2 | **1.00x** (over 1) |\n";
         assert_eq!(means(&Record { rows, ..Record::default() }), expected);
+    }
+
+    #[test]
+    fn a_set_has_one_table_with_its_memory_beside_its_time() {
+        let samples = vec![
+            ("node".into(), Some(vec![800.0, 200.0])),
+            ("gyre".into(), Some(vec![400.0, 100.0])),
+        ];
+        let job = Row { kind: Kind::RealJob, samples, ..row("a", Set::Real, 0.0, None) };
+        let expected = "| Program | Unit | Node | gyre | MB peak |\n|---|---|--:|--:|--:|\n\
+                        | a | ms | 800 | **2.00x** | 100 / 200 |\n| b | ms | 8.00 | failed |  |\n";
+        assert_eq!(figures(&[&job, &row("b", Set::Real, 8.0, None)]), expected);
     }
 
     #[test]
