@@ -3,6 +3,7 @@
 // `util.types`: tests of what a value is, which its prototype cannot fool.
 
 const native = require('native:util');
+const { redefine } = require('./members');
 const { typedArrayName } = require('./reflect');
 
 const { isView } = ArrayBuffer;
@@ -78,3 +79,4 @@ module.exports = {
   isCryptoKey: (/** @type {unknown} */ value) =>
     /** @type {Marked} */ (value)?.[kCryptoKey] === true,
 };
+redefine(module.exports, 'isCryptoKey isKeyObject', { configurable: false, writable: false });

@@ -34,3 +34,9 @@ test('escape agrees with encodeURIComponent at each size of character', () => {
   const text = String.fromCodePoint(...Array(0x80).keys(), ...edges);
   assert.equal(querystring.escape(text), encodeURIComponent(text));
 });
+
+test('unescape takes a plus for a space only if asked, and only in malformed text', () => {
+  assert.equal(querystring.unescape('a+b%zz', true), 'a b%zz');
+  assert.equal(querystring.unescape('a+b%20', true), 'a+b ');
+  assert.equal(querystring.unescape('a+b%zz'), 'a+b%zz');
+});

@@ -4,6 +4,7 @@
 // `Output`s, which reach a standard descriptor directly until the program touches its stream.
 
 const { checkFunction, checkString } = require('../../core/errors/check');
+const { withLength } = require('../../core/members');
 const { createGlobalConsole } = require('./console');
 
 const console = createGlobalConsole();
@@ -31,5 +32,8 @@ const debuggerMethods = {
     };
   },
 };
+
+withLength(debuggerMethods.context, 1);
+withLength(debuggerMethods.createTask, 0);
 
 module.exports = Object.assign(console, debuggerMethods);

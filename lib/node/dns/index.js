@@ -3,9 +3,9 @@
 // `node:dns`. `lookup` asks the system on the thread pool. A `Resolver` asks name servers on the
 // loop, as `crates/native/dns` describes.
 
-const { defineLazy } = require('../../core/lazy');
 const { ERR_MISSING_ARGS } = require('../../core/errors');
 const { checkFunction } = require('../../core/errors/check');
+const { withLength } = require('../../core/members');
 const { codes } = require('./errors');
 const system = require('./lookup');
 const { ResolverBase, defineQueries, setServers, sharedFunctions } = require('./resolver');
@@ -51,6 +51,7 @@ defineQueries(Resolver, (prepare, rest) => {
   start(/** @type {Done<unknown>} */ (callback));
   return {};
 });
+withLength(Reflect.get(Resolver.prototype, 'resolve'), 3);
 
 module.exports = {
   lookup,
@@ -62,5 +63,7 @@ module.exports = {
   ...system.HINTS,
   ...codes,
   ...sharedFunctions(Resolver),
+  get promises() {
+    return require('./promises');
+  },
 };
-defineLazy(module.exports, 'promises', () => require('./promises'));

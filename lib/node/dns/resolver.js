@@ -14,6 +14,7 @@ const {
 const { ERRNO } = require('../../core/errors/system');
 const { isIP, isIPv4, isIPv6 } = require('../../core/ip');
 const { refuseCloning } = require('../../core/cloneable');
+const { withLength } = require('../../core/members');
 const { ERR_DNS_SET_SERVERS_FAILED, dnsError } = require('./errors');
 const { operation, toAscii } = require('./operation');
 const { TYPES, shapeRecords } = require('./records');
@@ -170,6 +171,7 @@ function defineQueries(Resolver, perform) {
       return perform((options) => queryOperation(this, type, name, options), rest);
     };
   }
+  for (const method of Object.values(methods)) withLength(method, 2);
   Object.assign(Resolver.prototype, methods);
 }
 

@@ -8,7 +8,7 @@ const EventEmitter = require('../../core/events');
 const { unhandledError } = require('../../core/events/failures');
 const process = require('../../core/process');
 const { addUncaughtExceptionCaptureCallback } = require('../process/errors');
-const { clear, outsideActive, popThrough, push, stack, willCatch } = require('./stack');
+const { clear, outsideActive, popThrough, push, shown, stack, willCatch } = require('./stack');
 
 const { apply } = Reflect;
 
@@ -204,15 +204,4 @@ addUncaughtExceptionCaptureCallback((/** @type {unknown} */ error) => {
 
 const createDomain = () => new Domain();
 
-module.exports = {
-  _stack: stack,
-  Domain,
-  createDomain,
-  create: createDomain,
-  get active() {
-    return process.domain;
-  },
-  set active(domain) {
-    process.domain = domain;
-  },
-};
+module.exports = Object.assign(shown, { Domain, createDomain, create: createDomain });

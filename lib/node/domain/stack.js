@@ -9,10 +9,27 @@ const process = require('../../core/process');
 /** @type {Domain[]} */
 const stack = [];
 
+/** @type {{ _stack: Domain[], active: Domain | null | undefined }} Becomes the module's exports. */
+const shown = { _stack: stack, active: null };
+
+// As in Node, it is an accessor once this module has loaded.
+let { domain: current } = process;
+Object.defineProperty(process, 'domain', {
+  get: () => current,
+  set(domain) {
+    current = domain;
+  },
+});
+
+/** @param {Domain | null | undefined} domain */
+function activate(domain) {
+  shown.active = process.domain = domain;
+}
+
 /** @param {Domain} domain */
 function push(domain) {
   stack.push(domain);
-  process.domain = domain;
+  activate(domain);
 }
 
 /**
@@ -23,12 +40,12 @@ function popThrough(domain) {
   const at = stack.lastIndexOf(domain);
   if (at === -1) return;
   stack.length = at;
-  process.domain = stack.at(-1);
+  activate(stack.at(-1));
 }
 
 function clear() {
   stack.length = 0;
-  process.domain = null;
+  activate(null);
 }
 
 /**
@@ -39,13 +56,13 @@ function outsideActive(body) {
   const active = process.domain;
   const saved = [...stack];
   while (stack.length > 0 && stack.at(-1) === active) stack.pop();
-  process.domain = stack.at(-1) ?? null;
+  activate(stack.at(-1) ?? null);
   body();
   stack.splice(0, Infinity, ...saved);
-  process.domain = active;
+  activate(active);
 }
 
 /** Whether an exception thrown now would reach a domain's 'error' listener. */
 const willCatch = () => stack.some((domain) => domain.listenerCount('error') > 0);
 
-module.exports = { clear, outsideActive, popThrough, push, stack, willCatch };
+module.exports = { clear, outsideActive, popThrough, push, shown, stack, willCatch };

@@ -10,6 +10,7 @@
 
 const { builtinIds, isBuiltin } = require('../../core/builtins');
 const { defineLazy } = require('../../core/lazy');
+const { deferred } = require('../../core/members');
 const { compile, extensions, wrap, wrapper } = require('./commonjs/compile');
 const { load, loadFile, requireFromModule } = require('./commonjs/load');
 const { Module } = require('./commonjs/module');
@@ -18,26 +19,25 @@ const resolution = require('./commonjs/resolve');
 const { lookupProperty } = require('./patches');
 const { isPreloading, preloadModules, runMain } = require('./start');
 
-/**
- * Stands for a function of a file that most programs never need.
- * @template {string} Name
- * @param {() => Record<NoInfer<Name>, Function>} loadOwner
- * @param {Name} name
- */
-function deferred(loadOwner, name) {
-  return { [name]: (/** @type {unknown[]} */ ...args) => loadOwner()[name](...args) }[name];
-}
+const compileCache = () => require('./compile-cache');
+const hooks = () => require('./hooks');
+const sourceMaps = () => require('./source-maps');
 
-/** @param {unknown} value */
-const hidden = (value) => ({ value, writable: true, configurable: true });
+const wrapping = { wrap, wrapper };
+
+/** @param {keyof typeof wrapping} name */
+const wrappingProperty = (name) => ({
+  get: () => wrapping[name],
+  set: (/** @type {never} */ value) => (wrapping[name] = value),
+});
 
 Object.defineProperty(Module.prototype, 'isPreloading', { get: isPreloading });
 
 Object.assign(Module.prototype, { load: loadFile, require: requireFromModule, _compile: compile });
 
 Object.defineProperties(Module, {
-  wrap: hidden(wrap),
-  wrapper: hidden(wrapper),
+  wrap: wrappingProperty('wrap'),
+  wrapper: wrappingProperty('wrapper'),
   _stat: lookupProperty('_stat'),
   _readPackage: lookupProperty('_readPackage'),
 });
@@ -66,20 +66,20 @@ Object.assign(Module, {
     }),
   }),
   createRequire,
-  enableCompileCache: deferred(() => require('./compile-cache'), 'enableCompileCache'),
-  findPackageJSON: deferred(() => require('./packages'), 'findPackageJSON'),
-  findSourceMap: deferred(() => require('./source-maps'), 'findSourceMap'),
-  flushCompileCache: deferred(() => require('./compile-cache'), 'flushCompileCache'),
-  getCompileCacheDir: deferred(() => require('./compile-cache'), 'getCompileCacheDir'),
-  getSourceMapsSupport: deferred(() => require('./source-maps'), 'getSourceMapsSupport'),
+  enableCompileCache: deferred('enableCompileCache', 1, compileCache),
+  findPackageJSON: deferred('findPackageJSON', 1, () => require('./packages')),
+  findSourceMap: deferred('findSourceMap', 1, sourceMaps),
+  flushCompileCache: deferred('flushCompileCache', 0, compileCache),
+  getCompileCacheDir: deferred('getCompileCacheDir', 0, compileCache),
+  getSourceMapsSupport: deferred('getSourceMapsSupport', 0, sourceMaps),
   globalPaths: [],
   isBuiltin,
-  register: deferred(() => require('./hooks'), 'register'),
-  registerHooks: deferred(() => require('./hooks'), 'registerHooks'),
+  register: deferred('register', 1, hooks),
+  registerHooks: deferred('registerHooks', 1, hooks),
   runMain,
-  setSourceMapsSupport: deferred(() => require('./source-maps'), 'setSourceMapsSupport'),
-  stripTypeScriptTypes: deferred(() => require('./typescript'), 'stripTypeScriptTypes'),
-  syncBuiltinESMExports: deferred(() => require('./esm/builtins'), 'syncBuiltinESMExports'),
+  setSourceMapsSupport: deferred('setSourceMapsSupport', 1, sourceMaps),
+  stripTypeScriptTypes: deferred('stripTypeScriptTypes', 1, () => require('./typescript')),
+  syncBuiltinESMExports: deferred('syncBuiltinESMExports', 0, () => require('./esm/builtins')),
 });
 
 defineLazy(Module, 'SourceMap', () => require('./source-maps/source-map').SourceMap);

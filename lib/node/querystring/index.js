@@ -27,11 +27,23 @@ function unescapeBuffer(text, plusAsSpace) {
 
 /**
  * Unlike `decodeURIComponent`, it lets malformed input through.
- * @type {(value: unknown) => string}
+ * @param {unknown} value
+ * @param {unknown} [decodeSpaces] Whether `+` is a space. As in Node, only in malformed text.
  */
-function unescape(value) {
+function unescape(value, decodeSpaces) {
   const text = `${value}`;
-  return text.includes('%') ? native.percentDecode(text, false, UTF8) : text;
+  if (!text.includes('%')) return text;
+  return native.percentDecode(text, Boolean(decodeSpaces) && isMalformed(text), UTF8);
+}
+
+/** @param {string} text */
+function isMalformed(text) {
+  try {
+    decodeURIComponent(text);
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 /**

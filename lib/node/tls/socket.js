@@ -6,6 +6,7 @@ const native = require('native:tls');
 const { Buffer } = require('../buffer');
 const { ERR_INVALID_ARG_TYPE, notBuilt } = require('../../core/errors');
 const check = require('../../core/errors/check');
+const { redefine } = require('../../core/members');
 const { normalizeArguments } = require('../net/arguments');
 const { Socket, useHandle } = require('../net/socket');
 const { StreamHandle } = require('../net/stream-handle');
@@ -244,6 +245,7 @@ const members = {
   _wrapHandle(carrier, transport) {
     const { path, isServer } = this._tlsOptions;
     const parent = transport === undefined ? new StreamHandle(path ? 'PIPE' : 'TCP') : null;
+    if (parent) parent.owner = this;
     // A socket that has yet to connect has no handle.
     const isWeak = parent === null && !carrier?.connecting && isOverDuplex(carrier ?? {});
     const handle = new TlsHandle(this[kCredentials], Boolean(isServer), isWeak);
@@ -340,6 +342,7 @@ const members = {
 for (const group of [members, detailMembers]) {
   Object.defineProperties(TLSSocket.prototype, Object.getOwnPropertyDescriptors(group));
 }
+redefine(TLSSocket.prototype, '_destroy connect ssl', { enumerable: false });
 
 module.exports = {
   TLSSocket: /** @type {tls.TLSSocketConstructor} */ (TLSSocket),

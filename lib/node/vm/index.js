@@ -78,10 +78,10 @@ function extensionsOf({ contextExtensions = [] }) {
  * @param {string[]} [params]
  * @param {FunctionOptions} [options]
  */
-function compileFunction(code, params = [], options = {}) {
+function compileFunction(code, params, options = {}) {
   checkString(code, 'code');
-  checkArray(params, 'params');
-  const names = Array.from(params);
+  if (params !== undefined) checkArray(params, 'params');
+  const names = Array.from(params ?? []);
   names.forEach((name, i) => checkString(name, `params[${i}]`));
   /** @type {[Function, boolean, Uint8Array]} */
   let result;

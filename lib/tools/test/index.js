@@ -4,6 +4,7 @@
 // (`harness.js`). `report.js` turns the tree's changes into events, which `output.js` hands to the
 // reporters. `runner/` runs whole files, each in a process of its own unless told otherwise.
 
+const { turnIntoGetters, withLength } = require('../../core/members');
 const { registerAssertion } = require('./assertions');
 const { describeHook, describeTest } = require('./definition');
 const { MockTracker } = require('./mock');
@@ -13,9 +14,9 @@ const { currentTest, enclosingTest } = require('./harness');
 function declarer(kind) {
   /** @param {object} [preset] */
   const variant = (preset) =>
-    function declare(/** @type {unknown[]} */ ...args) {
+    withLength(function declare(/** @type {unknown[]} */ ...args) {
       return enclosingTest().add(describeTest(kind, args, declare, preset));
-    };
+    }, 3);
   return Object.assign(Object.defineProperty(variant(), 'name', { value: kind }), {
     expectFailure: variant({ expectFailure: true }),
     skip: variant({ skip: true }),
@@ -45,7 +46,7 @@ module.exports = Object.assign(test, {
   describe: suite,
   getTestContext: () => currentTest()?.context,
   it: test,
-  run: (/** @type {import('./runner/options').GivenOptions | undefined} */ options) =>
+  run: (/** @type {import('./runner/options').GivenOptions | undefined} */ options = undefined) =>
     require('./runner/run').run(options),
   suite,
   test,
@@ -58,3 +59,4 @@ module.exports = Object.assign(test, {
   },
   assert: { register: registerAssertion },
 });
+turnIntoGetters(test, 'assert mock snapshot');

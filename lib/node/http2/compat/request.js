@@ -187,6 +187,11 @@ class Http2ServerRequest extends Readable {
     this[kState].headers[':path'] = url;
   }
 
+  /** @param {number} [size] */
+  read(size) {
+    return super.read(size);
+  }
+
   _read() {
     const state = this[kState];
     if (!state.isRead) state.stream.on('data', listeners.data);

@@ -1,5 +1,6 @@
 'use strict';
 
+const { redefine, turnIntoGetters } = require('../../../core/members');
 const Transform = require('../../../node/stream/transform');
 const { DotFormatter } = require('./dot');
 const { JunitFormatter } = require('./junit');
@@ -58,3 +59,5 @@ async function* tap(events) {
 }
 
 module.exports = { dot, junit, spec, tap, lcov };
+turnIntoGetters(module.exports, 'dot junit tap');
+redefine(module.exports, 'lcov spec', { writable: false });
