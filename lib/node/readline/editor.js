@@ -8,6 +8,7 @@ const { clearScreenDown, cursorTo } = require('./cursor');
 const { recall } = require('./history');
 const { REPLACEABLE } = require('./interface');
 const { LINE_END } = require('./splitter');
+const { kRejectQuestion } = require('./symbols');
 
 /** @import { Key } from './keys' */
 /** @import { Interface } from './types' */
@@ -347,7 +348,7 @@ class Editor {
 function endInput(rl, keys) {
   const { AbortError } = require('../../core/errors');
   rl.close();
-  rl[require('./interface').kRejectQuestion]?.(new AbortError(`Aborted with ${keys}`));
+  rl[kRejectQuestion]?.(new AbortError(`Aborted with ${keys}`));
 }
 
 module.exports = { Editor };

@@ -4,6 +4,45 @@
 
 /** @import { Interface } from './types' */
 
+/** `rl.historyManager`: a view of an interface's history. */
+class HistoryManager {
+  #rl;
+
+  /**
+   * @param {Interface} rl
+   * @param {boolean} removesDuplicates
+   */
+  constructor(rl, removesDuplicates) {
+    this.#rl = rl;
+    this.removesDuplicates = removesDuplicates;
+  }
+
+  get history() {
+    return this.#rl.history;
+  }
+
+  set history(lines) {
+    this.#rl.history = lines;
+  }
+
+  get index() {
+    return this.#rl.historyIndex;
+  }
+
+  set index(index) {
+    this.#rl.historyIndex = index;
+  }
+
+  get size() {
+    return this.#rl.historySize;
+  }
+
+  /** A REPL writes each line to its file at once, so no write is ever under way. */
+  get isFlushing() {
+    return false;
+  }
+}
+
 /**
  * Adds the current line to the history, and returns it.
  * @param {Interface} rl
@@ -12,7 +51,7 @@ function remember(rl) {
   const { line, history } = rl;
   if (rl.historySize === 0 || line.trim() === '') return line;
   if (history[0] !== line) {
-    const duplicate = rl.removeHistoryDuplicates ? history.indexOf(line) : -1;
+    const duplicate = rl.historyManager.removesDuplicates ? history.indexOf(line) : -1;
     if (duplicate !== -1) history.splice(duplicate, 1);
     if (history.unshift(line) > rl.historySize) history.pop();
   }
@@ -40,4 +79,4 @@ function recall(rl, step, prefix) {
   rl._refreshLine();
 }
 
-module.exports = { recall, remember };
+module.exports = { HistoryManager, recall, remember };

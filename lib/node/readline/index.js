@@ -6,8 +6,9 @@
 
 const { defineLazy } = require('native:util');
 const { checkAbortSignal } = require('../../core/errors/check');
+const { inherit } = require('../stream/legacy');
 const { clearLine, clearScreenDown, cursorTo, moveCursor } = require('./cursor');
-const { ask, askWithPromise, initInterface, shared } = require('./interface');
+const { BaseInterface, ask, askWithPromise, initInterface, shared } = require('./interface');
 const { emitKeypressEvents } = require('./keypress');
 
 /** @import * as types from './types' */
@@ -25,7 +26,7 @@ function Interface(input, output, completer, terminal) {
   initInterface(this, [input, output, completer, terminal]);
   return this;
 }
-Object.setPrototypeOf(Interface.prototype, shared);
+inherit(Interface, BaseInterface);
 
 /**
  * @this {types.Interface}

@@ -7,31 +7,30 @@ const { AbortError, ERR_INVALID_ARG_VALUE } = require('../../core/errors');
 const { checkAbortSignal, checkArray, checkNumber } = require('../../core/errors/check');
 const { checkString, checkUint32 } = require('../../core/errors/check');
 const EventEmitter = require('../../core/events');
+const { redefine } = require('../../core/members');
 const process = require('../../core/process');
+const { inherit } = require('../stream/legacy');
 const { ERR_USE_AFTER_CLOSE } = require('./errors');
+const { HistoryManager, remember } = require('./history');
 const { ESCAPE_CODE_TIMEOUT, emitKeypressEvents } = require('./keypress');
 const { LineSplitter } = require('./splitter');
+const { kEditor, kLines, kRejectQuestion, kSplitter } = require('./symbols');
 
 /** @import { Key } from './keys' */
-/** @import { Arguments, Chunk, Interface, Options, QuestionOptions } from './types' */
+/** @import { Arguments, Chunk, Interface as Instance, Options, QuestionOptions } from './types' */
 
 const MIN_CRLF_DELAY = 100;
 const LINES_BEFORE_PAUSE = 1024;
 
-const kEditor = Symbol('editor');
-const kSplitter = Symbol('splitter');
-const kLines = Symbol('lines');
-const kRejectQuestion = Symbol('rejectQuestion');
-
 const isDumbTerminal = () => process.env.TERM === 'dumb';
 
 /**
- * @param {Interface} rl
+ * @param {Instance} rl
  * @returns {import('./editor').Editor}
  */
 const editorOf = (rl) => (rl[kEditor] ??= new (require('./editor').Editor)(rl));
 
-/** @param {Interface} rl */
+/** @param {Instance} rl */
 function checkOpen(rl) {
   if (rl.closed) throw ERR_USE_AFTER_CLOSE('readline');
 }
@@ -60,7 +59,6 @@ function settingsFrom(options) {
     terminal: Boolean(options.terminal === undefined ? output?.isTTY : options.terminal),
     history,
     historySize,
-    removeHistoryDuplicates: Boolean(options.removeHistoryDuplicates),
     tabSize,
     escapeCodeTimeout,
     crlfDelay: Math.max(options.crlfDelay || 0, MIN_CRLF_DELAY),
@@ -70,7 +68,7 @@ function settingsFrom(options) {
 
 /**
  * Adds listeners that last until the interface closes.
- * @param {Interface} rl
+ * @param {Instance} rl
  * @param {InstanceType<typeof EventEmitter>} emitter
  * @param {Record<string, Function>} listeners
  */
@@ -82,7 +80,7 @@ function listenWhileOpen(rl, emitter, listeners) {
   });
 }
 
-/** @param {Interface} rl */
+/** @param {Instance} rl */
 function attachInput(rl) {
   const { input, output } = rl;
   const listeners = {
@@ -100,6 +98,7 @@ function attachInput(rl) {
     });
     return;
   }
+  rl.cursor = 0;
   emitKeypressEvents(input, rl);
   /** @type {(text: string | undefined, key: Key) => void} */
   const keypress = (text, key) => rl._ttyWrite(text, key);
@@ -109,8 +108,23 @@ function attachInput(rl) {
 }
 
 /**
- * @param {Interface} rl
+ * @this {Instance}
  * @param {Arguments} args The options, or input, output, completer and terminal.
+ */
+function InterfaceConstructor(...args) {
+  initInterface(this, args);
+}
+inherit(InterfaceConstructor, EventEmitter);
+
+/** @type {typeof InterfaceConstructor} The parent of both public classes. It has `shared`. */
+function Interface(...args) {
+  initInterface(this, args);
+}
+inherit(Interface, InterfaceConstructor);
+
+/**
+ * @param {Instance} rl
+ * @param {Arguments} args
  */
 function initInterface(rl, args) {
   const [input, output, completer, terminal] = args;
@@ -120,8 +134,9 @@ function initInterface(rl, args) {
   Reflect.apply(EventEmitter, rl, []);
   Object.assign(rl, settingsFrom(options), {
     line: '',
-    cursor: 0,
+    historyManager: new HistoryManager(rl, Boolean(options.removeHistoryDuplicates)),
     historyIndex: -1,
+    isFlushing: false,
     isCompletionEnabled: true,
     _questionCallback: null,
     _oldPrompt: '',
@@ -142,7 +157,7 @@ function initInterface(rl, args) {
 
 /**
  * Shows `query` and gives the next line to `callback`, unless a question is already open.
- * @param {Interface} rl
+ * @param {Instance} rl
  * @param {string} query
  * @param {(answer: string) => void} callback
  * @param {Options['signal']} signal Withdraws the question.
@@ -170,7 +185,7 @@ function ask(rl, query, callback, signal, onWithdrawn) {
 }
 
 /**
- * @param {Interface} rl
+ * @param {Instance} rl
  * @param {string} query
  * @param {QuestionOptions | undefined} options
  * @returns {Promise<string>}
@@ -187,7 +202,7 @@ function askWithPromise(rl, query, options) {
 }
 
 /**
- * @param {Interface} rl
+ * @param {Instance} rl
  * @returns {Function} The question's callback.
  */
 function endQuestion(rl) {
@@ -197,10 +212,8 @@ function endQuestion(rl) {
   return callback;
 }
 
-/** @type {ThisType<Interface> & Record<string | symbol, unknown>} */
+/** @type {ThisType<Instance> & Record<string | symbol, unknown>} */
 const shared = {
-  __proto__: EventEmitter.prototype,
-
   get columns() {
     return this.output?.columns || Infinity;
   },
@@ -328,7 +341,7 @@ const shared = {
   },
 
   _addHistory() {
-    return require('./history').remember(this);
+    return remember(this);
   },
 
   /** @param {string} text */
@@ -357,7 +370,7 @@ shared._getCursorPos = shared.getCursorPos;
 const REPLACEABLE = `wordLeft wordRight deleteLeft deleteRight deleteWordLeft deleteWordRight
   deleteLineLeft deleteLineRight historyNext historyPrev`.split(/\s+/);
 for (const command of REPLACEABLE) {
-  /** @this {Interface} */
+  /** @this {Instance} */
   shared[`_${command}`] = function () {
     Reflect.apply(Reflect.get(editorOf(this), command), editorOf(this), []);
   };
@@ -367,11 +380,11 @@ for (const command of REPLACEABLE) {
 const SPLITTER_FIELDS = { _decoder: 'decoder', _line_buffer: 'partial', _sawReturnAt: 'returnAt' };
 for (const [name, field] of Object.entries(SPLITTER_FIELDS)) {
   Object.defineProperty(shared, name, {
-    /** @this {Interface} */
+    /** @this {Instance} */
     get() {
       return this[kSplitter]?.[field];
     },
-    /** @this {Interface} */
+    /** @this {Instance} */
     set(value) {
       Reflect.set(this[kSplitter], field, value);
     },
@@ -379,16 +392,14 @@ for (const [name, field] of Object.entries(SPLITTER_FIELDS)) {
   });
 }
 
-for (const name of Object.keys(shared)) Object.defineProperty(shared, name, { enumerable: false });
+redefine(shared, Object.keys(shared), { enumerable: false });
+Object.defineProperties(Interface.prototype, Object.getOwnPropertyDescriptors(shared));
 
 module.exports = {
+  BaseInterface: Interface,
   REPLACEABLE,
   ask,
   askWithPromise,
   initInterface,
-  kEditor,
-  kLines,
-  kRejectQuestion,
-  kSplitter,
   shared,
 };

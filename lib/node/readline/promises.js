@@ -3,8 +3,9 @@
 const { ERR_INVALID_ARG_TYPE } = require('../../core/errors');
 const { checkBoolean, checkInteger } = require('../../core/errors/check');
 const { nextTick } = require('../../core/ticks');
+const { inherit } = require('../stream/legacy');
 const { sequences } = require('./cursor');
-const { askWithPromise, initInterface, shared } = require('./interface');
+const { BaseInterface, askWithPromise, initInterface } = require('./interface');
 
 /** @import * as types from './types' */
 
@@ -42,7 +43,7 @@ class Interface {
     });
   }
 }
-Object.setPrototypeOf(Interface.prototype, shared);
+inherit(Interface, BaseInterface);
 
 /** Collects cursor movements, to be written together. */
 class Readline {

@@ -3,9 +3,10 @@
 import type { AbortSignal } from '../../core/events/abort';
 import type { EventEmitter } from '../../core/events/types';
 import type { Editor } from './editor';
-import type { kEditor, kLines, kRejectQuestion, kSplitter } from './interface';
+import type { HistoryManager } from './history';
 import type { Key } from './keys';
 import type { LineSplitter } from './splitter';
+import type { kEditor, kLines, kRejectQuestion, kSplitter } from './symbols';
 
 export type Chunk = string | Uint8Array;
 export type Callback = (error?: Error | null) => void;
@@ -83,7 +84,7 @@ export class Interface extends EventEmitter {
   history: string[];
   historyIndex: number;
   historySize: number;
-  removeHistoryDuplicates: boolean;
+  historyManager: HistoryManager;
 
   _prompt: string;
   _oldPrompt: string;

@@ -81,9 +81,9 @@ function setupHistory(config = {}, callback = undefined) {
   const options = typeof config === 'string' ? { filePath: config } : config;
   const { filePath, size, removeHistoryDuplicates, onHistoryFileLoaded = callback } = options;
   this.historySize = size ?? this.historySize;
-  this.removeHistoryDuplicates = removeHistoryDuplicates ?? this.removeHistoryDuplicates;
-  // Each line is written at once.
-  /** @type {{ historyManager?: object }} */ (this).historyManager = { isFlushing: false };
+  if (removeHistoryDuplicates !== undefined) {
+    this.historyManager.removesDuplicates = removeHistoryDuplicates;
+  }
   if (!attach(this, filePath?.trim())) explainOnRecall(this);
   if (onHistoryFileLoaded) nextTick(onHistoryFileLoaded, null, this);
 }

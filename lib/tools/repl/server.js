@@ -129,6 +129,10 @@ class REPLServer extends Base {
     this.displayPrompt();
   }
 
+  close() {
+    super.close();
+  }
+
   createContext() {
     return contextFor(this);
   }
@@ -170,6 +174,20 @@ class REPLServer extends Base {
   /** @type {(line: string, callback: Function) => void} */
   complete(line, callback) {
     this.completer(line, callback);
+  }
+
+  /**
+   * Wraps a completer's callback, so that it gets only what the candidates have in common.
+   * @param {import('../../node/readline/types').OnCompletions} callback
+   * @returns {import('../../node/readline/types').OnCompletions}
+   */
+  completeOnEditorMode(callback) {
+    return (error, [candidates, stem] = [[], '']) => {
+      if (error) return callback(error);
+      const { commonPrefix } = require('../../node/readline/completion');
+      const words = candidates.filter(Boolean);
+      return callback(null, [words.length === 0 ? [] : [commonPrefix(words)], stem]);
+    };
   }
 
   /** @type {(config?: import('./history').HistoryOptions | string, callback?: Function) => void} */
