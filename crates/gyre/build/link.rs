@@ -8,15 +8,41 @@ use std::{env, fs, io};
 const STATIC: [(&str, &str); 2] =
     [("libstdc++.so", "-l:libstdc++-weak.a"), ("libgcc_s.so", "-l:libgcc_eh.a -l:libgcc.a")];
 
-/// What addons may link to: the C functions of `crates/native/napi`. No other symbol is exported.
-const EXPORTED: [&str; 3] = ["napi_*", "node_api_*", "uv_*"];
+/// What addons may link to. No other symbol is exported.
+const EXPORTED: &[&str] = &[
+    // The C functions of `crates/native/napi`.
+    "napi_*",
+    "node_api_*",
+    "uv_*",
+    "gyre_addon_*",
+    // V8's public classes and functions. A capital tells them from the modules of the `v8` crate,
+    // and V8's own build has hidden those that are not public.
+    "_ZN2v8[0-9][A-Z]*",
+    "_ZN2v8[0-9][0-9][A-Z]*",
+    "_ZNK2v8[0-9][A-Z]*",
+    "_ZNK2v8[0-9][0-9][A-Z]*",
+    "_ZTVN2v8[0-9][0-9][A-Z]*",
+    // What the inline functions of its headers call.
+    "_ZN2v812api_internal*",
+    "_ZN2v88internal9Internals*",
+    "_ZN2v88internal18ShouldThrowOnError*",
+    "_ZN2v88internal22VerifyHandleIsNonEmpty*",
+    "_ZN2v88internal23StrongRootAllocatorBase*",
+    "_ZN2v88internal35IsolateFromNeverReadOnlySpaceObject*",
+    "_ZN2v88internal*TracedReferenceE*",
+];
 
 /// Functions whose callers the linker sends to ours.
-const WRAPPED: [&str; 3] = [
+const WRAPPED: [&str; 6] = [
+    // See `src/conveyor.rs`.
+    "_ZN2v815ValueSerializer8Delegate24AdoptSharedValueConveyorEPNS_7IsolateEONS_19SharedValueConveyorE",
+    "_ZN2v817ValueDeserializer8Delegate22GetSharedValueConveyorEPNS_7IsolateE",
     // See `src/cycle_clock.rs`.
     "_ZN4absl13base_internal19NominalCPUFrequencyEv",
     // See `src/pages.rs`.
     "_ZN2v84base13PageAllocator13AllocatePagesEPvmmNS_13PageAllocator10PermissionE",
+    // See `src/young.rs`.
+    "_ZN2v88internal17SemiSpaceNewSpace4GrowEm",
     // See `src/openssl_errors.rs`.
     "ERR_get_error_all",
 ];
