@@ -6,8 +6,8 @@
 //
 // A global that is used for its static functions is a copy, so a program that patches `Object.keys`
 // or `Date.now` does not change the library's. A copy can be called and constructed, has the same
-// `prototype` and works with `instanceof`, but it is not `===` the original and cannot be extended.
-// It lacks what V8 adds after the snapshot, which are the newest functions.
+// `prototype` and works with `instanceof`, but it is not `===` the original, has another `name`
+// and cannot be extended. It lacks what V8 adds after the snapshot, which are the newest functions.
 //
 // The methods of prototypes are shared with programs. core/reflect.js detaches those that must not be.
 
@@ -22,7 +22,8 @@ const COPIED = 'Array ArrayBuffer Date JSON Math Number Object Reflect String'.s
 function copyOf(original) {
   const copy = typeof original === 'function' ? original.bind(undefined) : {};
   for (const key of getOwnPropertyNames(original)) {
-    if (key === 'length') continue;
+    // To redefine these would turn the copy into a dictionary, which V8 does not inline from.
+    if (key === 'length' || key === 'name') continue;
     const value = get(original, key);
     // These construct their receiver, and are fast only if that is `Array` itself.
     const isFactory = key === 'from' || key === 'of';

@@ -10,8 +10,11 @@ const Kind = Object.freeze({ ...KINDS });
 
 const ErrorPrototype = Error.prototype;
 
-/** @param {{ name: string, prototype: { valueOf(): unknown } }} box */
-const boxing = (box) => ({ name: box.name, unbox: detach(box.prototype.valueOf) });
+/** @param {{ prototype: { valueOf(): unknown } }} box */
+const boxing = ({ prototype }) => ({
+  name: prototype.constructor.name,
+  unbox: detach(prototype.valueOf),
+});
 
 /** @type {Record<number, ReturnType<typeof boxing>>} The classes that box a primitive, by kind. */
 const BOXES = {

@@ -1,32 +1,35 @@
 'use strict';
 
-const { defineProperty } = Reflect;
+// Members whose values are made when they are first read.
 
 /**
- * Defines a property whose value is made when it is first read. It is an ordinary one after that.
+ * `defineLazy(target, name, make, enumerable = true, writable = true)` makes one that is a plain data
+ * property to whoever asks, even before that.
+ */
+const { defineLazy } = require('native:util');
+
+/**
+ * For a member that is an accessor in Node. Its setter replaces the value.
  * @param {object} target
  * @param {string} name
  * @param {() => unknown} make
+ * @param {{ enumerable?: boolean, writable?: boolean }} [attributes]
  */
-function defineLazy(target, name, make, enumerable = true) {
-  /** @type {{ value: unknown } | undefined} Serves a target that was frozen meanwhile. */
-  let made;
-  /** @type {(holder: object, value: unknown) => void} */
-  const settle = (holder, value) => {
-    const plain = { __proto__: null, value, writable: true, configurable: true, enumerable };
-    defineProperty(holder, name, plain);
+function defineLazyAccessor(target, name, make, { enumerable = true, writable = true } = {}) {
+  let isMade = false;
+  /** @type {unknown} */
+  let value;
+  /** @param {unknown} given */
+  const set = (given) => {
+    value = given;
+    isMade = true;
   };
-  defineProperty(target, name, {
-    configurable: true,
-    enumerable,
-    get() {
-      if (made === undefined) settle(target, (made = { value: make() }).value);
-      return made.value;
-    },
-    set(value) {
-      settle(this ?? target, value);
-    },
-  });
+  const get = () => {
+    if (!isMade) set(make());
+    return value;
+  };
+  const accessor = { get, set: writable ? set : undefined, enumerable, configurable: true };
+  Object.defineProperty(target, name, Object.setPrototypeOf(accessor, null));
 }
 
-module.exports = { defineLazy };
+module.exports = { defineLazy, defineLazyAccessor };

@@ -7,7 +7,11 @@ const process = require('../core/process');
 const { option } = require('../core/options');
 const { queueMicrotask } = require('../core/ticks');
 const timers = require('../node/timers');
-const { defineLazy } = require('../core/lazy');
+const { ERR_INVALID_THIS } = require('../core/errors');
+const { defineLazy, defineLazyAccessor } = require('../core/lazy');
+const { words } = require('../core/words');
+
+const { Buffer } = buffer;
 
 /** Class names by the file that exports them, which loads when one is first read. */
 const CLASSES = {
@@ -47,19 +51,10 @@ const CLASSES = {
   '../node/worker_threads/port': 'MessageChannel MessagePort',
 };
 
-/** @type {(name: string, value: unknown) => void} */
-function defineHidden(name, value) {
-  Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
-}
-
 /** @param {boolean} hasFile Without one it is hidden, because to read it gives a warning. */
 function defineLocalStorage(hasFile) {
-  defineLazy(
-    globalThis,
-    'localStorage',
-    () => require('../web/storage').openLocalStorage(),
-    hasFile,
-  );
+  const open = () => require('../web/storage').openLocalStorage();
+  defineLazyAccessor(globalThis, 'localStorage', open, { enumerable: hasFile });
 }
 
 /** @type {typeof import('../web/fetch').fetch | undefined} */
@@ -71,9 +66,13 @@ function fetch(input, init = undefined) {
 }
 
 Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
-defineHidden('process', process);
-defineHidden('Buffer', buffer.Buffer);
-defineHidden('console', require('../node/console'));
+defineLazyAccessor(globalThis, 'process', () => process, { enumerable: false });
+defineLazyAccessor(globalThis, 'Buffer', () => Buffer, { enumerable: false });
+Object.defineProperty(globalThis, 'console', {
+  value: require('../node/console'),
+  writable: true,
+  configurable: true,
+});
 Object.assign(globalThis, {
   global: globalThis,
   clearImmediate: timers.clearImmediate,
@@ -93,14 +92,31 @@ defineLazy(
 );
 defineLazy(globalThis, 'atob', () => buffer.atob);
 defineLazy(globalThis, 'btoa', () => buffer.btoa);
-defineLazy(globalThis, 'navigator', () => require('../web/navigator').navigator);
-defineLazy(globalThis, 'performance', () => require('../node/perf_hooks/performance').performance);
-defineLazy(globalThis, 'crypto', () => require('../web/crypto').crypto);
-defineLazy(globalThis, 'sessionStorage', () => require('../web/storage').openSessionStorage());
+defineLazyAccessor(globalThis, 'navigator', () => require('../web/navigator').navigator, {
+  writable: false,
+});
+defineLazyAccessor(
+  globalThis,
+  'performance',
+  () => require('../node/perf_hooks/performance').performance,
+);
+defineLazyAccessor(globalThis, 'sessionStorage', () =>
+  require('../web/storage').openSessionStorage(),
+);
+Object.defineProperties(
+  globalThis,
+  Object.getOwnPropertyDescriptors({
+    get crypto() {
+      if (/** @type {unknown} */ (this ?? globalThis) !== globalThis) {
+        throw ERR_INVALID_THIS('nullish or must be the global object');
+      }
+      return require('../web/crypto').crypto;
+    },
+  }),
+);
 defineLocalStorage(false);
 for (const [file, names] of Object.entries(CLASSES)) {
-  for (const name of names.split(/\s+/))
-    defineLazy(globalThis, name, () => require(file)[name], false);
+  for (const name of words(names)) defineLazy(globalThis, name, () => require(file)[name], false);
 }
 
 /** Adds and removes the globals that depend on the command line. */
@@ -121,6 +137,8 @@ function applyGlobalOptions() {
     for (const name of ['localStorage', 'sessionStorage', 'Storage'])
       Reflect.deleteProperty(globalThis, name);
   }
+  // V8 has defined it, if its flag was given.
+  if ('ShadowRealm' in globalThis) require('../node/vm/shadow-realm').enableShadowRealms();
   if (option('--experimental-eventsource')) {
     defineLazy(
       globalThis,

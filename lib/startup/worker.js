@@ -107,7 +107,10 @@ function confineProcess(hasInput) {
     mask === undefined ? umask() : refusing('Setting process.umask()')();
   // Not remembered, since the main thread may change it.
   process.cwd = () => cwd();
-  Object.defineProperty(process, 'title', { value: process.title, writable: true });
+  // A plain copy, so that to set it does not rename the process.
+  const { title } = process;
+  Reflect.deleteProperty(process, 'title');
+  process.title = title;
   delete process._debugProcess;
   delete process._debugEnd;
 

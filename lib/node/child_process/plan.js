@@ -2,7 +2,6 @@
 
 // From the arguments of `spawn` and its relatives to what the binding runs.
 
-const { defineLazy } = require('../../core/lazy');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../../core/errors');
 const check = require('../../core/errors/check');
 const process = require('../../core/process');
@@ -130,9 +129,23 @@ function normalize(file, args, given) {
   // The binding copies our own variables much faster than they can be enumerated, so they are
   // listed only for a program that wraps the spawning and reads them, as coverage tools do.
   const env = options.env || process.env;
-  if (isOwnEnv(env)) defineLazy(options, 'envPairs', () => pairsOf(env));
+  if (isOwnEnv(env)) listPairsOnDemand(options, env);
   else options.envPairs = pairsOf(env);
   return options;
+}
+
+/**
+ * Gives `options` an accessor that becomes the data property `envPairs` when it is used.
+ * @param {object} options
+ * @param {Parameters<typeof pairsOf>[0]} env
+ */
+function listPairsOnDemand(options, env) {
+  const shown = { enumerable: true, configurable: true };
+  const set = (/** @type {string[]} */ value) => {
+    Reflect.defineProperty(options, 'envPairs', { value, writable: true, ...shown });
+    return value;
+  };
+  Object.defineProperty(options, 'envPairs', { get: () => set(pairsOf(env)), set, ...shown });
 }
 
 /**

@@ -127,8 +127,7 @@ function acquireListener(server, endpoint, backlog, done) {
     done(socket ?? /** @type {Listener & RemoteListener} */ (new RemoteListener(id, sockname)));
     if (!server._handle) return;
     servers.add(server.once('close', () => server.listening || servers.delete(server)));
-    const addressType = path === undefined ? (fd === undefined ? isIP(address) || 4 : null) : -1;
-    const where = { addressType, address: path ?? address, fd };
+    const where = { addressType: addressTypeOf(endpoint), address: path ?? address, fd };
     server.prependOnceListener('listening', () =>
       announce(where, /** @type {AddressInfo | null} */ (server.address())?.port ?? -1),
     );
@@ -232,6 +231,28 @@ Worker.prototype.destroy = function () {
   resign();
 };
 
+/** @param {Address} endpoint Of a TCP or Unix server. */
+function addressTypeOf({ path, address, fd }) {
+  if (path !== undefined) return -1;
+  return fd === undefined ? isIP(address) || 4 : null;
+}
+
+/**
+ * `cluster._getServer`, which process managers wrap to see or change where workers listen.
+ * @type {typeof cluster._getServer}
+ */
+function getServer(owner, { addressType, backlog, ...endpoint }, callback) {
+  if (typeof addressType === 'string') {
+    acquireUdp(/** @type {UdpSocket} */ (owner), endpoint, (fd) =>
+      fd < 0 ? callback(fd) : callback(0, { fd }),
+    );
+  } else {
+    acquireListener(/** @type {SharedServer} */ (owner), endpoint, backlog, (handle) =>
+      typeof handle === 'number' ? callback(handle) : callback(0, handle),
+    );
+  }
+}
+
 /** @param {number} id */
 function joinCluster(id) {
   const worker = new Worker({ id, process, state: 'online' });
@@ -240,8 +261,19 @@ function joinCluster(id) {
     newconn: onConnection,
     disconnect: () => closeAll(hangUp),
   });
-  require('../net/listen').shareListenersThrough(acquireListener);
-  require('../dgram/internal').shareSocketsThrough(acquireUdp);
+  cluster._getServer = getServer;
+  require('../net/listen').shareListenersThrough((server, endpoint, backlog, done) => {
+    const options = { ...endpoint, addressType: addressTypeOf(endpoint), backlog };
+    cluster._getServer(server, options, (errno, handle) =>
+      done(errno || /** @type {Listener} */ (handle)),
+    );
+  });
+  require('../dgram/internal').shareSocketsThrough((socket, endpoint, done) => {
+    const options = { ...endpoint, addressType: endpoint.type };
+    cluster._getServer(socket, options, (errno, handle) =>
+      done(errno || /** @type {{ fd: number }} */ (handle).fd),
+    );
+  });
   if (process.env.GYRE_CLUSTER_TIMEOUT === undefined) {
     process.once('disconnect', () => {
       worker.emit('disconnect');

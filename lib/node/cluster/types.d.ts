@@ -41,6 +41,11 @@ export interface Cluster extends EventEmitter {
   isWorker: boolean;
   Worker: WorkerConstructor;
   worker: Worker;
+  _getServer(
+    owner: object,
+    options: Address & { addressType?: number | string | null; backlog?: number },
+    callback: (errno: number, handle?: object) => void,
+  ): void;
   workers: Record<number, Worker>;
   settings: Settings;
   schedulingPolicy: number;

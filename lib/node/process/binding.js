@@ -3,6 +3,7 @@
 // `process.binding`, as far as packages use it.
 
 const { builtinIds } = require('../../core/builtins');
+const { codedError } = require('../../core/errors/define');
 const { errnoMap, errnoMessage, errnoName } = require('../../core/errors/system');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
@@ -19,7 +20,24 @@ const BINDINGS = {
     const { kMaxLength, kStringMaxLength } = require('../buffer');
     return { kMaxLength, kStringMaxLength };
   },
-  constants: () => ({ os: require('../os/constants'), fs: require('../fs').constants }),
+  config: () => ({
+    bits: 64,
+    hasInspector: true,
+    hasIntl: true,
+    hasNodeOptions: true,
+    hasOpenSSL: true,
+    hasTracing: true,
+    isDebugBuild: false,
+    noBrowserGlobals: false,
+    openSSLIsBoringSSL: false,
+    getDefaultLocale: () => new Intl.Collator().resolvedOptions().locale,
+  }),
+  constants: () => ({
+    os: require('../os/constants'),
+    fs: require('../fs').constants,
+    crypto: require('../crypto').constants,
+    zlib: require('../zlib/constants').constants,
+  }),
   fs: () => ({ FSReqCallback: require('../../core/callback-scope').Request }),
   inspector() {
     const { open, url, waitForDebugger } = seams.inspectorServer();
@@ -27,7 +45,10 @@ const BINDINGS = {
   },
   // Packages read the names only.
   natives: () => Object.fromEntries(builtinIds.map((id) => [id.replace(/^node:/, ''), ''])),
+  pipe_wrap: () => require('../net/wraps').pipe,
   spawn_sync: () => seams.spawnSync().launcher,
+  stream_wrap: () => require('../net/wraps').stream,
+  tcp_wrap: () => require('../net/wraps').tcp,
   tty_wrap: () => ({
     isTTY: require('../tty').isatty,
     /** @type {(fd: number, forReading?: boolean) => object} Called with `new`. */
@@ -79,4 +100,12 @@ function binding(name) {
   return (made[name] ??= BINDINGS[name]());
 }
 
-module.exports = { binding };
+/**
+ * Only a program that embeds Node has such bindings.
+ * @param {string} name
+ */
+function _linkedBinding(name) {
+  throw codedError('ERR_INVALID_MODULE', Error, `No such binding was linked: ${name}`);
+}
+
+module.exports = { _linkedBinding, binding };

@@ -34,6 +34,11 @@ function warnOfCoercion() {
   );
 }
 
+/** @type {(name: string, value: unknown, configurable?: boolean) => void} */
+function defineReadOnly(name, value, configurable = true) {
+  Object.defineProperty(process, name, { value, enumerable: true, configurable });
+}
+
 function describeProcess() {
   const { 0: execPath, 1: argv0 } = native.executable();
   const { 0: execArgv, 1: args } = commandLine();
@@ -42,9 +47,9 @@ function describeProcess() {
   process.argv = args;
   process.execArgv = execArgv;
   process.execPath = execPath;
-  process.argv0 = argv0;
-  process.pid = native.pid();
-  process._preload_modules = option('--require') ?? [];
+  defineReadOnly('argv0', argv0, false);
+  defineReadOnly('pid', native.pid());
+  defineReadOnly('_preload_modules', option('--require') ?? []);
   if (option('--eval') !== undefined) process._eval = option('--eval');
   const title = option('--title');
   if (title !== undefined && !inWorker()) process.title = title;

@@ -6,8 +6,10 @@
 
 const native = require('native:process');
 const { inWorker } = require('native:host');
+const { defineLive } = require('native:util');
 const { findBuiltin, requested } = require('../../core/builtins');
-const { defineLazy } = require('../../core/lazy');
+const { defineLazy, defineLazyAccessor } = require('../../core/lazy');
+const { withLength } = require('../../core/members');
 const { checkBoolean, checkString } = require('../../core/errors/check');
 const EventEmitter = require('../../core/events');
 const process = require('../../core/process');
@@ -31,17 +33,29 @@ const seams = require('../../core/seams');
 /** Rarely used members, by the file that exports them. */
 const LAZY_MEMBERS = {
   './allowed-flags': 'allowedNodeEnvironmentFlags',
-  './binding': 'binding',
+  './binding': 'binding _linkedBinding',
   './credentials':
     'getuid geteuid getgid getegid getgroups setuid seteuid setgid setegid setgroups initgroups',
-  './finalization': 'finalization',
   './signals': 'kill _kill',
   './usage': 'cpuUsage threadCpuUsage resourceUsage memoryUsage constrainedMemory availableMemory',
 };
 
-/** @type {<T>(name: string, get: () => T, set?: (value: T) => void) => void} */
-function defineAccessor(name, get, set) {
-  Object.defineProperty(process, name, { get, set, enumerable: true, configurable: true });
+/** @type {(name: string, get: () => unknown) => void} */
+function defineGetter(name, get) {
+  Object.defineProperty(process, name, { get, enumerable: true, configurable: true });
+}
+
+/**
+ * Defines a data property that is worked out at each read.
+ * @template T
+ * @param {string} name
+ * @param {() => T} get
+ * @param {(value: T) => void} [set] Without one, a value that is assigned takes the place of `get`.
+ */
+function defineComputed(name, get, set = (value) => (get = () => value)) {
+  defineLive(process, name, (/** @type {T[]} */ ...given) =>
+    given.length === 0 ? get() : set(given[0]),
+  );
 }
 
 /**
@@ -70,13 +84,14 @@ const constants = {
   platform: 'linux',
   release,
   config,
-  features,
 };
 for (const [name, value] of Object.entries(constants)) {
   Object.defineProperty(process, name, { value, enumerable: true, configurable: true });
 }
-defineLazy(process, 'versions', allVersions);
-defineLazy(process, 'report', () => require('./report'));
+Object.defineProperty(process, 'features', { value: features, enumerable: true });
+defineLazy(process, 'versions', allVersions, true, false);
+defineLazyAccessor(process, 'report', () => require('./report'), { writable: false });
+defineLazyAccessor(process, 'finalization', () => require('./finalization').finalization);
 
 Object.assign(process, require('./system'), {
   /** @type {typeof process.dlopen} */
@@ -88,6 +103,9 @@ Object.assign(process, require('./system'), {
     process.kill(pid, 'SIGUSR1');
   },
   _debugEnd: () => seams.inspectorServer().close(),
+  // They do nothing in Node either, and old profilers call them.
+  _startProfilerIdleNotifier() {},
+  _stopProfilerIdleNotifier() {},
   hrtime,
   uptime,
   exit,
@@ -128,27 +146,31 @@ Object.assign(process, require('./system'), {
   },
 });
 
+for (const name of ['_debugProcess', 'dlopen', 'loadEnvFile', 'reallyExit']) {
+  withLength(Reflect.get(process, name), 0);
+}
+
 for (const [file, names] of Object.entries(LAZY_MEMBERS)) {
   for (const name of names.split(' ')) defineLazy(process, name, () => require(file)[name]);
 }
 
 /** @type {typeof process.stdin | undefined} */
 let stdin;
-defineAccessor('stdin', () => (stdin ??= stdio.openStdin()));
-defineAccessor('stdout', stdio.outputGetters[1]);
-defineAccessor('stderr', stdio.outputGetters[2]);
-defineAccessor(
+defineGetter('stdin', () => (stdin ??= stdio.openStdin()));
+defineGetter('stdout', stdio.outputGetters[1]);
+defineGetter('stderr', stdio.outputGetters[2]);
+defineComputed(
   'debugPort',
   () => seams.inspectorAddress().address.port,
   (port) => seams.inspectorAddress().setDebugPort(port),
 );
-defineAccessor('ppid', native.parentPid);
-defineAccessor('moduleLoadList', () => Array.from(requested.keys(), (id) => `NativeModule ${id}`));
-defineAccessor('sourceMapsEnabled', () => seams.moduleHost().features.sourceMaps);
+defineComputed('ppid', native.parentPid);
+defineComputed('moduleLoadList', () => Array.from(requested.keys(), (id) => `NativeModule ${id}`));
+defineGetter('sourceMapsEnabled', () => seams.moduleHost().features.sourceMaps);
 
 /** @type {string | undefined} */
 let title;
-defineAccessor(
+defineComputed(
   'title',
   () => title ?? process.argv0,
   (value) => native.setTitle((title = `${value}`)),

@@ -6,6 +6,7 @@ const native = require('native:process');
 const { Resource } = require('../../core/callback-scope');
 const { ERR_INVALID_ARG_TYPE, ERR_UNKNOWN_SIGNAL } = require('../../core/errors');
 const { socketError } = require('../../core/errors/system');
+const { withLength } = require('../../core/members');
 const { hooks } = require('../../core/probes/inspector');
 const { signals } = require('../os/constants');
 const process = require('../../core/process');
@@ -120,5 +121,7 @@ function _kill(pid, signal) {
   }
   return native.kill(+pid, +signal);
 }
+
+withLength(_kill, 0);
 
 module.exports = { _kill, checkSignal, interceptSignal, kill, startWatching, stopWatching };

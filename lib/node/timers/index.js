@@ -3,7 +3,7 @@
 // `node:timers`. The timers themselves are in core/timers, since the whole library uses them.
 
 const { checkFunction } = require('../../core/errors/check');
-const { defineLazy } = require('../../core/lazy');
+const { defineLazyAccessor } = require('../../core/lazy');
 const { clearImmediate, setImmediate } = require('../../core/timers/immediate');
 const { Timeout, clearInterval, clearTimeout } = require('../../core/timers/timeout');
 
@@ -35,4 +35,4 @@ module.exports = {
   clearInterval,
 };
 
-defineLazy(module.exports, 'promises', () => require('./promises'));
+defineLazyAccessor(module.exports, 'promises', () => require('./promises'), { writable: false });
