@@ -33,10 +33,7 @@ const EXPORTED: &[&str] = &[
 ];
 
 /// Functions whose callers the linker sends to ours.
-const WRAPPED: [&str; 6] = [
-    // See `src/conveyor.rs`.
-    "_ZN2v815ValueSerializer8Delegate24AdoptSharedValueConveyorEPNS_7IsolateEONS_19SharedValueConveyorE",
-    "_ZN2v817ValueDeserializer8Delegate22GetSharedValueConveyorEPNS_7IsolateE",
+const WRAPPED: [&str; 4] = [
     // See `src/cycle_clock.rs`.
     "_ZN4absl13base_internal19NominalCPUFrequencyEv",
     // See `src/pages.rs`.

@@ -20,6 +20,7 @@ use std::process::exit;
 use gyre_native_child_process as _;
 use gyre_native_dgram as _;
 use gyre_native_dns as _;
+use gyre_native_ffi as _;
 use gyre_native_http as _;
 use gyre_native_http2 as _;
 use gyre_native_inspector as _;
