@@ -6,6 +6,7 @@ const { enqueueMicrotask, runMicrotasks } = require('native:host');
 const { kAsyncId, kContext, kTriggerId } = require('./callback-scope/keys');
 const scope = require('./callback-scope');
 const { checkFunction } = require('./errors/check');
+const process = require('./process');
 const seams = require('./seams');
 
 const { emitDestroy, enter, leave, listeners } = scope;
@@ -36,11 +37,8 @@ let last = null;
 /** `exiting` is `process._exiting`: from then on, ticks would never run. */
 const state = { exiting: false };
 
-/**
- * @param {Function} callback
- * @param {...unknown} args
- */
-function nextTick(callback, ...args) {
+/** @type {(callback: Function, args: unknown[]) => void} */
+function enqueue(callback, args) {
   checkFunction(callback, 'callback');
   if (state.exiting) return;
   const tick = new Tick(callback, args.length === 0 ? undefined : args);
@@ -50,7 +48,28 @@ function nextTick(callback, ...args) {
   last = tick;
 }
 
-function runTicks() {
+/** @typedef {(callback: Function, ...args: unknown[]) => void} NextTick */
+
+/**
+ * `process.nextTick` as it starts out. The library calls it directly for a step that Node takes
+ * without a tick, which a fake clock must not hold up.
+ * @type {NextTick}
+ */
+const ownTick = function nextTick(callback, ...args) {
+  enqueue(callback, args);
+};
+
+/**
+ * The library's usual tick. As in Node, it goes through whatever has replaced `process.nextTick`.
+ * @type {NextTick}
+ */
+function nextTick(callback, ...args) {
+  if (process.nextTick === ownTick) enqueue(callback, args);
+  else process.nextTick(callback, ...args);
+}
+
+/** Packages that read stacks look for this name, and for a frame with a receiver. */
+function processTicksAndRejections() {
   while (first !== null) {
     const tick = first;
     first = tick.next;
@@ -68,6 +87,8 @@ function runTicks() {
     leave();
   }
 }
+
+const runTicks = processTicksAndRejections.bind(process);
 
 /** Runs ticks, then microtasks, until there are neither; then reports unhandled rejections. */
 function drain() {
@@ -123,4 +144,4 @@ function queueMicrotask(callback) {
 
 scope.setDrain(drain);
 
-module.exports = { drain, inContextOfThrow, nextTick, queueMicrotask, state };
+module.exports = { drain, inContextOfThrow, nextTick, ownTick, queueMicrotask, state };

@@ -1,11 +1,19 @@
 'use strict';
 
-// Timeouts for the library's own use.
+// Timers for the library's own use. Fake clocks replace the exports of `node:timers`, and must not
+// stop the runtime's work.
 
 const { ERR_OUT_OF_RANGE } = require('../errors');
 const { checkNumber } = require('../errors/check');
-const { LONGEST, Timeout } = require('./timeout');
+const { clearImmediate, setImmediate } = require('./immediate');
+const { LONGEST, Timeout, clearInterval, clearTimeout } = require('./timeout');
 const process = require('../process');
+
+/** @type {(callback: Function, delay?: number, ...args: unknown[]) => Timeout} */
+const setTimeout = (callback, delay, ...args) => new Timeout(callback, delay, args, false, true);
+
+/** @type {typeof setTimeout} */
+const setInterval = (callback, delay, ...args) => new Timeout(callback, delay, args, true, true);
 
 /**
  * A timeout that does not keep the process alive.
@@ -35,4 +43,13 @@ function checkDuration(duration, name) {
   return LONGEST;
 }
 
-module.exports = { checkDuration, unrefTimeout };
+module.exports = {
+  checkDuration,
+  clearImmediate,
+  clearInterval,
+  clearTimeout,
+  setImmediate,
+  setInterval,
+  setTimeout,
+  unrefTimeout,
+};

@@ -82,7 +82,9 @@ function execFile(file, maybeArgs, maybeOptions, maybeCallback) {
     child.timedOut = true;
     stop();
   };
-  const timer = timeout ? require('../timers').setTimeout(onTimeout, timeout) : null;
+  const timer = timeout
+    ? require('../../core/timers/internal').setTimeout(onTimeout, timeout)
+    : null;
 
   const encoding = Buffer.isEncoding(options.encoding) ? options.encoding : null;
   const [out, err] = /** @type {const} */ (['stdout', 'stderr']).map(
@@ -97,7 +99,7 @@ function execFile(file, maybeArgs, maybeOptions, maybeCallback) {
   const report = (code, signalName) => {
     if (reported) return;
     reported = true;
-    if (timer) require('../timers').clearTimeout(timer);
+    if (timer) require('../../core/timers/internal').clearTimeout(timer);
     if (!callback) return;
     const [stdout, stderr] = [out.contents, err.contents];
     if (!failure && code === 0 && signalName === null) return callback(null, stdout, stderr);

@@ -26,7 +26,7 @@ function spawn(file, args, given) {
   if (child.pid === undefined) return child;
 
   if (timeout) {
-    const { clearTimeout, setTimeout } = require('../timers');
+    const { clearTimeout, setTimeout } = require('../../core/timers/internal');
     const onTimeout = () => {
       child.timedOut = true;
       child.kill(killSignal);

@@ -8,7 +8,7 @@ const { makeFinal } = require('../http/server/response');
 const { kConnections } = require('../http/symbols');
 const { closeSession } = require('../http2/shutdown');
 const { kSessions } = require('../http2/symbols');
-const { setInterval, setTimeout } = require('../timers');
+const { setInterval, setTimeout } = require('../../core/timers/internal');
 
 /**
  * @import { Connection } from '../http/server/connection'

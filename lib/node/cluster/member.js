@@ -53,7 +53,7 @@ class RemoteListener {
   #id;
   #sockname;
   /** Keeps the loop alive, as a socket would. */
-  #anchor = require('../timers').setInterval(() => {}, LONGEST_DELAY);
+  #anchor = require('../../core/timers/internal').setInterval(() => {}, LONGEST_DELAY);
   /** @type {OnConnection | null} */
   onconnection = null;
 
@@ -90,7 +90,7 @@ class RemoteListener {
   }
 
   close() {
-    require('../timers').clearInterval(this.#anchor);
+    require('../../core/timers/internal').clearInterval(this.#anchor);
     leave(this.#id);
   }
 }

@@ -3,7 +3,7 @@
 // The sockets that the primary holds for its workers. A worker is known here by its line.
 
 const { Queue } = require('../../core/queue');
-const { clearTimeout, setImmediate, setTimeout } = require('../timers');
+const { clearTimeout, setImmediate, setTimeout } = require('../../core/timers/internal');
 
 /**
  * @import { Timeout } from '../../core/timers/timeout'

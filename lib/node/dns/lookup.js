@@ -13,7 +13,7 @@ const {
 } = require('../../core/errors/check');
 const { isIP } = require('../../core/ip');
 const { option } = require('../../core/options');
-const { nextTick } = require('../../core/ticks');
+const { ownTick } = require('../../core/ticks');
 const { operation, toAscii } = require('./operation');
 
 /** @import { LookupAddress } from '../net/types' */
@@ -92,7 +92,7 @@ function lookupOperation(hostname, { family, hints, order }) {
     throw ERR_INVALID_ARG_VALUE('hostname', hostname, 'must be a string without null bytes');
   }
   const literal = isIP(hostname);
-  if (literal) return (done) => nextTick(done, null, [{ address: hostname, family: literal }]);
+  if (literal) return (done) => ownTick(done, null, [{ address: hostname, family: literal }]);
   return operation({
     type: 'GETADDRINFOREQWRAP',
     syscall: 'getaddrinfo',

@@ -126,7 +126,7 @@ function callAsync({ start, shape }, done, type) {
  * @param {string} type
  */
 function stepAsync(steps, done, type) {
-  const { nextTick } = require('../../core/ticks');
+  const { ownTick } = require('../../core/ticks');
   let waited = false;
 
   /** @type {Settle} */
@@ -142,10 +142,10 @@ function stepAsync(steps, done, type) {
     try {
       step = failed ? steps.throw(outcome) : steps.next(outcome);
     } catch (error) {
-      return waited ? done(error) : nextTick(done, error);
+      return waited ? done(error) : ownTick(done, error);
     }
     const { value } = step;
-    if (step.done) return waited ? done(null, value) : nextTick(done, null, value);
+    if (step.done) return waited ? done(null, value) : ownTick(done, null, value);
     if (value instanceof Call) {
       try {
         callAsync(value, onResult, type);
@@ -155,8 +155,8 @@ function stepAsync(steps, done, type) {
     } else {
       // By way of a tick, so that an exception of `done` is not taken for a rejection.
       NativePromise.resolve(value).then(
-        (result) => nextTick(resume, false, result),
-        (error) => nextTick(resume, true, error),
+        (result) => ownTick(resume, false, result),
+        (error) => ownTick(resume, true, error),
       );
     }
     waited = true;

@@ -2,8 +2,7 @@
 
 // `http2.createSecureServer`. ALPN chooses between HTTP/2 and HTTP/1 (RFC 9113, 3.2).
 
-const { clearTimeout } = require('../timers');
-const { unrefTimeout } = require('../../core/timers/internal');
+const { clearTimeout, unrefTimeout } = require('../../core/timers/internal');
 const tls = require('../tls');
 const { checkSessionOptions } = require('./options');
 const { speakingHttp2, startSession } = require('./server');

@@ -6,8 +6,7 @@ const native = require('native:http2');
 const { Buffer } = require('../buffer');
 const { streamKeyOf } = require('../http/outgoing/wire');
 const { nextTick } = require('../../core/ticks');
-const { clearTimeout, setImmediate } = require('../timers');
-const { unrefTimeout } = require('../../core/timers/internal');
+const { clearTimeout, setImmediate, unrefTimeout } = require('../../core/timers/internal');
 const { ERR_HTTP2_SOCKET_BOUND } = require('./errors');
 
 /** @import { Link } from './link' */

@@ -5,7 +5,7 @@
 const { ERRNO, socketError } = require('../../core/errors/system');
 const { observed, report } = require('../../core/probes/performance');
 const { now } = require('../../core/clock');
-const { clearTimeout, setTimeout } = require('../timers');
+const { clearTimeout, setTimeout } = require('../../core/timers/internal');
 const { ERR_IP_BLOCKED } = require('./errors');
 const { causedBy } = require('./handle');
 const { applySettings } = require('./tcp-settings');

@@ -4,8 +4,7 @@
 
 const { getContext, setContext } = require('../../core/callback-scope');
 const { checkFunction } = require('../../core/errors/check');
-const { clearTimeout } = require('../timers');
-const { checkDuration, unrefTimeout } = require('../../core/timers/internal');
+const { checkDuration, clearTimeout, unrefTimeout } = require('../../core/timers/internal');
 
 /** @import { Context } from '../../core/callback-scope' */
 /** @import { EventEmitter } from '../../core/events/types' */

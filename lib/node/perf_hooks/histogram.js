@@ -235,13 +235,15 @@ class ELDHistogram extends Histogram {
       if (previous !== undefined) recordValue(this, Math.round((time - previous) * NS_PER_MS));
       previous = time;
     };
-    this.#timer = require('../timers').setInterval(sample, this.#resolution).unref();
+    this.#timer = require('../../core/timers/internal')
+      .setInterval(sample, this.#resolution)
+      .unref();
     return true;
   }
 
   disable() {
     if (this.#timer === undefined) return false;
-    require('../timers').clearInterval(this.#timer);
+    require('../../core/timers/internal').clearInterval(this.#timer);
     this.#timer = undefined;
     return true;
   }

@@ -6,7 +6,7 @@ const {
   ERR_MISSING_ARGS,
 } = require('../../core/errors');
 const { checkFunction, checkObject } = require('../../core/errors/check');
-const { setImmediate } = require('../timers');
+const { setImmediate } = require('../../core/timers/internal');
 const { nodeEntry } = require('./entry');
 const { deliverEntriesTo, observed } = require('../../core/probes/performance');
 const { exposeClass } = require('../../core/webidl');

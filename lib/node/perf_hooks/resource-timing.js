@@ -142,7 +142,8 @@ function markResourceTiming(url, fetch) {
   const entry = new PerformanceResourceTiming(kInternal, url, fetch);
   announce(entry);
   if (overflow.length === 0 && buffers.resource.length < bufferSize) buffers.resource.push(entry);
-  else if (overflow.push(entry) === 1) require('../timers').setImmediate(offerOverflow);
+  else if (overflow.push(entry) === 1)
+    require('../../core/timers/internal').setImmediate(offerOverflow);
   return entry;
 }
 

@@ -23,7 +23,7 @@ const errors = require('./errors');
 const { exit, reallyExit } = require('./exit');
 const resources = require('../../core/resources');
 const stdio = require('./stdio');
-const { drain, nextTick } = require('../../core/ticks');
+const { drain, ownTick } = require('../../core/ticks');
 const { referencedImmediates } = require('../../core/timers/immediate');
 const { referencedTimeouts } = require('../../core/timers/timeout');
 const { allVersions, arch, config, features, release, versions } = require('./versions');
@@ -110,7 +110,7 @@ Object.assign(process, require('./system'), {
   uptime,
   exit,
   reallyExit,
-  nextTick,
+  nextTick: ownTick,
   emitWarning,
   ref: forwarding('ref'),
   unref: forwarding('unref'),

@@ -1,7 +1,7 @@
 'use strict';
 
 const { StringDecoder } = require('../string_decoder');
-const { clearTimeout, setTimeout } = require('../timers');
+const { clearTimeout, setTimeout } = require('../../core/timers/internal');
 
 /** @import { Chunk, Input, Interface } from './types' */
 

@@ -4,8 +4,7 @@
 
 const native = require('native:tls');
 const { now } = require('../../core/clock');
-const { clearTimeout } = require('../timers');
-const { unrefTimeout } = require('../../core/timers/internal');
+const { clearTimeout, unrefTimeout } = require('../../core/timers/internal');
 const errors = require('./errors');
 const settings = require('./settings');
 

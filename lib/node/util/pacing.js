@@ -8,7 +8,7 @@ const { checkInteger, checkObject, checkOneOf } = require('../../core/errors/che
 const { addAbortListener } = require('../../core/events');
 const { now } = require('../../core/clock');
 const { Queue } = require('../../core/queue');
-const { clearTimeout, setTimeout } = require('../timers');
+const { clearTimeout, setTimeout } = require('../../core/timers/internal');
 const { ERR_THROTTLED } = require('./errors');
 
 const MAX_DELAY = 2 ** 31 - 1;

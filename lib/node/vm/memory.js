@@ -5,7 +5,7 @@
 const binding = require('native:vm');
 const { checkObject, checkOneOf } = require('../../core/errors/check');
 const { warnExperimental } = require('../module/host');
-const { clearInterval, setImmediate, setInterval } = require('../timers');
+const { clearInterval, setImmediate, setInterval } = require('../../core/timers/internal');
 
 /** @param {unknown} [options] */
 function measureMemory(options = {}) {

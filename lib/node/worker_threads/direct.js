@@ -5,7 +5,7 @@
 const native = require('native:worker');
 const { checkNumber } = require('../../core/errors/check');
 const process = require('../../core/process');
-const { clearTimeout, setTimeout } = require('../timers');
+const { clearTimeout, setTimeout } = require('../../core/timers/internal');
 const { transferListOf, transferring } = require('./clone');
 const errors = require('./errors');
 const { MessageChannel } = require('./port');

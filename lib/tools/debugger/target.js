@@ -8,7 +8,7 @@ const { get } = require('../../node/http');
 const { createServer } = require('../../node/net');
 const process = require('../../core/process');
 const { json } = require('../../node/stream/consumers');
-const { clearTimeout, setTimeout } = require('../../node/timers');
+const { clearTimeout, setTimeout } = require('../../core/timers/internal');
 const { setTimeout: sleep } = require('../../node/timers/promises');
 const { ERR_DEBUGGER_STARTUP_ERROR } = require('./errors');
 

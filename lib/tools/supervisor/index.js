@@ -7,7 +7,7 @@
 
 const process = require('../../core/process');
 const { option, withoutOptions } = require('../../core/options');
-const { clearTimeout, setTimeout } = require('../../node/timers');
+const { clearTimeout, setTimeout } = require('../../core/timers/internal');
 const { cluster } = require('../../node/cluster/base');
 const { Instance } = require('./instance');
 const { holdSocketsFor, stopAccepting } = require('../../node/cluster/services');

@@ -4,7 +4,7 @@
 
 const { signalNumber } = require('../../node/child_process/signals');
 const process = require('../../core/process');
-const { clearTimeout, setImmediate, setTimeout } = require('../../node/timers');
+const { clearTimeout, setImmediate, setTimeout } = require('../../core/timers/internal');
 const { Line, cluster } = require('../../node/cluster/base');
 const { lineTo } = require('../../node/cluster/primary');
 const { countSockets, setWithheld, withdraw } = require('../../node/cluster/services');

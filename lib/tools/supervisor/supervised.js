@@ -4,7 +4,12 @@
 
 const process = require('../../core/process');
 const { interceptSignal } = require('../../node/process/signals');
-const { clearInterval, setImmediate, setInterval, setTimeout } = require('../../node/timers');
+const {
+  clearInterval,
+  setImmediate,
+  setInterval,
+  setTimeout,
+} = require('../../core/timers/internal');
 const { Line, cluster } = require('../../node/cluster/base');
 
 /** @import { Control, Endpoint } from '../../node/child_process/types' */

@@ -4,7 +4,7 @@
 
 const { checkFunction, checkNumber, checkObject } = require('../../core/errors/check');
 const process = require('../../core/process');
-const { setTimeout, clearTimeout } = require('../../node/timers');
+const { setTimeout, clearTimeout } = require('../../core/timers/internal');
 const { bindAssertions } = require('./assertions');
 const { describeHook, describeTest, readMark } = require('./definition');
 const { failure } = require('./failure');

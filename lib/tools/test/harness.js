@@ -5,7 +5,7 @@
 const { relative } = require('../../node/path');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
-const { setImmediate } = require('../../node/timers');
+const { setImmediate } = require('../../core/timers/internal');
 const { failure } = require('./failure');
 const { NameFilter } = require('./name-filter');
 const { crash, openOutput, reportsToRunner } = require('./output');

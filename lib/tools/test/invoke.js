@@ -1,6 +1,6 @@
 'use strict';
 
-const { setTimeout, clearTimeout } = require('../../node/timers');
+const { setTimeout, clearTimeout } = require('../../core/timers/internal');
 const { failure } = require('./failure');
 
 /** @typedef {import('./failure').Failure} Failure */

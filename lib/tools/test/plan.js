@@ -2,7 +2,7 @@
 
 const { ERR_INVALID_ARG_TYPE } = require('../../core/errors');
 const { checkNumber, checkObject, checkUint32 } = require('../../core/errors/check');
-const { setTimeout, clearTimeout } = require('../../node/timers');
+const { setTimeout, clearTimeout } = require('../../core/timers/internal');
 const { failure } = require('./failure');
 
 const GRACE_TURNS = 2;

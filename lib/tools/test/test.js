@@ -5,7 +5,7 @@
 const { AsyncLocalStorage } = require('../../node/async_hooks');
 const { now } = require('../../core/clock');
 const process = require('../../core/process');
-const { setImmediate } = require('../../node/timers');
+const { setImmediate } = require('../../core/timers/internal');
 const { SuiteContext, TestContext } = require('./context');
 const { failure } = require('./failure');
 const { enforce, invoke } = require('./invoke');

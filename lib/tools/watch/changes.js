@@ -4,7 +4,7 @@
 
 const { watch } = require('../../node/fs');
 const { join } = require('../../node/path');
-const { setTimeout, clearTimeout } = require('../../node/timers');
+const { setTimeout, clearTimeout } = require('../../core/timers/internal');
 
 /** Milliseconds for the rest of a burst to arrive, such as the steps of one save. */
 const BURST = 100;

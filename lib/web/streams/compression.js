@@ -10,8 +10,6 @@ const { bytesOf, isSharedView } = require('../../node/buffer/views');
 const { ERR_INVALID_ARG_TYPE } = require('../../core/errors');
 const { codedError } = require('../../core/errors/define');
 const { constants } = require('../../node/zlib/constants');
-const { Handle } = require('../../node/zlib/handle');
-const { Settings } = require('../../node/zlib/settings');
 const { ERR_STREAM_NULL_VALUES } = require('../../node/stream/errors');
 const { defineInterface } = require('../../core/webidl/inspect');
 const { Deferred, UNTRACKED } = require('./promises');
@@ -87,6 +85,9 @@ class Converter {
       const message = `Failed to construct '${className}': 1st argument '${format}' is not a valid enum value of type CompressionFormat.`;
       throw codedError('ERR_INVALID_ARG_VALUE', TypeError, message);
     }
+    // Not at the top: to read the global, as test runners do with all, should not load the codecs.
+    const { Handle } = require('../../node/zlib/handle');
+    const { Settings } = require('../../node/zlib/settings');
     this.#settings = new Settings(modes[direction], OPTIONS);
     this.#handle = new Handle(this, this.#settings);
   }

@@ -20,7 +20,7 @@ const {
 const EventEmitter = require('../../../core/events');
 const { dirname } = require('../../path');
 const { nextTick } = require('../../../core/ticks');
-const timers = require('../../timers');
+const timers = require('../../../core/timers/internal');
 const fs = require('../index');
 
 /** @import { Done, Failure } from '../plan' */

@@ -5,8 +5,12 @@
 
 const native = require('native:http');
 const { run, setContext } = require('../../../core/callback-scope');
-const { clearInterval, clearTimeout, setInterval } = require('../../timers');
-const { unrefTimeout } = require('../../../core/timers/internal');
+const {
+  clearInterval,
+  clearTimeout,
+  setInterval,
+  unrefTimeout,
+} = require('../../../core/timers/internal');
 const { ERR_HTTP_REQUEST_TIMEOUT } = require('../errors');
 const { keepAliveLines } = require('../outgoing/head');
 const { kConnectionsCheckingInterval } = require('../symbols');

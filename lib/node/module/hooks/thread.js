@@ -5,7 +5,7 @@
 const process = require('../../../core/process');
 const { raiseUncaught, reportFatalErrorsTo } = require('../../process/errors');
 const { thread } = require('../../../core/thread');
-const { nextTick } = require('../../../core/ticks');
+const { ownTick } = require('../../../core/ticks');
 const { pack } = require('../../worker_threads/thrown');
 const { features, warnOnce } = require('../host');
 const { addHooks, hookedSteps, load, resolve } = require('./async-chain');
@@ -73,7 +73,7 @@ function serveHooks(preload) {
     try {
       const value = await STEPS[request.step](...request.args);
       // Warnings go out on the next tick, and the program may end as soon as it has its answer.
-      await new Promise(nextTick);
+      await new Promise(ownTick);
       if (open === request) answer('value', value);
     } catch (error) {
       if (open === request) answer('thrown', pack(error));

@@ -3,7 +3,7 @@
 // An attempt to connect along a route, on behalf of one exchange.
 
 const { within } = require('../../../core/callback-scope/within');
-const { nextTick } = require('../../../core/ticks');
+const { ownTick } = require('../../../core/ticks');
 const { unrefTimeout } = require('../../../core/timers/internal');
 const { LONGEST } = require('../../../core/timers/timeout');
 const channels = require('./channels');
@@ -80,7 +80,7 @@ class Dial {
    */
   #finish(error, socket) {
     const { exchange, route } = this;
-    if (this.#isStarting) return nextTick(() => this.#finish(error, socket));
+    if (this.#isStarting) return ownTick(() => this.#finish(error, socket));
     if (exchange === null) return void socket?.on('error', () => {}).destroy();
     if (error || !socket) return this.fail(error);
     const { alpnProtocol } = /** @type {{ alpnProtocol?: string }} */ (socket);

@@ -2,7 +2,7 @@
 
 // The routes of one agent. A route lasts as long as it has a connection or a request.
 
-const { nextTick } = require('../../../core/ticks');
+const { ownTick } = require('../../../core/ticks');
 const { processVariable } = require('../../../node/http/agent/proxy-settings');
 const { Exchange } = require('./exchange');
 const { Route } = require('./route');
@@ -123,7 +123,7 @@ class Pool {
   }
 
   #tellClosers() {
-    if (this.#routes.size === 0) for (const closer of this.#closers.splice(0)) nextTick(closer);
+    if (this.#routes.size === 0) for (const closer of this.#closers.splice(0)) ownTick(closer);
   }
 
   /** @param {() => void} done Called when the requests in hand are over. */

@@ -3,7 +3,7 @@
 // The way to one origin, direct or by a proxy: what is open along it, and who waits for room.
 
 const { within } = require('../../../core/callback-scope/within');
-const { nextTick } = require('../../../core/ticks');
+const { ownTick } = require('../../../core/ticks');
 const { Connection } = require('./connection');
 const { Dial } = require('./dial');
 
@@ -160,7 +160,7 @@ class Route {
   review() {
     if (this.#isReviewDue) return;
     this.#isReviewDue = true;
-    within(undefined, nextTick, undefined, () => this.#advance());
+    within(undefined, ownTick, undefined, () => this.#advance());
   }
 
   #advance() {
@@ -201,7 +201,7 @@ class Route {
     if (agent.listenerCount(event) === 0) return;
     const origin = new (require('../../../node/url/url').URL)(this.origin);
     const errors = getError ? [getError()] : [];
-    nextTick(() => agent.emit(event, origin, [agent], ...errors));
+    ownTick(() => agent.emit(event, origin, [agent], ...errors));
   }
 
   /**

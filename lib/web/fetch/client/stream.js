@@ -2,7 +2,7 @@
 
 // One exchange on an HTTP/2 session.
 
-const { nextTick } = require('../../../core/ticks');
+const { ownTick } = require('../../../core/ticks');
 const { unrefTimeout } = require('../../../core/timers/internal');
 const { LONGEST } = require('../../../core/timers/timeout');
 const { NGHTTP2_CANCEL, NGHTTP2_REFUSED_STREAM } = require('../../../node/http2/constants');
@@ -93,7 +93,7 @@ class Stream {
       }
       this.#open(session.http2.request(headers, { endStream: exchange.body === null }));
     } catch (error) {
-      nextTick(() => exchange.fail(error));
+      ownTick(() => exchange.fail(error));
     }
   }
 

@@ -44,7 +44,7 @@ class BodyReadable extends Readable {
     if (error) this.#controller.abort(error);
     // The program may get the body only in a later microtask, and needs time to listen.
     if (error && this.listenerCount('error') === 0) {
-      require('../../../../node/timers').setImmediate(callback, error);
+      require('../../../../core/timers/internal').setImmediate(callback, error);
     } else {
       callback(error);
     }
