@@ -4,6 +4,7 @@
 // them, so they exist, and throw when they are called.
 
 const { notBuilt } = require('./errors');
+const { words } = require('./words');
 
 /**
  * A function or class that throws when it is used.
@@ -22,7 +23,7 @@ function unbuilt(name, owner) {
  * @param {string} owner
  */
 function unbuiltMembers(names, owner) {
-  return Object.fromEntries(names.split(/\s+/).map((name) => [name, unbuilt(name, owner)]));
+  return Object.fromEntries(words(names).map((name) => [name, unbuilt(name, owner)]));
 }
 
 module.exports = { unbuiltMembers };

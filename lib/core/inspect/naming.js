@@ -5,16 +5,17 @@
 const native = require('native:util');
 const { TypedArrayPrototype, getOwnPropertyDescriptor, getPrototypeOf } = require('../reflect');
 const { hasOwn, isEnumerable } = require('../reflect');
+const { words } = require('../words');
 
 /** @typedef {import('./printer').Printer} Printer */
 
 const LANGUAGE_CLASSES =
-  `Object Function Array Number Boolean String Symbol BigInt Date Promise RegExp Proxy Iterator
+  words(`Object Function Array Number Boolean String Symbol BigInt Date Promise RegExp Proxy Iterator
   Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError
   SuppressedError ArrayBuffer SharedArrayBuffer DataView Uint8Array Int8Array Uint16Array Int16Array
   Uint32Array Int32Array BigUint64Array BigInt64Array Uint8ClampedArray Float16Array Float32Array
   Float64Array Map Set WeakMap WeakSet WeakRef FinalizationRegistry DisposableStack
-  AsyncDisposableStack`.split(/\s+/);
+  AsyncDisposableStack`);
 
 /** Prototypes that name their instances even if a program changes their `constructor`. */
 const FIXED_NAMES = new Map()

@@ -4,6 +4,7 @@
 // addition to Web IDL, and its APIs differ in how they count depth.
 
 const { exposeClass, inspectNested, showFields } = require('./index');
+const { words } = require('../words');
 
 /** @import { InspectOptions } from './index' */
 
@@ -40,7 +41,7 @@ function inspectPairs(name, fields, options) {
  */
 function inspectAttributes(name, instance, attributes, options) {
   /** @type {[string, unknown][]} */
-  const pairs = attributes.split(/\s+/).map((key) => [key, Reflect.get(instance, key)]);
+  const pairs = words(attributes).map((key) => [key, Reflect.get(instance, key)]);
   return inspectPairs(name, pairs, options);
 }
 

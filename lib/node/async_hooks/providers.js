@@ -1,5 +1,7 @@
 'use strict';
 
+const { words } = require('../../core/words');
+
 // Node's types of native resource, in the order that gives each its number.
 const TYPES = `
   NONE DIRHANDLE DNSCHANNEL ELDHISTOGRAM FILEHANDLE FILEHANDLECLOSEREQ BLOBREADER FSEVENTWRAP
@@ -13,8 +15,6 @@ const TYPES = `
   KEYGENREQUEST KEYEXPORTREQUEST ARGON2REQUEST CIPHERREQUEST DERIVEBITSREQUEST HASHREQUEST
   RANDOMBYTESREQUEST RANDOMPRIMEREQUEST SCRYPTREQUEST SIGNREQUEST TLSWRAP VERIFYREQUEST`;
 
-const entries = TYPES.trim()
-  .split(/\s+/)
-  .map((type, number) => [type, number]);
+const entries = words(TYPES).map((type, number) => [type, number]);
 
 module.exports = Object.freeze({ __proto__: null, ...Object.fromEntries(entries) });

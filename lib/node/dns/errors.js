@@ -2,6 +2,7 @@
 
 const { defineErrors } = require('../../core/errors/define');
 const { errnoName } = require('../../core/errors/system');
+const { words } = require('../../core/words');
 
 const NAMES = `NODATA FORMERR SERVFAIL NOTFOUND NOTIMP REFUSED BADQUERY BADNAME BADFAMILY BADRESP
   CONNREFUSED TIMEOUT EOF FILE NOMEM DESTRUCTION BADSTR BADFLAGS NONAME BADHINTS NOTINITIALIZED
@@ -9,7 +10,7 @@ const NAMES = `NODATA FORMERR SERVFAIL NOTFOUND NOTIMP REFUSED BADQUERY BADNAME 
 
 /** The module's constants: `NODATA` is 'ENODATA'. */
 const codes = Object.fromEntries(
-  NAMES.split(/\s+/).map((name) => [name, name === 'EOF' ? name : `E${name}`]),
+  words(NAMES).map((name) => [name, name === 'EOF' ? name : `E${name}`]),
 );
 
 /**

@@ -2,6 +2,8 @@
 
 // `http2.constants`.
 
+const { words } = require('../../core/words');
+
 const HEADERS = `:status :method :authority :scheme :path :protocol accept-encoding accept-language accept-ranges
   accept access-control-allow-credentials access-control-allow-headers
   access-control-allow-methods access-control-allow-origin access-control-expose-headers
@@ -29,7 +31,7 @@ const METHODS = `ACL BASELINE-CONTROL BIND CHECKIN CHECKOUT CONNECT COPY DELETE 
 function named(prefix, values) {
   /** @param {string} value */
   const nameOf = (value) => prefix + value.replace(':', '').replaceAll('-', '_').toUpperCase();
-  return Object.fromEntries(values.split(/\s+/).map((value) => [nameOf(value), value]));
+  return Object.fromEntries(words(values).map((value) => [nameOf(value), value]));
 }
 
 module.exports = {

@@ -2,8 +2,10 @@
 
 // The fields that have rules of their own.
 
+const { words } = require('../../core/words');
+
 /** @param {string} names Separated by white space. */
-const setOf = (names) => new Set(names.split(/\s+/));
+const setOf = (names) => new Set(words(names));
 
 /** RFC 9113, 8.3, and RFC 8441, 4. */
 const PSEUDO = setOf(':status :method :authority :scheme :path :protocol');

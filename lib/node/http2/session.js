@@ -14,6 +14,7 @@ const { Link } = require('./link');
 const { toEntries } = require('./settings');
 const { sessionSocket } = require('./socket-views');
 const { kLink } = require('./symbols');
+const { words } = require('../../core/words');
 
 const { NGHTTP2_INTERNAL_ERROR, NGHTTP2_NO_ERROR } = constants;
 
@@ -21,9 +22,10 @@ const { NGHTTP2_INTERNAL_ERROR, NGHTTP2_NO_ERROR } = constants;
 /** @import { Http2Stream } from './stream' */
 /** @import { SessionOptions, Transport } from './types' */
 
-const STATE_NAMES = `effectiveLocalWindowSize effectiveRecvDataLength nextStreamID localWindowSize
+const STATE_NAMES =
+  words(`effectiveLocalWindowSize effectiveRecvDataLength nextStreamID localWindowSize
   lastProcStreamID remoteWindowSize outboundQueueSize deflateDynamicTableSize
-  inflateDynamicTableSize`.split(/\s+/);
+  inflateDynamicTableSize`);
 
 const kSocketView = Symbol('socketView');
 

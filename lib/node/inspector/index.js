@@ -7,6 +7,7 @@
 const { debuggerConsole } = require('./reporting');
 const { close, open, url, waitForDebugger } = require('./server');
 const { Session } = require('./session');
+const { words } = require('../../core/words');
 
 const NETWORK = `requestWillBeSent responseReceived loadingFinished loadingFailed dataSent
   dataReceived webSocketCreated webSocketClosed webSocketHandshakeResponseReceived`;
@@ -20,7 +21,7 @@ const DOM_STORAGE = `domStorageItemAdded domStorageItemRemoved domStorageItemUpd
 function emittersOf(events, load) {
   /** @type {(event: string) => (params?: object) => void} */
   const emitterOf = (event) => (params) => load().emit(event, params);
-  return Object.fromEntries(events.split(/\s+/).map((event) => [event, emitterOf(event)]));
+  return Object.fromEntries(words(events).map((event) => [event, emitterOf(event)]));
 }
 
 module.exports = {

@@ -7,6 +7,7 @@ const { kClone, markAsHostObject } = require('../../core/cloneable');
 const { inspectAs, kInspect } = require('../../core/webidl/inspect');
 const { checkInternal, kInternal } = require('../../core/webidl/interface');
 const { Buckets } = require('./buckets');
+const { words } = require('../../core/words');
 
 const NS_PER_MS = 1e6;
 const INT64_MAX = 2n ** 63n - 1n;
@@ -173,7 +174,7 @@ class Histogram {
 const STATISTICS_NOT_BUILT = `burnRate ccdf cdf cliffsD cohensD countAt diff export ksTest
   linearBuckets logBuckets mannWhitneyTest meanCI percentileCI percentilesAt qrde recordCorrected
   snapshot subtract welchTest`;
-for (const name of STATISTICS_NOT_BUILT.split(/\s+/)) {
+for (const name of words(STATISTICS_NOT_BUILT)) {
   const value = () => {
     throw notBuilt(`histogram.${name}`);
   };

@@ -8,10 +8,12 @@ const { errnoMap, errnoMessage, errnoName } = require('../../core/errors/system'
 const process = require('../../core/process');
 const { option } = require('../../core/options');
 const seams = require('../../core/seams');
+const { words } = require('../../core/words');
 
-const TYPE_CHECKS = `isAnyArrayBuffer isArrayBuffer isArrayBufferView isAsyncFunction isDataView
+const TYPE_CHECKS =
+  words(`isAnyArrayBuffer isArrayBuffer isArrayBufferView isAsyncFunction isDataView
   isDate isExternal isMap isMapIterator isNativeError isPromise isRegExp isSet isSetIterator
-  isTypedArray isUint8Array`.split(/\s+/);
+  isTypedArray isUint8Array`);
 
 /** @type {Record<string, () => object>} */
 const BINDINGS = {

@@ -6,12 +6,13 @@ const native = require('native:process');
 const { codedError } = require('../../core/errors/define');
 const { checkNumber, checkObject } = require('../../core/errors/check');
 const { wrongValue } = require('../../core/errors/wording');
+const { words } = require('../../core/words');
 
 /** @typedef {{ user: number, system: number }} CpuUsage In microseconds. */
 
-const RESOURCES = `userCPUTime systemCPUTime maxRSS sharedMemorySize unsharedDataSize
+const RESOURCES = words(`userCPUTime systemCPUTime maxRSS sharedMemorySize unsharedDataSize
   unsharedStackSize minorPageFault majorPageFault swappedOut fsRead fsWrite ipcSent ipcReceived
-  signalsCount voluntaryContextSwitches involuntaryContextSwitches`.split(/\s+/);
+  signalsCount voluntaryContextSwitches involuntaryContextSwitches`);
 const NO_USAGE = Object.fromEntries(RESOURCES.map((name) => [name, 0]));
 
 /**

@@ -15,6 +15,7 @@ const { HistoryManager, remember } = require('./history');
 const { ESCAPE_CODE_TIMEOUT, emitKeypressEvents } = require('./keypress');
 const { LineSplitter } = require('./splitter');
 const { kEditor, kLines, kRejectQuestion, kSplitter } = require('./symbols');
+const { words } = require('../../core/words');
 
 /** @import { Key } from './keys' */
 /** @import { Arguments, Chunk, Interface as Instance, Options, QuestionOptions } from './types' */
@@ -367,8 +368,8 @@ const shared = {
 shared._getCursorPos = shared.getCursorPos;
 
 /** The editor's commands that are methods of an interface too, with an underscore. */
-const REPLACEABLE = `wordLeft wordRight deleteLeft deleteRight deleteWordLeft deleteWordRight
-  deleteLineLeft deleteLineRight historyNext historyPrev`.split(/\s+/);
+const REPLACEABLE = words(`wordLeft wordRight deleteLeft deleteRight deleteWordLeft deleteWordRight
+  deleteLineLeft deleteLineRight historyNext historyPrev`);
 for (const command of REPLACEABLE) {
   /** @this {Instance} */
   shared[`_${command}`] = function () {

@@ -2,10 +2,11 @@
 
 const binding = require('native:sqlite');
 const { expect, invalidType, isInt32, outOfRange, setting } = require('./arguments');
+const { words } = require('../../core/words');
 
 /** In the order of SQLite's numbers for them. */
-const NAMES = `length sqlLength column exprDepth compoundSelect vdbeOp functionArg attach
-  likePatternLength variableNumber triggerDepth`.split(/\s+/);
+const NAMES = words(`length sqlLength column exprDepth compoundSelect vdbeOp functionArg attach
+  likePatternLength variableNumber triggerDepth`);
 
 /** SQLite lowers it to the most that it was compiled for. */
 const HIGHEST = 2 ** 31 - 1;

@@ -9,6 +9,7 @@ const { Credentials } = require('./credentials');
 const { ERR_CRYPTO_CUSTOM_ENGINE_NOT_SUPPORTED } = require('./errors');
 const settings = require('./settings');
 const { TLS_1_3, versionRange } = require('./versions');
+const { words } = require('../../core/words');
 
 /** @import * as tls from './types' */
 
@@ -16,10 +17,10 @@ const TICKET_KEYS_LENGTH = 48;
 
 /** Every option that shapes a context. */
 const CONTEXT_OPTIONS = /** @type {(keyof tls.SecureContextOptions)[]} */ (
-  `allowPartialTrustChain ca cert certificateCompression ciphers
+  words(`allowPartialTrustChain ca cert certificateCompression ciphers
   clientCertEngine crl dhparam ecdhCurve honorCipherOrder key maxVersion minVersion passphrase pfx
   privateKeyEngine privateKeyIdentifier secureOptions secureProtocol sessionIdContext
-  sessionTimeout sigalgs ticketKeys`.split(/\s+/)
+  sessionTimeout sigalgs ticketKeys`)
 );
 
 /**

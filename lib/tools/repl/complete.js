@@ -6,6 +6,7 @@ const { builtinIds } = require('../../core/builtins');
 const { isProxy } = require('../../core/types');
 const { Script } = require('../../node/vm/script');
 const process = require('../../core/process');
+const { words } = require('../../core/words');
 
 /** @import { REPLServer } from './server' */
 
@@ -17,9 +18,10 @@ const LONGEST_PATH = 1000;
 /** An array or string this long has too many indexes to sift its names from. */
 const MOST_INDEXES = 100_000;
 
-const KEYWORDS = `async await break case catch class const continue debugger default delete do else
+const KEYWORDS =
+  words(`async await break case catch class const continue debugger default delete do else
   false finally for function if import in instanceof let new null return switch this throw true try
-  typeof var void while yield`.split(/\s+/);
+  typeof var void while yield`);
 
 /** @param {unknown} value */
 function chainOf(value) {

@@ -7,15 +7,16 @@ const native = require('native:tracing');
 const { checkArray, checkObject } = require('../../core/errors/check');
 const inspector = require('../../node/inspector/thread').native;
 const { followCategories } = require('./sources');
+const { words } = require('../../core/words');
 
 const INVALID_REQUEST = -32600;
 const EVENTS_PER_MESSAGE = 1000;
 
 /** Those that Node lists. docs/tracing.md says which have events. */
-const CATEGORIES = `node node.async_hooks node.bootstrap node.console node.dns.native
+const CATEGORIES = words(`node node.async_hooks node.bootstrap node.console node.dns.native
   node.environment node.fs.async node.fs.sync node.fs_dir.async node.fs_dir.sync node.http
   node.net.native node.perf node.perf.timerify node.perf.usertiming node.promises.rejections
-  node.threadpoolwork.async node.threadpoolwork.sync node.vm.script v8`.split(/\s+/);
+  node.threadpoolwork.async node.threadpoolwork.sync node.vm.script v8`);
 
 /** @type {Set<number>} */
 const collectors = new Set();

@@ -14,13 +14,15 @@ const { exportRaw, importRaw, privateFormatOf } = require('../../node/crypto/key
 const { cryptoKeyFor, secretOf } = require('./crypto-key');
 const { dataError, invalidAccess, notSupported, syntaxError } = require('./exceptions');
 const { algorithmOf, perform } = require('./registry');
+const { words } = require('../../core/words');
 
 /** @import { KeyState } from './crypto-key' */
 /** @import { Algorithm, JsonWebKey, Params } from './types' */
 /** @import { KeyType, NativeKey } from '../../node/crypto/keys/material' */
 
-const USAGES = `encrypt decrypt sign verify deriveKey deriveBits wrapKey unwrapKey encapsulateKey
-  encapsulateBits decapsulateKey decapsulateBits`.split(/\s+/);
+const USAGES =
+  words(`encrypt decrypt sign verify deriveKey deriveBits wrapKey unwrapKey encapsulateKey
+  encapsulateBits decapsulateKey decapsulateBits`);
 const FORMATS = 'raw raw-public raw-seed raw-secret raw-private pkcs8 spki jwk'.split(' ');
 const JWK_TEXTS = 'kty use alg crv x y d n e p q dp dq qi k pub priv'.split(' ');
 

@@ -7,6 +7,7 @@ const { ERR_INVALID_ARG_VALUE } = require('../../core/errors');
 const { rangeError, stateError } = require('./errors');
 const { ShortQueue } = require('./short-queue');
 const { Source } = require('./source');
+const { words } = require('../../core/words');
 
 /** @import { ReadableStreamBYOBRequest } from './controllers' */
 /** @import { Read } from './source' */
@@ -35,7 +36,7 @@ const KINDS = `Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float16 Float32
 
 /** @type {Record<string, ViewClass | undefined>} */
 const VIEWS = { __proto__: /** @type {never} */ (null) };
-for (const kind of KINDS.split(/\s+/)) {
+for (const kind of words(KINDS)) {
   VIEWS[`${kind}Array`] = Reflect.get(globalThis, `${kind}Array`);
 }
 
