@@ -40,28 +40,51 @@ function untrack(object) {
   resource[kTracked] = -1;
 }
 
-/** @param {Tracked} resource */
-const isRequest = (resource) => resource.hasRef === undefined;
-/** @param {Tracked} resource */
-const isLiveHandle = (resource) => resource.hasRef?.();
+/**
+ * The requests that Node lists, by async type. Monitors label their series with these names. Jobs
+ * of crypto, zlib and the resolver are not among them.
+ * @type {Record<string, [resourceName: string, className: string] | undefined>}
+ */
+const LISTED_REQUESTS = {
+  FSREQCALLBACK: ['FSReqCallback', 'FSReqCallback'],
+  FSREQPROMISE: ['FSReqPromise', 'FSReqPromise'],
+  GETADDRINFOREQWRAP: ['GetAddrInfoReqWrap', 'GetAddrInfoReqWrap'],
+  GETNAMEINFOREQWRAP: ['GetNameInfoReqWrap', 'GetNameInfoReqWrap'],
+  PIPECONNECTWRAP: ['ConnectWrap', 'PipeConnectWrap'],
+  SHUTDOWNWRAP: ['SimpleShutdownWrap', 'ShutdownWrap'],
+  TCPCONNECTWRAP: ['ConnectWrap', 'TCPConnectWrap'],
+  UDPSENDWRAP: ['SendWrap', 'SendWrap'],
+  WRITEWRAP: ['SimpleWriteWrap', 'WriteWrap'],
+};
+
+/** @type {(resource: Tracked, place: number) => boolean | undefined} */
+const isListedHandle = (resource, place) => resource.hasRef?.() && types[place] !== 'Worker';
+
+/** They keep the loop alive too, though Node does not list them. */
+const activeWorkers = () =>
+  types.filter((type, place) => type === 'Worker' && resources[place].hasRef?.());
 
 const trackedResources = () => resources;
 
+/** Requests share one class, which keeps their code fast, so each is named only when it is shown. */
 function activeRequests() {
-  return resources.filter(isRequest);
+  return resources.flatMap((request, place) => {
+    const name = LISTED_REQUESTS[types[place]]?.[1];
+    if (name === undefined) return [];
+    const value = { [name]() {} }[name];
+    return Object.defineProperty(request, 'constructor', { value, configurable: true });
+  });
 }
 
 function activeHandles() {
-  return resources.filter(isLiveHandle).map((handle) => handle.owner ?? handle);
+  return resources.filter(isListedHandle).map((handle) => handle.owner ?? handle);
 }
 
 /** The names of the requests and of the handles that keep the loop alive. */
 function activeTypes() {
-  /** @type {(wanted: (resource: Tracked) => unknown) => string[]} */
-  const typesOf = (wanted) => types.filter((_, place) => wanted(resources[place]));
   return [
-    ...typesOf(isRequest).map((type) => (type === 'FSREQCALLBACK' ? 'FSReqCallback' : type)),
-    ...typesOf(isLiveHandle),
+    ...types.flatMap((type) => LISTED_REQUESTS[type]?.[0] ?? []),
+    ...types.filter((_, place) => isListedHandle(resources[place], place)),
   ];
 }
 
@@ -69,6 +92,7 @@ module.exports = {
   activeHandles,
   activeRequests,
   activeTypes,
+  activeWorkers,
   kTracked,
   track,
   trackedResources,

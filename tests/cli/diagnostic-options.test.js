@@ -11,6 +11,10 @@ test('--process-timeout says what kept the process, and skips the exit event', (
   const app = project(t);
   for (const [code, reason] of [
     ['setInterval(() => {}, 9e3); setInterval(() => {}, 9e3)', /alive:\n {4}Timeout x2/],
+    [
+      'new worker_threads.Worker("setInterval(() => {}, 9e3)", { eval: true })',
+      /alive:\n {4}Worker/,
+    ],
     ['function spin() { for (;;); } spin()', /was executing JavaScript:\n {4}at spin /],
   ]) {
     const { status, stdout, stderr } = app.run([

@@ -36,20 +36,22 @@ const RETRIES = 3;
 /** An option of `send`: what to call, instead of trying again, if the peer had no such room. */
 const kOnRefused = Symbol('onRefused');
 
-/** @extends {StreamHandle<Channel>} */
+/** @extends {StreamHandle<null>} It has no owner that a program could hold. */
 class Pipe extends StreamHandle {
+  channel = /** @type {Channel} */ (/** @type {unknown} */ (null));
+
   /** @param {Buffer} chunk */
   onRead(chunk) {
-    this.owner.onBytes(chunk);
+    this.channel.onBytes(chunk);
   }
 
   /** @param {number} fd */
   onDescriptor(fd) {
-    this.owner.descriptors.push(fd);
+    this.channel.descriptors.push(fd);
   }
 
   onEnd() {
-    this.owner.onHangUp();
+    this.channel.onHangUp();
   }
 }
 
@@ -124,7 +126,7 @@ class Channel {
     this.#framing = framingFor(mode);
     this.#onClosed = onClosed;
     this.#pipe = /** @type {Pipe} */ (/** @type {unknown} */ (Pipe.open(fd)));
-    this.#pipe.owner = this;
+    this.#pipe.channel = this;
     this.#pipe.receiveDescriptors();
     this.#pipe.readStart();
     this.#control = new Control(this.#pipe);

@@ -45,6 +45,10 @@ class Process extends Resource {
     this.#child = child;
   }
 
+  get owner() {
+    return this.#child;
+  }
+
   /**
    * @param {object} plan
    * @returns {{ errno: number, fds: (number | undefined)[] }}
@@ -97,7 +101,7 @@ class Process extends Resource {
     this.#referenced = false;
     untrack(this);
     this.emitDestroy();
-    if (callback) require('../timers').setImmediate(callback);
+    if (callback) require('../../core/timers/internal').setImmediate(callback);
   }
 }
 

@@ -21,6 +21,9 @@ const OWN_FLAGS = 4;
 
 /** @template [Owner=object | null] */
 class Handle extends Resource {
+  /** Private, or `JSON.stringify` of a socket would go round in a circle. */
+  #owner = /** @type {Owner} */ (null);
+
   /**
    * @param {string} type As async hooks report it.
    * @param {string} activeName As `process.getActiveResourcesInfo` reports it.
@@ -29,11 +32,18 @@ class Handle extends Resource {
     super(type);
     this.key = NO_KEY;
     this.flags = 0;
-    /** @type {Owner} The socket or server, which sets this before any event. */
-    this.owner = /** @type {never} */ (null);
     /** @type {(() => void) | undefined} */
     this.closed = undefined;
     track(this, activeName);
+  }
+
+  /** The socket or server, which sets this before any event. */
+  get owner() {
+    return this.#owner;
+  }
+
+  set owner(owner) {
+    this.#owner = owner;
   }
 
   /**

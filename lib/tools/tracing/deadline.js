@@ -7,6 +7,7 @@ const native = require('native:tracing');
 const { now } = require('../../core/clock');
 const { option } = require('../../core/options');
 const process = require('../../core/process');
+const { activeWorkers } = require('../../core/resources');
 const { reallyExit } = require('../../node/process/exit');
 const { describeStack } = require('./places');
 
@@ -15,7 +16,10 @@ const MILLISECONDS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 const { EXIT_CODE } = native.Deadline;
 
 function describeResources() {
-  const byType = Map.groupBy(process.getActiveResourcesInfo(), (type) => type);
+  const byType = Map.groupBy(
+    [...process.getActiveResourcesInfo(), ...activeWorkers()],
+    (type) => type,
+  );
   if (byType.size === 0) return 'No resources keeping the event loop alive were found.';
   const lines = [...byType].map(([type, { length }]) => (length > 1 ? `${type} x${length}` : type));
   return ['Resources keeping the event loop alive:', ...lines].join('\n    ');

@@ -24,6 +24,7 @@ let referencedCount = 0;
 
 class Source extends Resource {
   #id = ++lastId;
+  #owner;
   /** @type {Set<number | undefined>} */
   #watches = new Set();
   #referenced = false;
@@ -31,8 +32,14 @@ class Source extends Resource {
   /** @type {Listener} A missing watch means that events were lost. */
   listener = /** @type {never} */ (undefined);
 
-  constructor() {
+  /** @param {object} owner The watcher that the program holds. */
+  constructor(owner) {
     super('FSEVENTWRAP');
+    this.#owner = owner;
+  }
+
+  get owner() {
+    return this.#owner;
   }
 
   /**

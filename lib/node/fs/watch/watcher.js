@@ -46,7 +46,7 @@ function toFilter(ignore) {
 
 class FSWatcher extends EventEmitter {
   /** @type {Source | null} */
-  _handle = new Source();
+  _handle = new Source(this);
 
   close() {
     if (this._handle === null) return;
