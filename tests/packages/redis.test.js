@@ -44,7 +44,7 @@ test('a subscriber that the server drops comes back and subscribes again', async
   const [subscriber, publisher] = [connect(t), connect(t)];
   const id = await subscriber.client('ID');
   await subscriber.subscribe('news');
-  const back = once(subscriber, 'ready');
+  const back = new Promise((resolve) => subscriber.once('ready', resolve));
   assert.equal(await publisher.client('KILL', 'ID', id), 1);
   await back;
   await subscriber.ping();
