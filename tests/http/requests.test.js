@@ -23,6 +23,17 @@ testBothPaths('repeated headers merge by their kind', async (serve) => {
   assert.deepEqual(req.rawHeaders, ['Host: a', ...fields].join(': ').split(': '));
 });
 
+testBothPaths('a copy of a request has its raw fields, as they were spelled', async (serve) => {
+  const { server, port } = await serve();
+  const fields = ['ETag: 1', 'user-Agent: 2', 'ACCEPT: 3', 'Cache-Control: 4', 'referer: 5'];
+  dial(port).send(head('GET /', ...fields));
+  const [req] = await once(server, 'request');
+  const { rawHeaders, rawTrailers } = { ...req };
+  assert.deepEqual([rawHeaders.slice(2), rawTrailers], [fields.join(': ').split(': '), []]);
+  const keys = ['host', 'etag', 'user-agent', 'accept', 'cache-control', 'referer'];
+  assert.deepEqual(Object.keys(req.headers), keys);
+});
+
 testBothPaths('a request may come a byte at a time', async (serve) => {
   const { port } = await serve(async (req, res) => {
     res.end(`[${await bodyOf(req)} ${req.trailers.sum}]`);

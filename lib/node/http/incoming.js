@@ -1,15 +1,16 @@
 'use strict';
 
-// A message that is being received. Most are never read as a stream and many never have their
-// headers looked at, so both are built on first use.
+// A message that is being received. Most are never read as a stream and many never have
+// `headers` looked at, so both are built on first use.
 
 const EventEmitter = require('../../core/events');
 const { isWatched } = require('../../core/events/emit');
 const { StreamListeners } = require('../../core/events/listener-table');
+const { redefine } = require('../../core/members');
 const { nextTick } = require('../../core/ticks');
 const Readable = require('../stream/readable');
 const { mergeDistinct, mergeJoining, mergeUsual } = require('./header-objects');
-const packed = require('./parser/packed');
+const { EMPTY_SECTION, keyOf, rawFieldsOf, versionOf } = require('./parser/packed');
 const { kInput } = require('./symbols');
 
 /** @import { AbortController } from '../../core/events/abort' */
@@ -17,21 +18,15 @@ const { kInput } = require('./symbols');
 /** @import * as http from './types' */
 /** @import { Merge } from './header-objects' */
 
-const { EMPTY_SECTION, forEachField, rawFieldsOf, versionOf } = packed;
-
 // How far a stream that has not been built would have got.
 const OPEN = 0;
 const ENDED = 1;
 const CLOSED = 2;
 
-/** The header or trailer fields of a message, in each of the forms that have been asked for. */
+/** The objects that have been made of a message's raw headers or trailers. */
 class Fields {
-  /** @param {string} section */
-  constructor(section) {
-    this.section = section;
+  constructor() {
     this.limit = 2 ** 30 - 1;
-    /** @type {string[] | null} */
-    this.raw = null;
     /** @type {http.IncomingHeaders | null} */
     this.merged = null;
     /** @type {http.IncomingHeaders | null} */
@@ -39,15 +34,14 @@ class Fields {
   }
 
   /**
+   * @param {string[] | undefined} raw An object that the constructor never saw may have none.
    * @param {Merge} merge
    * @param {http.IncomingHeaders} target
    */
-  collect(merge, target) {
-    const { raw, limit } = this;
-    if (raw === null) return forEachField(this.section, true, merge, target, limit);
-    // The program has seen the raw list, and may have changed it.
-    for (let at = 0; at < raw.length && at < limit * 2; at += 2) {
-      merge(target, raw[at].toLowerCase(), raw[at + 1]);
+  collect(raw, merge, target) {
+    if (!raw) return target;
+    for (let at = 0; at < raw.length && at >> 1 < this.limit; at += 2) {
+      merge(target, keyOf(raw[at]), raw[at + 1]);
     }
     return target;
   }
@@ -58,7 +52,7 @@ class Fields {
 /** The private state of a message. Its shape stays the same whatever programs do to the message. */
 class Input extends Fields {
   constructor() {
-    super(EMPTY_SECTION);
+    super();
     /** @type {Fields | null} */
     this.trailers = null;
     /** @type {ReadableState | null} */
@@ -87,6 +81,8 @@ function IncomingMessage(socket) {
   this.httpVersionMinor = null;
   this.httpVersion = null;
   this.complete = false;
+  this.rawHeaders = [];
+  this.rawTrailers = [];
   this.upgrade = null;
   this.url = '';
   this.method = null;
@@ -114,7 +110,7 @@ function inputOf(message) {
 
 /** @param {http.IncomingMessage} message */
 function trailersOf(message) {
-  return (inputOf(message).trailers ??= new Fields(EMPTY_SECTION));
+  return (inputOf(message).trailers ??= new Fields());
 }
 
 /** @param {http.IncomingMessage} message */
@@ -163,9 +159,9 @@ function defineAccessor(name, get, set) {
 }
 
 /**
- * Defines the three forms of the headers or of the trailers.
+ * Defines the two objects of the headers or of the trailers.
  * @param {string} name
- * @param {string} rawName
+ * @param {'rawHeaders' | 'rawTrailers'} rawName
  * @param {(message: http.IncomingMessage) => Fields} fieldsOf
  */
 function defineFields(name, rawName, fieldsOf) {
@@ -173,7 +169,7 @@ function defineFields(name, rawName, fieldsOf) {
     name,
     function () {
       const fields = fieldsOf(this);
-      return (fields.merged ??= fields.collect(mergeOf(this), {}));
+      return (fields.merged ??= fields.collect(this[rawName], mergeOf(this), {}));
     },
     function (value) {
       fieldsOf(this).merged = value;
@@ -184,22 +180,13 @@ function defineFields(name, rawName, fieldsOf) {
     function () {
       const fields = fieldsOf(this);
       return (fields.distinct ??= fields.collect(
+        this[rawName],
         mergeDistinct,
         /** @type {{}} */ ({ __proto__: null }),
       ));
     },
     function (value) {
       fieldsOf(this).distinct = value;
-    },
-  );
-  defineAccessor(
-    rawName,
-    function () {
-      const fields = fieldsOf(this);
-      return (fields.raw ??= rawFieldsOf(fields.section));
-    },
-    function (value) {
-      fieldsOf(this).raw = value;
     },
   );
 }
@@ -231,6 +218,10 @@ defineAccessor(
 defineAccessor('signal', function () {
   const input = inputOf(this);
   return (input.aborter ??= buildAborter(this, input)).signal;
+});
+
+redefine(methods, 'connection headers headersDistinct trailers trailersDistinct', {
+  configurable: false,
 });
 
 /**
@@ -298,9 +289,10 @@ methods._dump = function _dump() {
 methods._addHeaderLines = function _addHeaderLines(raw, length) {
   if (!raw?.length) return;
   const fields = this.complete ? trailersOf(this) : inputOf(this);
-  fields.raw = raw;
+  if (this.complete) this.rawTrailers = raw;
+  else this.rawHeaders = raw;
   fields.limit = length / 2;
-  if (fields.merged !== null) fields.collect(mergeOf(this), fields.merged);
+  if (fields.merged !== null) fields.collect(raw, mergeOf(this), fields.merged);
 };
 
 /**
@@ -331,7 +323,7 @@ function receiveHead(message, head, joinDuplicateHeaders) {
   const version = versionOf(head);
   const minor = version % 10;
   const major = (version / 10) | 0;
-  message[kInput].section = head;
+  message.rawHeaders = rawFieldsOf(head);
   message.httpVersionMajor = major;
   message.httpVersionMinor = minor;
   message.httpVersion = version === 11 ? '1.1' : `${major}.${minor}`;
@@ -339,17 +331,20 @@ function receiveHead(message, head, joinDuplicateHeaders) {
 }
 
 /**
- * The value of a common header, without building `headers` for it.
+ * The value of a header, without building `headers` for it.
  * @param {http.IncomingMessage} message
  * @param {string} name
  * @returns {string | undefined}
  */
 function headerOf(message, name) {
-  const input = message[kInput];
-  if (input?.merged !== null || input.raw !== null) {
+  if (message[kInput]?.merged !== null) {
     return /** @type {string | undefined} */ (message.headers[name]);
   }
-  return packed.findField(input.section, packed.FIELD_NAMES.indexOf(name));
+  const raw = message.rawHeaders;
+  for (let at = 0; at < raw.length; at += 2) {
+    if (raw[at].length === name.length && keyOf(raw[at]) === name) return raw[at + 1];
+  }
+  return undefined;
 }
 
 /**
@@ -380,9 +375,9 @@ function receiveEnd(message, trailers) {
   if (trailers !== EMPTY_SECTION) {
     // An object that the program took early is filled in.
     const fields = trailersOf(message);
-    fields.section = trailers;
-    fields.raw = fields.distinct = null;
-    if (fields.merged !== null) fields.collect(mergeOf(message), fields.merged);
+    const raw = (message.rawTrailers = rawFieldsOf(trailers));
+    fields.distinct = null;
+    if (fields.merged !== null) fields.collect(raw, mergeOf(message), fields.merged);
   }
   message.complete = true;
   if (input.stream !== null) message.push(null);

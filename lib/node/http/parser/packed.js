@@ -1,7 +1,7 @@
 'use strict';
 
 // Reads a head or trailer section in the layout of crates/formats/http1/src/packed.rs. The section
-// is one string, which a message keeps until the program asks for its headers.
+// is one string.
 
 const native = require('native:http');
 
@@ -26,6 +26,15 @@ const METHODS = native.methods().map(intern);
 const HTTP_METHODS = METHODS.slice(0, native.httpMethodCount());
 /** @type {string[]} */
 const FIELD_NAMES = native.fieldNames().map(intern);
+/** The same, as in `Content-Type`. */
+const CAPITALISED_NAMES = FIELD_NAMES.map((name) => {
+  const words = name.split('-').map((word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return intern(words.join('-'));
+});
+const KEYS = new Map(
+  [...FIELD_NAMES, ...CAPITALISED_NAMES].map((it) => [it, intern(it.toLowerCase())]),
+);
+const LOWER_CASE_A = 0x61;
 
 /**
  * @param {string} section
@@ -85,17 +94,16 @@ function textOf(section) {
  * @param {boolean} lowerCase Whether names are wanted in lower case or as they were sent.
  * @param {(target: T, name: string, value: string) => void} visit
  * @param {T} target
- * @param {number} [limit] The most fields to visit.
  * @returns {T}
  */
-function forEachField(section, lowerCase, visit, target, limit = section.length) {
-  let at = PREFIX + lengthAt(section, 4);
-  for (let count = 0; at < section.length && count < limit; count++) {
-    const id = lowerCase ? section.charCodeAt(at) : 0;
+function forEachField(section, lowerCase, visit, target) {
+  for (let at = PREFIX + lengthAt(section, 4); at < section.length;) {
+    const id = section.charCodeAt(at);
     const valueAt = at + PREFIX + lengthAt(section, at + 1);
     const end = valueAt + lengthAt(section, at + 4);
-    let name = FIELD_NAMES[id];
-    if (id === 0) {
+    const isLower = lowerCase || section.charCodeAt(at + PREFIX) >= LOWER_CASE_A;
+    let name = (isLower ? FIELD_NAMES : CAPITALISED_NAMES)[id];
+    if (id === 0 || !(lowerCase || section.startsWith(name, at + PREFIX))) {
       name = copyOf(section, at + PREFIX, valueAt);
       if (lowerCase) name = name.toLowerCase();
     }
@@ -138,6 +146,14 @@ function rawFieldsOf(section) {
   return forEachField(section, false, pushField, []);
 }
 
+/**
+ * A field's name in lower case.
+ * @param {string} name
+ */
+function keyOf(name) {
+  return KEYS.get(name) ?? name.toLowerCase();
+}
+
 module.exports = {
   BODY,
   EMPTY_SECTION,
@@ -154,6 +170,7 @@ module.exports = {
   flagsOf,
   forEachField,
   intern,
+  keyOf,
   rawFieldsOf,
   textOf,
   versionOf,
