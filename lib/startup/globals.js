@@ -11,8 +11,6 @@ const { ERR_INVALID_THIS } = require('../core/errors');
 const { defineLazy, defineLazyAccessor } = require('../core/lazy');
 const { words } = require('../core/words');
 
-const { Buffer } = buffer;
-
 /** Class names by the file that exports them, which loads when one is first read. */
 const CLASSES = {
   '../web/blob': 'Blob File',
@@ -51,6 +49,11 @@ const CLASSES = {
   '../node/worker_threads/port': 'MessageChannel MessagePort',
 };
 
+/** @type {(name: string, value: unknown) => void} */
+function defineHidden(name, value) {
+  Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+}
+
 /** @param {boolean} hasFile Without one it is hidden, because to read it gives a warning. */
 function defineLocalStorage(hasFile) {
   const open = () => require('../web/storage').openLocalStorage();
@@ -66,13 +69,11 @@ function fetch(input, init = undefined) {
 }
 
 Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
-defineLazyAccessor(globalThis, 'process', () => process, { enumerable: false });
-defineLazyAccessor(globalThis, 'Buffer', () => Buffer, { enumerable: false });
-Object.defineProperty(globalThis, 'console', {
-  value: require('../node/console'),
-  writable: true,
-  configurable: true,
-});
+// Node has `process`, `Buffer` and `performance` as accessors. V8 inlines no getter of a global, so
+// each use would take 12 ns more.
+defineHidden('process', process);
+defineHidden('Buffer', buffer.Buffer);
+defineHidden('console', require('../node/console'));
 Object.assign(globalThis, {
   global: globalThis,
   clearImmediate: timers.clearImmediate,
@@ -95,11 +96,7 @@ defineLazy(globalThis, 'btoa', () => buffer.btoa);
 defineLazyAccessor(globalThis, 'navigator', () => require('../web/navigator').navigator, {
   writable: false,
 });
-defineLazyAccessor(
-  globalThis,
-  'performance',
-  () => require('../node/perf_hooks/performance').performance,
-);
+defineLazy(globalThis, 'performance', () => require('../node/perf_hooks/performance').performance);
 defineLazyAccessor(globalThis, 'sessionStorage', () =>
   require('../web/storage').openSessionStorage(),
 );

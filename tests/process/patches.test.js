@@ -145,15 +145,12 @@ test('a stub takes the place of a lazy or computed member, and can be undone', (
   assert.deepEqual([process.kill(process.pid, 0), process.ppid], [true, ppid]);
 });
 
-test('globals that are accessors in Node stay so when they are set', () => {
-  for (const name of ['process', 'Buffer', 'performance']) {
-    const real = globalThis[name];
-    globalThis[name] = 1;
-    const seen = globalThis[name];
-    globalThis[name] = real;
-    assert.equal(seen, 1);
-    assert.equal(typeof Object.getOwnPropertyDescriptor(globalThis, name).get, 'function');
-  }
+test('lazy members that are accessors in Node stay so', () => {
+  const real = process.finalization;
+  process.finalization = 1;
+  assert.equal(process.finalization, 1);
+  process.finalization = real;
+  assert.equal(typeof Object.getOwnPropertyDescriptor(process, 'finalization').get, 'function');
   const { get, set } = Object.getOwnPropertyDescriptor(globalThis, 'crypto');
   assert.equal(set, undefined);
   assert.throws(() => get.call({}), { code: 'ERR_INVALID_THIS' });
