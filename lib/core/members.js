@@ -49,15 +49,18 @@ function defineAccessors(target, accessors, attributes) {
 }
 
 /**
- * Turns data members into getters without a setter, which keep their places.
- * @param {object} target
- * @param {string} names Separated by white space.
+ * Adds enumerable getters that have no setter. Changing existing members instead would make V8 keep
+ * the target as a dictionary, which is slower to read.
+ * @template {object} T
+ * @template {object} Values
+ * @param {T} target
+ * @param {Values} values
  */
-function turnIntoGetters(target, names) {
-  for (const name of words(names)) {
-    const value = Reflect.get(target, name);
-    defineProperty(target, name, { get: () => value });
+function defineGetters(target, values, configurable = true) {
+  for (const [name, value] of Object.entries(values)) {
+    defineProperty(target, name, { get: () => value, enumerable: true, configurable });
   }
+  return /** @type {T & Readonly<Values>} */ (target);
 }
 
 /**
@@ -108,9 +111,9 @@ function nativeClass(Class, refusal) {
 module.exports = {
   deferred,
   defineAccessors,
+  defineGetters,
   fixMembers,
   nativeClass,
   redefine,
-  turnIntoGetters,
   withLength,
 };

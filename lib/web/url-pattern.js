@@ -7,6 +7,7 @@ const native = require('native:url_pattern');
 const { codedError } = require('../core/errors/define');
 const { exposeUncloneable } = require('../core/webidl/interface');
 const { markAsHostObject } = require('../core/cloneable');
+const { redefine } = require('../core/members');
 const { URL } = require('../node/url/url');
 
 const COMPONENTS = 'protocol username password hostname port pathname search hash'.split(' ');
@@ -202,6 +203,7 @@ const members = {
 };
 Object.defineProperties(URLPattern.prototype, Object.getOwnPropertyDescriptors(members));
 exposeUncloneable(URLPattern);
+redefine(URLPattern.prototype, [...COMPONENTS, 'hasRegExpGroups'], { configurable: false });
 markAsHostObject(URLPattern);
 
 module.exports = { URLPattern };

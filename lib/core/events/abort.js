@@ -8,6 +8,7 @@ const { Event, trusted } = require('./event');
 const { EventTarget, defineEventHandler } = require('./event-target');
 const { kMaxListeners } = require('./symbols');
 const { countOf, kListenersChanged } = require('./target-listeners');
+const { redefine } = require('../members');
 const { exposeClass, showFields } = require('../webidl');
 
 const kReason = Symbol('kReason');
@@ -195,6 +196,7 @@ class AbortSignal extends EventTarget {
 };
 defineEventHandler(AbortSignal.prototype, 'abort');
 exposeClass(AbortSignal);
+redefine(AbortSignal.prototype, 'reason throwIfAborted', { enumerable: false });
 
 /**
  * A signal from `any` stands for its sources, so that no chain ever forms.

@@ -3,6 +3,7 @@
 const { now } = require('../clock');
 const { ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('../errors');
 const { checkObject } = require('../errors/check');
+const { redefine } = require('../members');
 const { exposeClass, showFields } = require('../webidl');
 
 /** @import { InspectOptions } from '../inspect' */
@@ -171,6 +172,7 @@ class Event {
   }
 }
 exposeClass(Event);
+redefine(Event.prototype, 'isTrusted', { configurable: false });
 PHASES.forEach((name, value) => Object.defineProperty(Event, name, { value, enumerable: true }));
 
 class CustomEvent extends Event {

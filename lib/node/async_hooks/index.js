@@ -10,6 +10,7 @@ const {
   executionAsyncResource,
   triggerAsyncId,
 } = require('../../core/callback-scope');
+const { defineGetters } = require('../../core/members');
 const { AsyncLocalStorage } = require('./storage');
 
 /** @param {import('./hooks').Callbacks} callbacks */
@@ -26,4 +27,5 @@ module.exports = {
   AsyncResource,
 };
 
+defineGetters(module.exports, { AsyncLocalStorage });
 defineLazy(module.exports, 'asyncWrapProviders', () => require('./providers'));

@@ -7,6 +7,8 @@
 const native = require('native:buffer');
 const { ERR_INVALID_STATE } = require('../../core/errors');
 const { checkNumber, checkString } = require('../../core/errors/check');
+const { defineLazy } = require('../../core/lazy');
+const { redefine } = require('../../core/members');
 const { Buffer, inspection } = require('./buffer');
 const { atob, btoa, transcode } = require('./convert');
 const { MAX_LENGTH } = require('./create');
@@ -67,17 +69,8 @@ module.exports = {
     checkNumber(count, 'INSPECT_MAX_BYTES', 0);
     inspection.maxBytes = count;
   },
-  get Blob() {
-    return seams.blob().Blob;
-  },
-  set Blob(value) {
-    Object.defineProperty(this, 'Blob', { value, writable: true });
-  },
   resolveObjectURL,
-  get File() {
-    return seams.blob().File;
-  },
-  set File(value) {
-    Object.defineProperty(this, 'File', { value, writable: true });
-  },
 };
+redefine(module.exports, 'constants', { configurable: false, writable: false });
+defineLazy(module.exports, 'Blob', () => seams.blob().Blob);
+defineLazy(module.exports, 'File', () => seams.blob().File);

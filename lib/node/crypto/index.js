@@ -12,10 +12,11 @@ const { checkString } = require('../../core/errors/check');
 const { codedError } = require('../../core/errors/define');
 const { option } = require('../../core/options');
 const { deprecate } = require('../../core/deprecate');
+const { defineAccessors, defineGetters, redefine, withLength } = require('../../core/members');
 const { constants } = require('./constants');
 const { ERR_CRYPTO_ENGINE_UNKNOWN, ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH } = require('./errors');
 const { Hash, Hmac, getHashes, hash } = require('./hash');
-const random = require('./random');
+const allRandom = require('./random');
 const seams = require('../../core/seams');
 
 /** @import { DigestOptions } from './types' */
@@ -86,6 +87,8 @@ function secureHeapUsed() {
 
 const getFips = () => Number(native.isFipsEnabled());
 
+const { getRandomValues, ...random } = allRandom;
+
 const crypto = {
   ...random,
   Hash: deprecate(Hash, 'crypto.Hash constructor is deprecated.', 'DEP0179'),
@@ -95,20 +98,14 @@ const crypto = {
   createHmac,
   getHashes,
   hash,
-  timingSafeEqual,
-  setEngine,
+  timingSafeEqual: withLength(timingSafeEqual, 0),
+  setEngine: withLength(setEngine, 2),
   getFips,
   // Only OpenSSL's configuration file can turn it on, with a provider of the machine's.
   setFips(/** @type {unknown} */ isOn) {
     if (Boolean(isOn) !== Boolean(getFips())) throw notBuilt('Switching FIPS mode');
   },
   secureHeapUsed,
-  get webcrypto() {
-    return seams.webCrypto().crypto;
-  },
-  get subtle() {
-    return seams.webCrypto().crypto.subtle;
-  },
 };
 
 for (const [file, names] of Object.entries(LAZY_MEMBERS)) {
@@ -121,5 +118,17 @@ for (const name of ['prng', 'pseudoRandomBytes', 'rng']) {
   Object.defineProperty(crypto, name, { value, configurable: true, writable: true });
 }
 Object.defineProperty(crypto, 'fips', { get: crypto.getFips, set: crypto.setFips });
+redefine(crypto, 'constants', { configurable: false, writable: false });
+defineGetters(crypto, { getRandomValues }, false);
+
+const web = {
+  get webcrypto() {
+    return seams.webCrypto().crypto;
+  },
+  get subtle() {
+    return seams.webCrypto().crypto.subtle;
+  },
+};
+defineAccessors(crypto, web, { enumerable: true });
 
 module.exports = crypto;

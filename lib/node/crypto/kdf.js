@@ -130,14 +130,14 @@ const functions = {
   },
   pbkdf2Sync: (password, salt, iterations, keylen, digest) =>
     runNow(pbkdf2Job(password, salt, iterations, keylen, digest)),
-  scrypt(password, salt, keylen, options, callback) {
+  scrypt(password, salt, keylen, options, callback = undefined) {
     const hasOptions = callback !== undefined;
     runLater(
       scryptJob(password, salt, keylen, hasOptions ? /** @type {Options} */ (options) : undefined),
       hasOptions ? callback : options,
     );
   },
-  scryptSync: (password, salt, keylen, options) =>
+  scryptSync: (password, salt, keylen, options = undefined) =>
     runNow(scryptJob(password, salt, keylen, /** @type {Options} */ (options))),
   hkdf: (digest, key, salt, info, length, callback) =>
     runLater(hkdfJob(digest, key, salt, info, length), callback),

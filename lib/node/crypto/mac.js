@@ -7,6 +7,7 @@ const { normalizeEncoding } = require('../buffer/encodings');
 const { ERR_INVALID_ARG_TYPE } = require('../../core/errors');
 const { checkObject, checkString, checkUint32 } = require('../../core/errors/check');
 const { codedError } = require('../../core/errors/define');
+const { withLength } = require('../../core/members');
 const { BINARY_TYPES, inEncoding, isBinary, toBytes } = require('./bytes');
 const { requireCipher } = require('./cipher-info');
 const { inputEncodingId, requireAlgorithm } = require('./digest');
@@ -134,4 +135,4 @@ function createMac(algorithm, key, options = {}) {
   return new Mac(native.beginMac(name, paramsFor(name, options), secretOf(key)), options);
 }
 
-module.exports = { createMac, getMacs };
+module.exports = { createMac: withLength(createMac, 3), getMacs };

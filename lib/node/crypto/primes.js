@@ -52,15 +52,15 @@ function generatePrime(size, options, callback) {
 }
 
 /** @type {(candidate: unknown, options: unknown, callback?: unknown) => void} */
-function checkPrime(candidate, options, callback) {
+function checkPrime(candidate, options = undefined, callback = undefined) {
   if (typeof options === 'function') runLater(checkJob(candidate), options);
   else runLater(checkJob(candidate, options), callback);
 }
 
 /** @type {(size: unknown, options?: unknown) => unknown} */
-const generatePrimeSync = (size, options) => runNow(generationJob(size, options));
+const generatePrimeSync = (size, options = undefined) => runNow(generationJob(size, options));
 
 /** @type {(candidate: unknown, options?: unknown) => boolean} */
-const checkPrimeSync = (candidate, options) => runNow(checkJob(candidate, options));
+const checkPrimeSync = (candidate, options = undefined) => runNow(checkJob(candidate, options));
 
 module.exports = { checkPrime, checkPrimeSync, generatePrime, generatePrimeSync };

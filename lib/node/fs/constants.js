@@ -2,7 +2,9 @@
 
 // The values of Linux on x86-64.
 
-module.exports = {
+const { fixMembers } = require('../../core/members');
+
+module.exports = fixMembers({
   __proto__: null,
   UV_FS_SYMLINK_DIR: 1,
   UV_FS_SYMLINK_JUNCTION: 2,
@@ -64,4 +66,4 @@ module.exports = {
   COPYFILE_FICLONE: 2,
   UV_FS_COPYFILE_FICLONE_FORCE: 4,
   COPYFILE_FICLONE_FORCE: 4,
-};
+});

@@ -11,6 +11,8 @@
 
 const native = require('native:fs');
 const { checkBytes, checkFunction } = require('../../core/errors/check');
+const { defineLazy } = require('../../core/lazy');
+const { defineAccessors, withLength } = require('../../core/members');
 const { toPath, toUnixTimestamp } = require('./arguments');
 const constants = require('./constants');
 const { Dirent } = require('./dirent');
@@ -106,6 +108,8 @@ fs.realpathSync.native = syncForm(systemRealpath);
 
 const closeWithCallback = fs.close;
 let warnedOfExists = false;
+/** @type {unknown} */
+let promises;
 
 Object.assign(fs, {
   read: transferForm(transfer.read, 1, 'bytesRead', 'buffer'),
@@ -140,7 +144,7 @@ Object.assign(fs, {
     try {
       fs.access(path, constants.F_OK, (error) => callback(!error));
     } catch {
-      require('../../core/ticks').nextTick(callback, false);
+      require('../../core/ticks').ownTick(callback, false);
     }
   },
 
@@ -183,6 +187,12 @@ Object.assign(fs, {
   Stats: PublicStats,
   _toUnixTimestamp: toUnixTimestamp,
 });
+
+// Node counts no argument from the first optional one on.
+for (const name of ['fstat', 'ftruncate', 'lstat', 'openAsBlob', 'stat', 'statfs']) {
+  for (const form of [name, `${name}Sync`]) withLength(/** @type {Function} */ (fs[form]), 1);
+}
+withLength(fs.readSync, 5);
 
 const own = {
   close: fs.close,
@@ -233,9 +243,6 @@ for (const [name, load] of Object.entries({
   WriteStream: loadWriteStream,
   FileReadStream: loadReadStream,
   FileWriteStream: loadWriteStream,
-  Utf8Stream: () => require('./streams/utf8').Utf8Stream,
-  Dir: () => require('./dir').Dir,
-  promises: () => require('./promises'),
 })) {
   /** @type {unknown} */
   let value;
@@ -248,6 +255,19 @@ for (const [name, load] of Object.entries({
     },
   });
 }
+defineLazy(fs, 'Dir', () => require('./dir').Dir);
+defineAccessors(
+  fs,
+  {
+    get Utf8Stream() {
+      return require('./streams/utf8').Utf8Stream;
+    },
+    get promises() {
+      return (promises ??= require('./promises'));
+    },
+  },
+  { configurable: true, enumerable: true },
+);
 Object.defineProperty(fs, 'constants', { value: constants, enumerable: true });
 
 module.exports = /** @type {Fs} */ (fs);

@@ -1,5 +1,6 @@
 'use strict';
 
+const { withLength } = require('../../core/members');
 const constants = require('./constants');
 const process = require('../../core/process');
 
@@ -87,7 +88,10 @@ class Stats extends StatsBase {
   static {
     nanosecondsOf = (stats, time) => {
       const name = TIMES[time];
-      if (!(#atimeNanos in stats)) return stats[`${name}Ns`];
+      if (!(#atimeNanos in stats)) {
+        // A copy of ordinary stats has only milliseconds.
+        return stats[`${name}Ns`] ?? BigInt(Math.round(Number(stats[`${name}Ms`]) * 1e6));
+      }
       const parts = [
         stats.#atimeNanos,
         stats.#mtimeNanos,
@@ -153,16 +157,14 @@ function defineLazily(prototype, name, compute) {
   });
 }
 
+/** @param {bigint} nanoseconds */
+const instantAt = (nanoseconds) => new (Reflect.get(globalThis, 'Temporal').Instant)(nanoseconds);
+
 for (const { prototype } of [Stats, BigIntStats]) {
   for (const [time, name] of TIMES.entries()) {
     const field = /** @type {const} */ (`${name}Ms`);
     defineLazily(prototype, name, (stats) => new Date(Math.round(Number(stats[field]))));
-    defineProperty(prototype, `${name}Instant`, {
-      configurable: true,
-      get() {
-        return new (Reflect.get(globalThis, 'Temporal').Instant)(nanosecondsOf(this, time));
-      },
-    });
+    defineLazily(prototype, `${name}Instant`, (stats) => instantAt(nanosecondsOf(stats, time)));
   }
 }
 
@@ -187,7 +189,7 @@ function PublicStats(...values) {
   const names = [...COUNTS, ...TIMES.map((name) => `${name}Ms`)];
   for (const [i, name] of names.entries()) this[name] = values[i];
 }
-defineProperty(PublicStats, 'name', { value: 'Stats' }).prototype = Stats.prototype;
+defineProperty(withLength(PublicStats, 18), 'name', { value: 'Stats' }).prototype = Stats.prototype;
 
 /** @type {Float64Array} Made by `statFields`, like the next. */
 let fields;

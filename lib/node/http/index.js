@@ -7,6 +7,7 @@
 // `agent/` pools the client's sockets, and `legacy/` holds the `_http_*` modules.
 
 const { checkInteger, checkObject } = require('../../core/errors/check');
+const { withLength } = require('../../core/members');
 const process = require('../../core/process');
 const { IncomingMessage } = require('./incoming');
 const { OutgoingMessage } = require('./outgoing/message');
@@ -82,6 +83,17 @@ function setGlobalProxyFromEnv(proxyEnv = process.env) {
   };
 }
 
+/**
+ * In Node, a validator is a wrapper that hides its frames, and has the bare function as a member.
+ * @template {unknown[]} Args
+ * @param {(...args: Args) => void} validate
+ */
+function validator(validate) {
+  const wrapper = (/** @type {Args} */ ...args) => validate(...args);
+  Object.defineProperty(wrapper, 'name', { value: validate.name });
+  return Object.assign(wrapper, { withoutStackTrace: validate });
+}
+
 /** @type {Record<string, unknown>} */
 const globals = globalThis;
 
@@ -97,9 +109,9 @@ module.exports = {
   ServerResponse,
   createServer,
   isValidHeaderName: syntax.isValidHeaderName,
-  isValidHeaderValue: syntax.isValidHeaderValue,
-  validateHeaderName: syntax.validateHeaderName,
-  validateHeaderValue: syntax.validateHeaderValue,
+  isValidHeaderValue: withLength(syntax.isValidHeaderValue, 2),
+  validateHeaderName: validator(syntax.validateHeaderName),
+  validateHeaderValue: validator(syntax.validateHeaderValue),
   get,
   request,
   setMaxIdleHTTPParsers,

@@ -6,6 +6,7 @@ const { Buffer } = require('../buffer');
 const { Agent: HttpAgent } = require('../http/agent/agent');
 const { kProxy } = require('../http/symbols');
 const { inherit } = require('../stream/legacy');
+const { words } = require('../../core/words');
 
 /** @import * as http from '../http/types' */
 /** @import * as https from './types' */
@@ -13,9 +14,9 @@ const { inherit } = require('../stream/legacy');
 const DEFAULT_CACHED_SESSIONS = 100;
 
 /** Requests share a socket, or a session, only if they agree on all of these. */
-const TLS_OPTIONS = `ca cert key pfx crl allowPartialTrustChain rejectUnauthorized servername
+const TLS_OPTIONS = words(`ca cert key pfx crl allowPartialTrustChain rejectUnauthorized servername
   checkServerIdentity secureContext pskCallback minDHSize minVersion maxVersion secureProtocol
-  secureOptions ciphers honorCipherOrder ecdhCurve dhparam sigalgs sessionIdContext`.split(/\s+/);
+  secureOptions ciphers honorCipherOrder ecdhCurve dhparam sigalgs sessionIdContext`);
 
 /** @type {WeakMap<object, number>} */
 const identities = new WeakMap();
@@ -111,6 +112,17 @@ const methods = {
       return done(null, socket);
     });
     return undefined;
+  },
+
+  // Packages wrap these two here, to see the requests of HTTPS alone.
+  /** @param {Parameters<http.Agent['addRequest']>} args */
+  addRequest(...args) {
+    return HttpAgent.prototype.addRequest.apply(this, args);
+  },
+
+  /** @param {http.ClientSocket} socket */
+  keepSocketAlive(socket) {
+    return HttpAgent.prototype.keepSocketAlive.call(this, socket);
   },
 
   /** @param {string} name */

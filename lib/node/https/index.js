@@ -25,9 +25,9 @@ function request(...args) {
   return new ClientRequest(options, /** @type {http.ResponseListener | undefined} */ (args[0]));
 }
 
-/** @param {...unknown} args */
-function get(...args) {
-  return request(...args).end();
+/** @type {(url?: unknown, options?: unknown, listener?: unknown) => http.ClientRequest} */
+function get(url, options, listener) {
+  return request(url, options, listener).end();
 }
 
 /**

@@ -8,6 +8,7 @@
 const { normalizeArguments } = require('./arguments');
 const autoSelect = require('./auto-select');
 const { isIP, isIPv4, isIPv6 } = require('../../core/ip');
+const { defineLazy } = require('../../core/lazy');
 const { Server } = require('./server');
 const { Socket } = require('./socket');
 
@@ -38,9 +39,6 @@ module.exports = {
   get SocketAddress() {
     return require('./socket-address').SocketAddress;
   },
-  get BoundSocket() {
-    return require('./bound-socket').BoundSocket;
-  },
   connect,
   createConnection: connect,
   createServer,
@@ -55,3 +53,4 @@ module.exports = {
   getDefaultAutoSelectFamilyAttemptTimeout: autoSelect.getDefaultAutoSelectFamilyAttemptTimeout,
   setDefaultAutoSelectFamilyAttemptTimeout: autoSelect.setDefaultAutoSelectFamilyAttemptTimeout,
 };
+defineLazy(module.exports, 'BoundSocket', () => require('./bound-socket').BoundSocket);

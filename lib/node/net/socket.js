@@ -5,6 +5,7 @@
 const { ERR_INVALID_ARG_VALUE } = require('../../core/errors');
 const { checkInt32 } = require('../../core/errors/check');
 const { ERRNO, socketError } = require('../../core/errors/system');
+const { redefine } = require('../../core/members');
 const { nextTick } = require('../../core/ticks');
 const Duplex = require('../stream/duplex');
 const { inherit } = require('../stream/legacy');
@@ -283,6 +284,12 @@ const members = {
     this.read(0);
   },
 
+  /** @type {(...args: Parameters<net.Socket['end']>) => net.Socket} */
+  end(chunk, encoding, callback) {
+    duplex.end.call(this, chunk, encoding, callback);
+    return this;
+  },
+
   pause() {
     if (this[kOnRead] && this._handle?.reading) this._handle.readStop();
     return duplex.pause.call(this);
@@ -400,8 +407,14 @@ const members = {
   },
 };
 
+const UNLISTED = '_connecting bufferSize pending readyState';
+const PERMANENT = `_bytesDispatched _connecting bufferSize bytesRead bytesWritten readyState
+  localAddress localFamily localPort remoteAddress remoteFamily remotePort`;
+
 for (const group of [members, settingMembers, statusMembers, timeoutMethods]) {
   Object.defineProperties(Socket.prototype, Object.getOwnPropertyDescriptors(group));
 }
+redefine(Socket.prototype, UNLISTED, { enumerable: false });
+redefine(Socket.prototype, PERMANENT, { configurable: false });
 
 module.exports = { Socket: /** @type {net.SocketConstructor} */ (Socket), useHandle };

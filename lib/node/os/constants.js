@@ -2,6 +2,8 @@
 
 // The values of Linux.
 
+const { redefine } = require('../../core/members');
+
 module.exports = {
   __proto__: null,
   UV_UDP_REUSEADDR: 4,
@@ -141,3 +143,4 @@ module.exports = {
     PRIORITY_HIGHEST: -20,
   },
 };
+redefine(module.exports, 'UV_UDP_REUSEADDR', { configurable: false, writable: false });

@@ -6,6 +6,7 @@ const native = require('native:os');
 const { trustedVariable } = require('native:process');
 const { checkInt32 } = require('../../core/errors/check');
 const { errnoMessage, errnoName, systemError } = require('../../core/errors/system');
+const { withLength } = require('../../core/members');
 const process = require('../../core/process');
 const constants = require('./constants');
 
@@ -121,6 +122,12 @@ const compound = [cpus, getPriority, loadavg, networkInterfaces, setPriority, us
 for (const getter of Object.values(os)) {
   if (!compound.includes(getter)) Reflect.set(getter, Symbol.toPrimitive, () => getter());
 }
+
+// In Node, these are wrappers that hide their frames, and have the bare function as a member.
+for (const getter of [os.homedir, os.hostname, os.uptime]) {
+  Reflect.set(getter, 'withoutStackTrace', () => getter());
+}
+withLength(getPriority, 1);
 
 module.exports = Object.defineProperties(os, {
   constants: { value: constants, enumerable: true },

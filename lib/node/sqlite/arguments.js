@@ -2,6 +2,8 @@
 
 // Checks in this module's wording, which never says what was received.
 
+const { nativeClass, withLength } = require('../../core/members');
+const { exposeMembers } = require('../../core/webidl');
 const { isUint8Array } = require('../../core/types');
 
 /** Given to the constructors that programs may not call. */
@@ -89,9 +91,22 @@ function databasePath(path) {
   throw errorOf(TypeError, 'ERR_INVALID_URL_SCHEME')('The URL must be of scheme file:');
 }
 
+const illegalConstructor = () => errorOf(Error, 'ERR_ILLEGAL_CONSTRUCTOR')('Illegal constructor');
+
 /** @param {unknown} token */
 function refuseConstruction(token) {
-  if (token !== INTERNAL) throw errorOf(Error, 'ERR_ILLEGAL_CONSTRUCTOR')('Illegal constructor');
+  if (token !== INTERNAL) throw illegalConstructor();
+}
+
+/**
+ * The form in which programs get a class: that of one written in C++.
+ * @template {Function} C
+ * @param {C} Class
+ * @param {() => unknown} refusal Makes the error for a call without `new`.
+ */
+function publicClass(Class, refusal = illegalConstructor) {
+  exposeMembers(Class);
+  return nativeClass(withLength(Class, 0), refusal);
 }
 
 /**
@@ -125,6 +140,7 @@ module.exports = {
   isObject,
   outOfRange,
   ownGetters,
+  publicClass,
   refuseConstruction,
   setting,
 };

@@ -1,5 +1,8 @@
 'use strict';
 
+const { fixMembers } = require('../../core/members');
+const { words } = require('../../core/words');
+
 /**
  * Names that SQLite numbers one after the other.
  * @param {string} prefix
@@ -7,7 +10,7 @@
  * @param {string} names
  */
 function numbered(prefix, first, names) {
-  return Object.fromEntries(names.split(/\s+/).map((name, i) => [prefix + name, first + i]));
+  return Object.fromEntries(words(names).map((name, i) => [prefix + name, first + i]));
 }
 
 const ACTIONS = `COPY CREATE_INDEX CREATE_TABLE CREATE_TEMP_INDEX CREATE_TEMP_TABLE
@@ -16,11 +19,11 @@ const ACTIONS = `COPY CREATE_INDEX CREATE_TABLE CREATE_TEMP_INDEX CREATE_TEMP_TA
   PRAGMA READ SELECT TRANSACTION UPDATE ATTACH DETACH ALTER_TABLE REINDEX ANALYZE CREATE_VTABLE
   DROP_VTABLE FUNCTION SAVEPOINT RECURSIVE`;
 
-const constants = {
+const constants = fixMembers({
   ...numbered('SQLITE_CHANGESET_', 0, 'OMIT REPLACE ABORT'),
   ...numbered('SQLITE_CHANGESET_', 1, 'DATA NOTFOUND CONFLICT CONSTRAINT FOREIGN_KEY'),
   ...numbered('SQLITE_', 0, 'OK DENY IGNORE'),
   ...numbered('SQLITE_', 0, ACTIONS),
-};
+});
 
 module.exports = { constants };

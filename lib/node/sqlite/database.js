@@ -15,6 +15,7 @@ const {
   outOfRange,
   ownGetters,
   setting,
+  publicClass,
 } = require('./arguments');
 const { Connection, connectionGetters } = require('./connection');
 const { limitsView, readLimits } = require('./limits');
@@ -235,15 +236,7 @@ class Database {
 refuseCloning(Database);
 markAsHostObject(Database);
 
-/** A class would refuse a plain call with V8's error, which has no code. */
-const ConstructibleDatabase = new Proxy(Database, {
-  apply() {
-    throw errorOf(
-      TypeError,
-      'ERR_CONSTRUCT_CALL_REQUIRED',
-    )('Cannot call constructor without `new`');
-  },
-});
-Database.prototype.constructor = ConstructibleDatabase;
+const needsNew = () =>
+  errorOf(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED')('Cannot call constructor without `new`');
 
-module.exports = { Database: ConstructibleDatabase };
+module.exports = { Database: publicClass(Database, needsNew) };

@@ -1,9 +1,10 @@
 'use strict';
 
+const { defineAccessors } = require('../../core/members');
 const { inherit, initStream } = require('./legacy');
 const { begin } = require('./lifecycle');
 const Readable = require('./readable');
-const { DESTROYED, DISABLED, defineAccessors } = require('./side');
+const { DESTROYED, DISABLED } = require('./side');
 const Writable = require('./writable');
 const { addWritableSide } = require('./writable-state');
 const seams = require('../../core/seams');

@@ -49,6 +49,8 @@ Stream.prototype.pipe = function pipe(target, options) {
   return require('./legacy-pipe').legacyPipe(this, target, options);
 };
 
+Stream.prototype.eventNames = EventEmitter.prototype.eventNames;
+
 module.exports = {
   Stream: /** @type {typeof Instance} */ (/** @type {unknown} */ (Stream)),
   inherit,

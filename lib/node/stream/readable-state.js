@@ -5,6 +5,7 @@
 const { ERR_OUT_OF_RANGE } = require('../../core/errors');
 const { take } = require('./take');
 const { emitData } = require('../../core/events/emit');
+const { defineAccessors } = require('../../core/members');
 const { nextTick } = require('../../core/ticks');
 const { fail } = require('./lifecycle');
 const { Queue } = require('../../core/queue');
@@ -456,7 +457,7 @@ side.exposeFlags(ReadableState, {
   paused: PAUSED,
 });
 
-side.defineAccessors(/** @type {State} */ (/** @type {unknown} */ (ReadableState.prototype)), {
+defineAccessors(/** @type {State} */ (/** @type {unknown} */ (ReadableState.prototype)), {
   get flowing() {
     return this.flags & (FLOWING | HALTED) ? (this.flags & FLOWING) !== 0 : null;
   },

@@ -3,6 +3,7 @@
 const { Buffer } = require('../buffer');
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE } = require('../../core/errors');
 const { ERR_METHOD_NOT_IMPLEMENTED } = require('../../core/errors');
+const { defineAccessors } = require('../../core/members');
 const { nextTick } = require('../../core/ticks');
 const { ERR_STREAM_PUSH_AFTER_EOF, ERR_STREAM_UNSHIFT_AFTER_END_EVENT } = require('./errors');
 const { CHUNK_TYPES, viewToBuffer } = require('./chunks');
@@ -262,7 +263,7 @@ for (const [name, length] of Object.entries(OPERATORS)) {
   Object.defineProperty(methods, name, { value, writable: true, configurable: true });
 }
 
-side.defineAccessors(methods, {
+defineAccessors(methods, {
   get readable() {
     const state = this._readableState;
     return !!state && (state.flags & (DISABLED | DESTROYED | ERROR_EMITTED | END_EMITTED)) === 0;

@@ -6,6 +6,7 @@
 // this folder.
 
 const { ERR_INVALID_ARG_VALUE, ERR_UNKNOWN_ENCODING } = require('../../core/errors');
+const { defineAccessors } = require('../../core/members');
 const { Buffer } = require('../buffer');
 const { getDefaultHighWaterMark } = require('./high-water-mark');
 
@@ -67,21 +68,6 @@ function initialEncoding(options) {
 }
 
 /**
- * Copies the accessors of an object literal, as a class would have them: not enumerable.
- * @template {object} T
- * @param {T} prototype
- * @param {Record<string, unknown> & ThisType<T>} accessors
- */
-function defineAccessors(prototype, accessors) {
-  for (const name of Object.keys(accessors)) {
-    const { get, set } = /** @type {PropertyDescriptor} */ (
-      Object.getOwnPropertyDescriptor(accessors, name)
-    );
-    Object.defineProperty(prototype, name, { get, set, configurable: true });
-  }
-}
-
-/**
  * Shows flags as boolean properties, the common ones included.
  * @param {{ prototype: object }} State
  * @param {Record<string, number>} own
@@ -99,7 +85,6 @@ function exposeFlags(State, own) {
   };
   for (const [name, flag] of Object.entries({ ...common, ...own })) {
     Object.defineProperty(State.prototype, name, {
-      configurable: true,
       get() {
         return (this.flags & flag) !== 0;
       },
@@ -147,7 +132,6 @@ module.exports = {
   OBJECT_MODE,
   OWN_FLAGS,
   SYNC,
-  defineAccessors,
   exposeFlags,
   initialEncoding,
   initialFlags,

@@ -2,6 +2,7 @@
 
 // The writable side: one write in flight, a backlog behind it, and the steps from `end` to 'finish'.
 
+const { defineAccessors } = require('../../core/members');
 const { nextTick } = require('../../core/ticks');
 const { ERR_MULTIPLE_CALLBACK, ERR_STREAM_DESTROYED } = require('./errors');
 const { fail, recordError } = require('./lifecycle');
@@ -458,7 +459,7 @@ side.exposeFlags(WritableState, {
   finished: FINISHED,
 });
 
-side.defineAccessors(/** @type {State} */ (/** @type {unknown} */ (WritableState.prototype)), {
+defineAccessors(/** @type {State} */ (/** @type {unknown} */ (WritableState.prototype)), {
   get writable() {
     return this.flags & DISABLED ? false : undefined;
   },

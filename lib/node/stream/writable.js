@@ -3,6 +3,7 @@
 const { Buffer } = require('../buffer');
 const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED } = require('../../core/errors');
 const { ERR_UNKNOWN_ENCODING } = require('../../core/errors');
+const { defineAccessors } = require('../../core/members');
 const { nextTick } = require('../../core/ticks');
 const errors = require('./errors');
 const { CHUNK_TYPES, viewToBuffer } = require('./chunks');
@@ -197,7 +198,7 @@ methods.destroy = function destroy(error, callback) {
 };
 addLifecycle(methods, (stream) => stream.writableFinished);
 
-side.defineAccessors(methods, {
+defineAccessors(methods, {
   get writable() {
     const state = this._writableState;
     return !!state && (state.flags & (DISABLED | DESTROYED | ERRORED | ENDING | ENDED)) === 0;

@@ -10,27 +10,8 @@ const { debuglog } = require('../../core/debuglog');
 const { deprecate } = require('../../core/deprecate');
 const { format, formatWithOptions } = require('../../core/inspect/format');
 const { inspect } = require('../../core/inspect');
+const { deferred, defineGetters } = require('../../core/members');
 const { callbackify, promisify } = require('./promisify');
-
-/**
- * A function that forwards to the export of the same name of a file not loaded yet.
- * @template {string} Name
- * @template {Record<Name, Function>} Exports
- * @param {Name} name
- * @param {number} length
- * @param {() => Exports} load
- * @returns {Exports[Name]}
- */
-function deferred(name, length, load) {
-  /** @type {Function} */
-  let target;
-  const { [name]: forward } = {
-    [name]: (/** @type {unknown[]} */ ...args) => (target ??= load()[name])(...args),
-  };
-  return /** @type {Exports[Name]} */ (
-    /** @type {Function} */ (Object.defineProperty(forward, 'length', { value: length }))
-  );
-}
 
 const systemErrors = () => require('./system-errors');
 const transferableSignal = () => require('./transferable-signal');
@@ -126,9 +107,6 @@ module.exports = {
     return require('../../core/terminal-text').stripEscapes(str);
   },
   toUSVString: (/** @type {unknown} */ input) => `${input}`.toWellFormed(),
-  transferableAbortSignal: deferred('transferableAbortSignal', 1, transferableSignal),
-  transferableAbortController: deferred('transferableAbortController', 0, transferableSignal),
-  aborted: deferred('aborted', 2, () => require('./aborted')),
   types: require('../../core/types'),
 
   /** @param {unknown} content */
@@ -138,12 +116,17 @@ module.exports = {
   },
   parseArgs: deferred('parseArgs', 0, () => require('./parse-args')),
   diff: deferred('diff', 2, () => require('./diff')),
-  debounce: deferred('debounce', 2, () => require('./pacing')),
-  throttle: deferred('throttle', 3, () => require('./pacing')),
 
   setTraceSigInt: deferred('setTraceSigInt', 1, () => require('../process/trace-sigint')),
 };
 
+defineGetters(module.exports, {
+  transferableAbortSignal: deferred('transferableAbortSignal', 1, transferableSignal),
+  transferableAbortController: deferred('transferableAbortController', 0, transferableSignal),
+  aborted: deferred('aborted', 2, () => require('./aborted')),
+  debounce: deferred('debounce', 2, () => require('./pacing')),
+  throttle: deferred('throttle', 3, () => require('./pacing')),
+});
 native.defineLazy(module.exports, 'TextDecoder', () => seams.encoding().TextDecoder);
 native.defineLazy(module.exports, 'TextEncoder', () => seams.encoding().TextEncoder);
 native.defineLazy(module.exports, 'MIMEType', () => require('../../core/mime').MIMEType);

@@ -6,6 +6,9 @@ const native = require('native:v8');
 const { Buffer } = require('../buffer');
 const { checkBytes } = require('../../core/errors/check');
 const { kHost, refuseCloning } = require('../../core/cloneable');
+const { codedError } = require('../../core/errors/define');
+const { nativeClass } = require('../../core/members');
+const { exposeMembers } = require('../../core/webidl');
 
 /** Views by the number that stands for each in the format. */
 const VIEWS = [
@@ -160,11 +163,22 @@ class Deserializer {
   }
 }
 
-refuseCloning(Serializer);
-refuseCloning(Deserializer);
+/**
+ * @template {Function} C
+ * @param {C} Class
+ */
+function publish(Class) {
+  refuseCloning(Class);
+  exposeMembers(Class);
+  const message = `Class constructor ${Class.name} cannot be invoked without 'new'`;
+  return nativeClass(Class, () => codedError('ERR_CONSTRUCT_CALL_REQUIRED', TypeError, message));
+}
+
+const PublicSerializer = publish(Serializer);
+const PublicDeserializer = publish(Deserializer);
 
 /** Writes only the part of a buffer that a view covers, and keeps a Buffer a Buffer. */
-class DefaultSerializer extends Serializer {
+class DefaultSerializer extends PublicSerializer {
   constructor() {
     super();
     this._setTreatArrayBufferViewsAsHostObjects(true);
@@ -188,7 +202,7 @@ class DefaultSerializer extends Serializer {
   }
 }
 
-class DefaultDeserializer extends Deserializer {
+class DefaultDeserializer extends PublicDeserializer {
   _readHostObject() {
     /** @type {(new (memory: ArrayBuffer) => ArrayBufferView) | undefined} */
     const View = VIEWS[this.readUint32()];
@@ -216,8 +230,8 @@ function deserialize(buffer) {
 module.exports = {
   DefaultDeserializer,
   DefaultSerializer,
-  Deserializer,
-  Serializer,
+  Deserializer: PublicDeserializer,
+  Serializer: PublicSerializer,
   deserialize,
   serialize,
 };

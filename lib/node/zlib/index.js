@@ -4,12 +4,13 @@
 // (`whole.js`).
 
 const native = require('native:zlib');
-const { unbuiltMembers } = require('../../core/unbuilt');
 const { ERR_INVALID_ARG_TYPE } = require('../../core/errors');
 const { checkUint32 } = require('../../core/errors/check');
+const { redefine } = require('../../core/members');
 const { constants } = require('./constants');
 const { defineStream } = require('./streams');
 const { wholeInputFunctions } = require('./whole');
+const zip = require('./zip');
 
 const FORMATS = {
   Deflate: constants.DEFLATE,
@@ -25,10 +26,10 @@ const FORMATS = {
   ZstdDecompress: constants.ZSTD_DECOMPRESS,
 };
 
-const STATUSES = /^Z_(?:OK|STREAM_END|NEED_DICT|ERRNO|\w+_ERROR)$/;
-
-const ZIP_API = `ZipEntry ZipFile ZipBuffer createZipArchive createZipArchiveSync zipFiles
-  getMaxZipContentSize setMaxZipContentSize`;
+/** @param {string} name */
+const isStatus = (name) =>
+  ['Z_OK', 'Z_STREAM_END', 'Z_NEED_DICT', 'Z_ERRNO'].includes(name) ||
+  (name.startsWith('Z_') && name.endsWith('_ERROR'));
 
 /** @type {(data: unknown, soFar: unknown, castagnoli: boolean) => number} */
 function checksum(data, soFar, castagnoli) {
@@ -57,14 +58,16 @@ for (const [name, mode] of Object.entries(FORMATS)) {
   zlib[`create${name}`] = function create(/** @type {import('./types').Options} */ options) {
     return new Engine(options);
   };
+  redefine(zlib, `create${name}`, { writable: false });
 }
 
-Object.assign(zlib, unbuiltMembers(ZIP_API, 'zlib'));
+Object.assign(zlib, zip);
+redefine(zlib, Object.keys(zip), { writable: false });
 
 /** @type {Record<string, string | number>} Names to numbers, and back. */
 const codes = {};
 for (const [name, value] of Object.entries(constants)) {
-  if (STATUSES.test(name)) Object.assign(codes, { [name]: value, [value]: name });
+  if (isStatus(name)) Object.assign(codes, { [name]: value, [value]: name });
   // Before `constants` existed, these stood on the module itself.
   if (!name.startsWith('BROTLI')) Object.defineProperty(zlib, name, { value });
 }

@@ -1,7 +1,7 @@
 'use strict';
 
-// The streams. They are plain functions, since programs call them without `new` and inherit from
-// them by `call`. Their underscored names are the ones that packages reach for.
+// The streams. All but Zstandard's are plain functions, since programs call them without `new` and
+// inherit from them by `call`. Their underscored names are the ones that packages reach for.
 
 const native = require('native:zlib');
 const { Bytes, allocateAlone } = require('../buffer/memory');
@@ -55,6 +55,26 @@ function ZlibBase(options, mode) {
   if (settings.family === FLATE) ({ 1: this._level, 3: this._strategy } = settings.params);
 }
 inherit(ZlibBase, Transform);
+
+/**
+ * A class between `ZlibBase` and the streams of some formats. Packages patch it for them all.
+ * @param {string} name
+ * @param {Function} Parent
+ */
+function defineFamily(name, Parent) {
+  const { [name]: Family } = {
+    /** @type {(this: ZlibStream, options: Options | undefined, mode: number) => void} */
+    [name]: function (options, mode) {
+      ZlibBase.call(this, options, mode);
+    },
+  };
+  inherit(Family, Parent);
+  return Family;
+}
+
+const Zlib = defineFamily('Zlib', ZlibBase);
+const Brotli = defineFamily('Brotli', Zlib);
+const Zstd = defineFamily('Zstd', ZlibBase);
 
 /**
  * @param {ZlibStream} stream
@@ -162,7 +182,9 @@ const methods = {
   },
 };
 
-Object.assign(ZlibBase.prototype, methods);
+const { params, ...common } = methods;
+Object.assign(ZlibBase.prototype, common);
+Object.assign(Zlib.prototype, { params });
 
 /** @type {PropertyDescriptorMap & ThisType<ZlibStream>} */
 const accessors = {
@@ -199,6 +221,7 @@ function constructWithoutNew(Engine, options) {
  * @returns {Engine}
  */
 function defineStream(name, mode) {
+  if (name.startsWith('Zstd')) return defineZstdStream(name, mode);
   const Engine = /** @type {Engine} */ (
     /** @type {Function} */ (
       {
@@ -210,8 +233,24 @@ function defineStream(name, mode) {
       }[name]
     )
   );
-  inherit(Engine, ZlibBase);
+  inherit(Engine, name.startsWith('Brotli') ? Brotli : Zlib);
   return Engine;
+}
+
+/** @type {typeof defineStream} */
+function defineZstdStream(name, mode) {
+  const Parent = /** @type {new (options: Options | undefined, mode: number) => object} */ (
+    /** @type {unknown} */ (Zstd)
+  );
+  const { [name]: Engine } = {
+    [name]: class extends Parent {
+      /** @param {Options} [options] */
+      constructor(options) {
+        super(options, mode);
+      }
+    },
+  };
+  return /** @type {Engine} */ (Engine);
 }
 
 module.exports = { defineStream };

@@ -4,7 +4,7 @@
 // (`harness.js`). `report.js` turns the tree's changes into events, which `output.js` hands to the
 // reporters. `runner/` runs whole files, each in a process of its own unless told otherwise.
 
-const { turnIntoGetters, withLength } = require('../../core/members');
+const { defineGetters, withLength } = require('../../core/members');
 const { registerAssertion } = require('./assertions');
 const { describeHook, describeTest } = require('./definition');
 const { MockTracker } = require('./mock');
@@ -50,6 +50,9 @@ module.exports = Object.assign(test, {
     require('./runner/run').run(options),
   suite,
   test,
+});
+
+defineGetters(test, {
   mock: new MockTracker(),
   snapshot: {
     setDefaultSnapshotSerializers: (/** @type {unknown} */ serializers) =>
@@ -59,4 +62,3 @@ module.exports = Object.assign(test, {
   },
   assert: { register: registerAssertion },
 });
-turnIntoGetters(test, 'assert mock snapshot');

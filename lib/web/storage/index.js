@@ -8,7 +8,7 @@ const process = require('../../core/process');
 const { option } = require('../../core/options');
 const { Storage, createStorage } = require('./storage');
 
-/** @type {(store: import('./storage').Store, isLocal: boolean) => Storage} */
+/** @type {(store: import('./storage').Store, isLocal: boolean) => InstanceType<typeof Storage>} */
 function open(store, isLocal) {
   const isInspected = option('--experimental-storage-inspection');
   return createStorage(isInspected ? require('./inspected').inspected(store, isLocal) : store);

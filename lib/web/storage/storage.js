@@ -2,9 +2,14 @@
 
 // The Web Storage interface, over either kind of store.
 
-const { exposeMembers } = require('../../core/webidl');
+const { redefine } = require('../../core/members');
 const { toUnsignedLong } = require('../../core/webidl/convert');
-const { errorOf, INTERNAL, refuseConstruction } = require('../../node/sqlite/arguments');
+const {
+  errorOf,
+  INTERNAL,
+  publicClass,
+  refuseConstruction,
+} = require('../../node/sqlite/arguments');
 
 /**
  * @typedef {object} Store
@@ -77,7 +82,8 @@ class Storage {
   }
 }
 
-exposeMembers(Storage);
+const PublicStorage = publicClass(Storage);
+redefine(Storage.prototype, 'length', { configurable: false });
 
 // `inspect` looks at a proxy's target, which has none of the items.
 Object.defineProperty(Storage.prototype, Symbol.for('nodejs.util.inspect.custom'), {
@@ -125,4 +131,4 @@ function createStorage(store) {
   return storage;
 }
 
-module.exports = { Storage, createStorage };
+module.exports = { Storage: PublicStorage, createStorage };

@@ -211,7 +211,6 @@ function defineStream(Stream, Base, stateName, methods) {
   };
   Object.defineProperties(Object.assign(Stream.prototype, { _construct, _destroy }, methods), {
     autoClose: {
-      configurable: true,
       get() {
         return stateOf(this).autoDestroy;
       },

@@ -39,6 +39,7 @@ export interface ReadStream extends Readable, FileSide {
 }
 
 export interface WriteStream extends Writable, FileSide {
+  flush: unknown;
   bytesWritten: number;
 }
 

@@ -29,7 +29,7 @@ function WriteStream(path, given) {
     checkBoolean(flush ?? false, 'options.flush');
     if (flush) checkFunction(fsync, 'options.fs.fsync');
   });
-  stream[kFile].flush = options.flush;
+  stream.flush = stream[kFile].flush = options.flush ?? false;
   stream.bytesWritten = 0;
   options.decodeStrings = true;
   Reflect.apply(Writable, stream, [options]);

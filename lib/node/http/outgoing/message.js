@@ -8,6 +8,7 @@ const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED } = require('../../../c
 const { checkString } = require('../../../core/errors/check');
 const EventEmitter = require('../../../core/events');
 const { StreamListeners } = require('../../../core/events/listener-table');
+const { defineAccessors, redefine } = require('../../../core/members');
 const { nextTick } = require('../../../core/ticks');
 const streamErrors = require('../../stream/errors');
 const { Stream } = require('../../stream/legacy');
@@ -70,16 +71,12 @@ function outputOf(message) {
   return message[kOutput] ?? (message[kOutput] = new Output(message));
 }
 
-/** @type {ThisType<http.OutgoingMessage> & object} */
-const accessors = {
+defineAccessors(/** @type {http.OutgoingMessage} */ (methods), {
   get connection() {
     return this.socket;
   },
   set connection(socket) {
     this.socket = socket;
-  },
-  get headersSent() {
-    return Boolean(this._header);
   },
   get errored() {
     return this[kErrored];
@@ -109,6 +106,13 @@ const accessors = {
   get writableNeedDrain() {
     return !this.destroyed && !this.finished && outputOf(this).needDrain;
   },
+});
+
+/** @type {ThisType<http.OutgoingMessage> & Record<string, unknown>} Programs can redefine these. */
+const views = {
+  get headersSent() {
+    return Boolean(this._header);
+  },
   // Proxy agents rewrite the head in here before the request gets its socket.
   get outputData() {
     return outputOf(this).queue ?? [];
@@ -131,8 +135,25 @@ const accessors = {
     outputOf(this).wholeLength = length ?? -1;
   },
 };
-for (const [name, { get, set }] of Object.entries(Object.getOwnPropertyDescriptors(accessors))) {
-  Object.defineProperty(methods, name, { configurable: true, get, set });
+defineAccessors(methods, views, { configurable: true });
+redefine(methods, 'headersSent', { enumerable: true });
+
+// Adapters that frame a body themselves ask whether the program has removed these headers.
+for (const [name, role] of Object.entries({
+  _removedConnection: Role.CONNECTION,
+  _removedContLen: Role.CONTENT_LENGTH,
+  _removedTE: Role.TRANSFER_ENCODING,
+})) {
+  Object.defineProperty(methods, name, {
+    configurable: true,
+    get() {
+      return (outputOf(this).removedRoles & role) !== 0;
+    },
+    set(isRemoved) {
+      const output = outputOf(this);
+      output.removedRoles = isRemoved ? output.removedRoles | role : output.removedRoles & ~role;
+    },
+  });
 }
 
 /**

@@ -1,6 +1,6 @@
 'use strict';
 
-const { redefine, turnIntoGetters } = require('../../../core/members');
+const { defineGetters, redefine } = require('../../../core/members');
 const Transform = require('../../../node/stream/transform');
 const { DotFormatter } = require('./dot');
 const { JunitFormatter } = require('./junit');
@@ -58,6 +58,5 @@ async function* tap(events) {
   yield* formatAll(new TapFormatter(), events);
 }
 
-module.exports = { dot, junit, spec, tap, lcov };
-turnIntoGetters(module.exports, 'dot junit tap');
+module.exports = defineGetters({ spec, lcov }, { dot, junit, tap });
 redefine(module.exports, 'lcov spec', { writable: false });
