@@ -40,6 +40,12 @@ function shareListenersThrough(source) {
   sharedSource = source;
 }
 
+/**
+ * What the arguments of `_listen2` have no room for.
+ * @type {WeakMap<Server, { opening: Opening, endpoint: Endpoint, handle?: Listener }>}
+ */
+const underWay = new WeakMap();
+
 /** One call of `listen`. */
 class Opening {
   /**
@@ -82,12 +88,25 @@ class Opening {
   acquire(endpoint) {
     if (sharedSource !== undefined && !this.exclusive) {
       sharedSource(this.server, endpoint, this.backlog, (handle) => {
-        if (this.isWanted) this.start(handle, endpoint);
+        if (this.isWanted) this.open(endpoint, handle);
         else if (typeof handle !== 'number') handle.close();
       });
     } else {
-      this.start(...bindEndpoint(endpoint));
+      this.open(endpoint);
     }
+  }
+
+  /**
+   * Goes on through `server._listen2`, which monitors and sandboxes wrap.
+   * @param {Endpoint} endpoint
+   * @param {Listener | number} [handle] If it has been bound elsewhere: the handle, or an errno.
+   */
+  open(endpoint, handle) {
+    if (typeof handle === 'number') return this.fail(handle, endpoint);
+    const { address = null, path, port, fd } = endpoint;
+    const family = port === undefined ? -1 : isIP(address) || 4;
+    underWay.set(this.server, { opening: this, endpoint, handle });
+    return this.server._listen2(path ?? address, port ?? -1, family, this.backlog, fd);
   }
 
   /**
@@ -122,6 +141,24 @@ class Opening {
     if (failed.hasSubscribers) failed.publish({ server, error });
     nextTick(() => server.emit('error', error));
   }
+}
+
+/**
+ * `server._listen2`: binds, unless there is a handle already, and listens.
+ * @param {Server} server
+ * @param {Parameters<Server['_listen2']>} args A pipe has its path as the address, and port -1.
+ * @param {OnConnection} onConnection
+ */
+function bindAndListen(server, [address, port, , backlog, fd], onConnection) {
+  const begun = underWay.get(server);
+  underWay.delete(server);
+  const opening = begun?.opening ?? new Opening(server, onConnection, backlog, true);
+  if (begun?.handle !== undefined) return opening.start(begun.handle, begun.endpoint);
+  const name = address ?? undefined;
+  const place = port === -1 ? { path: name } : { address: name, port };
+  return opening.start(
+    ...bindEndpoint(fd === undefined ? { ...begun?.endpoint, ...place } : { fd }),
+  );
 }
 
 /**
@@ -214,9 +251,9 @@ function listen(server, args, onConnection) {
   const port = requestedPort(args, options);
   if (isBoundSocket(options)) {
     if (options.isPipe) server._pipeName = /** @type {string} */ (options.address());
-    opening.start(options[kAdopt](), {});
+    opening.open({}, options[kAdopt]());
   } else if (options instanceof ListenerHandle) {
-    opening.start(options, {});
+    opening.open({}, options);
   } else if (typeof options.fd === 'number' && options.fd >= 0) {
     opening.acquire({ fd: options.fd });
   } else if (typeof port === 'number' || typeof port === 'string') {
@@ -238,4 +275,4 @@ function listen(server, args, onConnection) {
   }
 }
 
-module.exports = { bindEndpoint, listen, shareListenersThrough };
+module.exports = { bindAndListen, bindEndpoint, listen, shareListenersThrough };

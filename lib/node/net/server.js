@@ -11,7 +11,7 @@ const { inherit } = require('../stream/legacy');
 const { getDefaultHighWaterMark } = require('../stream/high-water-mark');
 const { checkBlockList, serverArguments } = require('./arguments');
 const { ERR_SERVER_NOT_RUNNING } = require('./errors');
-const { listen } = require('./listen');
+const { bindAndListen, listen } = require('./listen');
 const { Socket } = require('./socket');
 const { readKeepAliveDelay } = require('./tcp-settings');
 const seams = require('../../core/seams');
@@ -138,6 +138,11 @@ const members = {
   listen(...args) {
     listen(this, args, onConnection);
     return this;
+  },
+
+  /** @param {Parameters<net.Server['_listen2']>} args */
+  _listen2(...args) {
+    bindAndListen(this, args, onConnection);
   },
 
   get listening() {

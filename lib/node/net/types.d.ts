@@ -184,6 +184,13 @@ export interface Server extends EventEmitter {
   _connections: number;
   _connectionKey?: string;
   _listeningId: number;
+  _listen2(
+    address: string | null,
+    port: number,
+    family: number,
+    backlog?: number,
+    fd?: number,
+  ): void;
   _pipeName?: string;
   _unref: boolean;
   /** The child processes that were sent some of its connections. */
