@@ -109,8 +109,8 @@ struct Sides<'s> {
 fn sides<'s>(scope: &Scope<'s, '_>, call: &Call<'s>) -> Option<Sides<'s>> {
     // SAFETY: the data of these interceptors is the object of a `Forwarding`.
     let data: Local<v8::Object> = unsafe { Local::cast_unchecked(call.data()) };
-    // SAFETY: its fields are objects, but for a small integer until the global is known.
     let field = |index| -> Option<Local<'s, v8::Object>> {
+        // SAFETY: its fields are objects, but for a small integer until the global is known.
         Some(unsafe { Local::cast_unchecked(data.get_internal_field(scope, index)?) })
     };
     let global = field(GLOBAL).filter(|&it| crate::inline::small_integer(it.into()).is_none())?;
