@@ -62,6 +62,16 @@ test('replaced constructors are not used', () => {
   assert.deepEqual(result, [true, true, true, true]);
 });
 
+test('a patched Error.captureStackTrace is not called', (t) => {
+  const { mock } = t.mock.method(Error, 'captureStackTrace');
+  assert.throws(
+    () => new (require('node:events'))().emit('error', new Error('unheard')),
+    /unheard/,
+  );
+  assert.throws(() => assert.ok(false), { code: 'ERR_ASSERTION' });
+  assert.equal(mock.callCount(), 0);
+});
+
 test('the library still tells built-in kinds apart', () => {
   const { inspect, isDeepStrictEqual } = require('node:util');
   assert.equal(inspect([Object(1), Object('a')]), "[ [Number: 1], [String: 'a'] ]");

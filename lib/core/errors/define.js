@@ -1,5 +1,6 @@
 'use strict';
 
+/** The library's `Error` is the program's too, so this is taken before it can be patched. */
 const { captureStackTrace } = Error;
 const { defineProperties } = Object;
 
@@ -81,4 +82,4 @@ function defineErrors(table) {
   return /** @type {Record<keyof Table, ErrorFactory>} */ (factories);
 }
 
-module.exports = { codedError, defineErrors, kCoded, stackless };
+module.exports = { captureStackTrace, codedError, defineErrors, kCoded, stackless };

@@ -6,7 +6,6 @@ const { placeOf } = require('native:host');
 const { kCoded } = require('./define');
 
 const { apply } = Reflect;
-const MainError = Error;
 const errorToString = Error.prototype.toString;
 
 /** @typedef {{ file?: string, line?: number, text?: string, start: number, end: number }} Place */
@@ -57,7 +56,7 @@ Object.defineProperty(Error, 'prepareStackTrace', {
  * @param {{ Error?: ErrorConstructor }} global That of the error's context.
  */
 function formatStack(error, sites, global) {
-  const owner = typeof global.Error?.prepareStackTrace === 'function' ? global.Error : MainError;
+  const owner = typeof global.Error?.prepareStackTrace === 'function' ? global.Error : Error;
   if (typeof owner.prepareStackTrace === 'function') return owner.prepareStackTrace(error, sites);
   return prepareStackTrace(error, sites);
 }
@@ -105,7 +104,7 @@ function attachSourceLine(thrown, place) {
  * @param {unknown} error
  */
 function rememberPlace(error) {
-  if (error instanceof MainError && !rememberedPlaces.has(error)) {
+  if (error instanceof Error && !rememberedPlaces.has(error)) {
     rememberedPlaces.set(error, originOf(error));
   }
 }

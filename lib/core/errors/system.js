@@ -2,9 +2,7 @@
 
 // The one place where an errno becomes an error. Errnos are negative, as in Node.
 
-const { codedError, stackless } = require('./define');
-
-const { captureStackTrace } = Error;
+const { captureStackTrace, codedError, stackless } = require('./define');
 
 /** @import { CodedError } from './define' */
 

@@ -2,7 +2,7 @@
 
 // What an emitter does when things go wrong: unheard errors, rejected listeners and leaks.
 
-const { defineErrors } = require('../errors/define');
+const { captureStackTrace, defineErrors } = require('../errors/define');
 const { kCapture, kEmittedAt } = require('./symbols');
 const process = require('../process');
 
@@ -21,7 +21,7 @@ const { ERR_UNHANDLED_ERROR } = defineErrors({
 function unhandledError(emitter, value, emit) {
   if (value instanceof Error) {
     const site = { stack: '' };
-    Error.captureStackTrace(site, emit);
+    captureStackTrace(site, emit);
     const kind = emitter.constructor?.name;
     const where = kind && kind !== 'EventEmitter' ? ` on ${kind} instance` : '';
     const describe = () => `\nEmitted 'error' event${where} at:${framesOf(site.stack)}`;

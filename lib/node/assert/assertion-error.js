@@ -1,8 +1,7 @@
 'use strict';
 
 const { checkObject } = require('../../core/errors/check');
-
-const { captureStackTrace } = Error;
+const { captureStackTrace } = require('../../core/errors/define');
 
 const MAX_SHOWN_LINES = 10;
 const MAX_SHOWN_LENGTH = 512;

@@ -3,6 +3,7 @@
 // Recovers the source text of a failed `assert(...)` call.
 
 const native = require('native:util');
+const { captureStackTrace } = require('../../core/errors/define');
 
 // The end of a chain such as `assert.ok` or `assert['ok']`, read from right to left.
 const CALLEE = /(?<=((?:[\p{ID_Continue}$#]+|\??\.|\[[^[\]]*\])*))/uy;
@@ -19,7 +20,7 @@ function callerPosition(fn) {
   const marker = {};
   const limit = Error.stackTraceLimit;
   Reflect.set(Error, 'stackTraceLimit', 1);
-  Error.captureStackTrace(marker, fn);
+  captureStackTrace(marker, fn);
   Reflect.set(Error, 'stackTraceLimit', limit);
   return native.sourcePosition(marker);
 }

@@ -2,7 +2,7 @@
 
 const { ERR_INCOMPATIBLE_OPTION_PAIR } = require('../../core/errors');
 const { checkArray, checkInteger, checkObject, checkOneOf } = require('../../core/errors/check');
-const { defineErrors } = require('../../core/errors/define');
+const { captureStackTrace, defineErrors } = require('../../core/errors/define');
 const process = require('../../core/process');
 const { probes } = require('../../core/probes/tracing');
 const { formatList } = require('../../core/inspect/format');
@@ -172,7 +172,7 @@ const methods = {
   trace(...values) {
     const state = this[kState];
     const site = { name: 'Trace', message: state.format(state.err, values), stack: '' };
-    Error.captureStackTrace(site, methods.trace);
+    captureStackTrace(site, methods.trace);
     this.error(site.stack);
   },
 

@@ -1,6 +1,6 @@
 'use strict';
 
-const { defineErrors } = require('../../core/errors/define');
+const { captureStackTrace, defineErrors } = require('../../core/errors/define');
 const { errnoName } = require('../../core/errors/system');
 const { words } = require('../../core/words');
 
@@ -24,7 +24,7 @@ function dnsError(reason, syscall, hostname) {
   const name = errno === undefined ? reason : errnoName(errno);
   const code = name === 'EAI_NODATA' || name === 'EAI_NONAME' ? 'ENOTFOUND' : name;
   const error = new Error(`${syscall} ${code}${hostname ? ` ${hostname}` : ''}`);
-  Error.captureStackTrace(error, dnsError);
+  captureStackTrace(error, dnsError);
   return Object.assign(error, { errno, code, syscall }, hostname ? { hostname } : {});
 }
 

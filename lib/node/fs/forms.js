@@ -5,7 +5,6 @@
 const { checkFunction } = require('../../core/errors/check');
 const { runAsync, runPromised, runSync } = require('./plan');
 
-const NativePromise = Promise;
 const { apply } = Reflect;
 
 /** @import { Call, Done } from './plan' */
@@ -104,7 +103,7 @@ function promiseForm(operation) {
     try {
       return runPromised(apply(operation, undefined, args));
     } catch (error) {
-      return NativePromise.reject(error);
+      return Promise.reject(error);
     }
   };
   return named(form, operation.name, operation.length);

@@ -5,9 +5,7 @@
 // results. The synchronous, callback and promise forms of an operation all run the same plan.
 
 const { Request } = require('../../core/callback-scope');
-
-const NativePromise = Promise;
-const { captureStackTrace } = Error;
+const { captureStackTrace } = require('../../core/errors/define');
 
 /**
  * @template [T=void]
@@ -154,7 +152,7 @@ function stepAsync(steps, done, type) {
       }
     } else {
       // By way of a tick, so that an exception of `done` is not taken for a rejection.
-      NativePromise.resolve(value).then(
+      Promise.resolve(value).then(
         (result) => ownTick(resume, false, result),
         (error) => ownTick(resume, true, error),
       );
@@ -171,7 +169,7 @@ function stepAsync(steps, done, type) {
  * @returns {Promise<T>}
  */
 function runPromised(plan) {
-  return new NativePromise((resolve, reject) => {
+  return new Promise((resolve, reject) => {
     /** @type {Done<T>} */
     const settle = (error, value) => {
       if (!error) resolve(value);

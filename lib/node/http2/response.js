@@ -11,7 +11,6 @@ const { kExchange } = require('./symbols');
 /** @import { Http2Stream } from './stream' */
 /** @import { GivenHeaders, ResponseOptions } from './types' */
 
-const SystemDate = Date;
 const { now } = Date;
 
 let dateSecond = 0;
@@ -21,7 +20,7 @@ function currentDate() {
   const second = Math.floor(now() / 1000);
   if (second !== dateSecond) {
     dateSecond = second;
-    dateText = new SystemDate(second * 1000).toUTCString();
+    dateText = new Date(second * 1000).toUTCString();
   }
   return dateText;
 }

@@ -10,6 +10,7 @@ const process = require('../../core/process');
 const { option } = require('../../core/options');
 const { probes } = require('../../core/probes/tracing');
 const { drain, state } = require('../../core/ticks');
+const { captureStackTrace } = require('../../core/errors/define');
 
 /** @type {number | undefined} */
 let exitCode;
@@ -66,7 +67,7 @@ function exit(code) {
   emitExit(exitCode ?? 0);
   if (option('--trace-exit')) {
     const trace = { name: `WARNING: Exited the environment with code ${exitCode ?? 0}`, stack: '' };
-    Error.captureStackTrace(trace);
+    captureStackTrace(trace);
     const { id } = require('../../core/thread').thread;
     process._rawDebug(`(node:${process.pid}${id === 0 ? '' : `, thread:${id}`}) ${trace.stack}`);
   }

@@ -8,6 +8,7 @@ const process = require('../../core/process');
 const { option } = require('../../core/options');
 const { nextTick } = require('../../core/ticks');
 const seams = require('../../core/seams');
+const { captureStackTrace } = require('../../core/errors/define');
 
 /** @typedef {Error & { code?: string, detail?: unknown }} Warning */
 /** @typedef {{ type?: string, code?: string, detail?: string, ctor?: Function }} WarningOptions */
@@ -37,7 +38,7 @@ function emitWarning(warning, type, code, above) {
     warning = Object.assign(new Error(warning), { name: type || 'Warning' });
     if (code !== undefined) warning.code = code;
     if (typeof detail === 'string') warning.detail = detail;
-    Error.captureStackTrace(warning, above || emitWarning);
+    captureStackTrace(warning, above || emitWarning);
   } else if (!(warning instanceof Error)) {
     throw ERR_INVALID_ARG_TYPE('warning', ['Error', 'string'], warning);
   }

@@ -5,8 +5,8 @@
 const { isPromise } = require('native:util');
 const { checkFunction } = require('../../core/errors/check');
 const process = require('../../core/process');
+const { captureStackTrace } = require('../../core/errors/define');
 
-const NativePromise = Promise;
 const { apply, ownKeys } = Reflect;
 const { defineProperty, getOwnPropertyDescriptor, setPrototypeOf } = Object;
 const ObjectPrototype = Object.prototype;
@@ -53,7 +53,7 @@ function promisify(original) {
    * @param {unknown[]} args
    */
   function promisified(...args) {
-    return new NativePromise((resolve, reject) => {
+    return new Promise((resolve, reject) => {
       args.push((/** @type {unknown} */ error, /** @type {unknown[]} */ ...results) => {
         if (error) reject(error);
         else if (names === undefined || results.length <= 1) resolve(results[0]);
@@ -88,7 +88,7 @@ function reportRejection(reason, callback) {
   if (reason) return callback(reason);
   const error = require('./errors').ERR_FALSY_VALUE_REJECTION();
   error.reason = reason;
-  Error.captureStackTrace(error, reportRejection);
+  captureStackTrace(error, reportRejection);
   return callback(error);
 }
 

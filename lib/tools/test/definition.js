@@ -10,6 +10,7 @@ const {
   checkUint32,
 } = require('../../core/errors/check');
 const { readTags } = require('./tags');
+const { captureStackTrace } = require('../../core/errors/define');
 
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
@@ -119,7 +120,7 @@ function readExpectedFailure(value) {
 /** @type {(api: Function) => Place} */
 function placeOfCall(api) {
   const trace = { stack: '' };
-  Error.captureStackTrace(trace, api);
+  captureStackTrace(trace, api);
   const [, source, line, column] = /^ +at (?:.*? \()?(.+):(\d+):(\d+)\)?$/m.exec(trace.stack) ?? [];
   if (source === undefined) return {};
   const file = source.startsWith('file:')

@@ -4,7 +4,6 @@
 
 const { ERR_INVALID_THIS } = require('../../core/errors');
 
-const NativePromise = Promise;
 const { then } = Promise.prototype;
 const FULFILLED = Promise.resolve();
 
@@ -67,7 +66,7 @@ class Deferred {
   resolve = /** @type {(value: T | PromiseLike<T>) => void} */ (/** @type {unknown} */ (undefined));
   reject = /** @type {(reason: unknown) => void} */ (/** @type {unknown} */ (undefined));
   /** @type {Promise<T>} */
-  promise = new NativePromise((resolve, reject) => {
+  promise = new Promise((resolve, reject) => {
     this.resolve = resolve;
     this.reject = reject;
   });

@@ -16,7 +16,6 @@ const { Role, checkName } = require('./syntax');
 
 const { CONNECTION, CONTENT_LENGTH, DATE, EXPECT, KEEP_ALIVE, TRAILER, TRANSFER_ENCODING } = Role;
 const { isArray } = Array;
-const SystemDate = Date;
 
 const SAYS_CLOSE = /\bclose\b/i;
 const SAYS_CHUNKED = /\bchunked\b/i;
@@ -26,7 +25,7 @@ let dateLine = '';
 /** RFC 9110, section 6.6.1. */
 function currentDateLine() {
   if (dateLine === '') {
-    const now = new SystemDate();
+    const now = new Date();
     dateLine = intern(`Date: ${now.toUTCString()}\r\n`);
     unrefTimeout(() => (dateLine = ''), 1000 - now.getMilliseconds());
   }
