@@ -14,7 +14,9 @@ const FILL_HEAP = 'for (const all = []; ; ) all.push(Array.from({ length: 10000 
 function leftBy(t, flags, code) {
   const { run, at, root } = project(t);
   const outcome = run([...flags, '-e', code]);
-  const names = fs.readdirSync(root).filter((name) => /\.(json|heapsnapshot)$/.test(name));
+  const names = fs
+    .readdirSync(root)
+    .filter((name) => /\.(json|heapsnapshot|heapprofile)$/.test(name));
   return { ...outcome, files: names.map((name) => JSON.parse(fs.readFileSync(at(name)))) };
 }
 
@@ -62,6 +64,33 @@ for (const [name, code] of [
     assert.deepStrictEqual([status, stdout, files[0].header.trigger], [null, '', 'OOMError']);
   });
 }
+
+test('a full heap leaves the profile that is running, if there is one', (t) => {
+  const leftAfter = (start) =>
+    leftBy(
+      t,
+      ['--max-old-space-size=40'],
+      `${start}; v8.setHeapProfileNearHeapLimit(1); (function fill() { ${FILL_HEAP} })()`,
+    );
+  const { status, files } = leftAfter('globalThis.profile = v8.startHeapProfile()');
+  assert.deepStrictEqual([status, files.length], [null, 1]);
+  assert.match(JSON.stringify(files[0].head), /"fill"/);
+  assert.deepStrictEqual(leftAfter('').files, []);
+});
+
+test("the C++ heap's figures add up", () => {
+  const keep = [vm.createContext(), require('node:crypto').createHash('md5')];
+  const detailed = v8.getCppHeapStatistics();
+  const sum = (list) => list.reduce((total, it) => total + it.used_size_bytes, 0);
+  assert.ok(detailed.used_size_bytes > 0 && keep);
+  assert.strictEqual(
+    sum(detailed.space_statistics.flatMap((it) => it.page_stats)),
+    detailed.used_size_bytes,
+  );
+  assert.strictEqual(detailed.space_statistics.at(-1).name, 'LargePageSpace');
+  assert.deepStrictEqual(v8.getCppHeapStatistics('brief').space_statistics, []);
+  assert.throws(() => v8.getCppHeapStatistics('all'), { code: 'ERR_INVALID_ARG_VALUE' });
+});
 
 test('a buffer that finds no room is no reason for a report', (t) => {
   const code = 'try { new ArrayBuffer(2 ** 50) } catch (error) { console.log(error.name) }';

@@ -10,7 +10,8 @@ const { stringify } = JSON;
 
 const LARGEST_INT32 = 2 ** 31 - 1;
 
-let isSamplingHeap = false;
+/** @type {Probe | undefined} An isolate has one heap sampler, whichever session drives it. */
+let heapSampler;
 
 /**
  * @param {Probe} probe
@@ -63,18 +64,22 @@ const PROFILERS = {
 
     /** @param {object} params */
     start(params) {
-      // An isolate has one heap sampler, whichever session drives it.
-      if (isSamplingHeap) throw ERR_HEAP_PROFILE_HAVE_BEEN_STARTED();
+      if (heapSampler !== undefined) throw ERR_HEAP_PROFILE_HAVE_BEEN_STARTED();
       const probe = new Probe();
       probe.ask('HeapProfiler.startSampling', params);
-      isSamplingHeap = true;
+      heapSampler = probe;
       return () => {
-        isSamplingHeap = false;
+        heapSampler = undefined;
         return finish(probe, 'HeapProfiler.stopSampling');
       };
     },
   },
 };
+
+/** The JSON of the heap profile that is running, if one is. */
+function heapProfileSoFar() {
+  return heapSampler && stringify(heapSampler.ask('HeapProfiler.getSamplingProfile').profile);
+}
 
 /** @typedef {keyof typeof PROFILERS} Kind */
 
@@ -130,7 +135,7 @@ let lastId = 0;
  * @param {object} params
  */
 function startForParent(kind, params) {
-  if (kind === 'heap' && isSamplingHeap) return undefined;
+  if (kind === 'heap' && heapSampler !== undefined) return undefined;
   forParent.set(++lastId, PROFILERS[kind].start(params));
   return lastId;
 }
@@ -142,4 +147,11 @@ function stopForParent(id) {
   return stop();
 }
 
-module.exports = { PROFILERS, startForParent, startProfile, startWorkerProfile, stopForParent };
+module.exports = {
+  PROFILERS,
+  heapProfileSoFar,
+  startForParent,
+  startProfile,
+  startWorkerProfile,
+  stopForParent,
+};

@@ -9,6 +9,7 @@ export interface RemoteObject {
 /** By command. */
 export interface Results {
   [method: string]: object;
+  'HeapProfiler.getSamplingProfile': { profile: object };
   'HeapProfiler.stopSampling': { profile: object };
   'Profiler.stop': { profile: object };
   'Runtime.evaluate': { result: RemoteObject };

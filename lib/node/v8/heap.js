@@ -3,7 +3,8 @@
 // Figures and snapshots of the heap.
 
 const native = require('native:v8');
-const { checkObject } = require('../../core/errors/check');
+const { checkObject, checkOneOf } = require('../../core/errors/check');
+const { withLength } = require('../../core/members');
 const { option } = require('../../core/options');
 
 const figures = new Float64Array(15);
@@ -29,6 +30,12 @@ function getHeapStatistics() {
   };
 }
 
+/** @param {unknown} [type] */
+function getCppHeapStatistics(type = 'detailed') {
+  checkOneOf(type, 'type', ['brief', 'detailed']);
+  return native.cppHeapStatistics(type === 'detailed');
+}
+
 /** @param {Uint8Array} bytes */
 function streamOf(bytes) {
   const stream = new (require('../stream/readable'))({ read() {} });
@@ -43,8 +50,9 @@ function getHeapSnapshot(options = {}) {
   return streamOf(native.heapSnapshot());
 }
 
-function defaultSnapshotName() {
-  const name = require('./file-name').diagnosticFileName('Heap', 'heapsnapshot');
+/** @param {'heapsnapshot' | 'heapprofile'} extension */
+function defaultFileName(extension) {
+  const name = require('./file-name').diagnosticFileName('Heap', extension);
   return require('../path').join(option('--diagnostic-dir') ?? '', name);
 }
 
@@ -53,7 +61,7 @@ function defaultSnapshotName() {
  * @param {File | string} [file]
  * @param {object} [options]
  */
-function writeHeapSnapshot(file = defaultSnapshotName(), options = {}) {
+function writeHeapSnapshot(file = defaultFileName('heapsnapshot'), options = {}) {
   const path = require('../fs/arguments').toPath(file);
   checkObject(options, 'options');
   const { closeSync, openSync } = require('../fs');
@@ -66,7 +74,12 @@ function writeHeapSnapshot(file = defaultSnapshotName(), options = {}) {
   return file;
 }
 
+withLength(getHeapSnapshot, 1);
+withLength(writeHeapSnapshot, 2);
+
 module.exports = {
+  defaultFileName,
+  getCppHeapStatistics,
   getHeapCodeStatistics: native.heapCodeStatistics,
   getHeapSnapshot,
   getHeapSpaceStatistics: native.heapSpaceStatistics,

@@ -30,13 +30,11 @@ function isStringOneByteRepresentation(content) {
   return native.isOneByte(content);
 }
 
-const UNBUILT = 'getCppHeapStatistics setHeapProfileNearHeapLimit';
-
 module.exports = {
   ...require('./serdes'),
-  ...unbuiltMembers(UNBUILT, 'v8'),
   GCProfiler: require('./gc-profiler').GCProfiler,
   cachedDataVersionTag: native.cachedDataVersionTag,
+  getCppHeapStatistics: heap.getCppHeapStatistics,
   getHeapCodeStatistics: heap.getHeapCodeStatistics,
   getHeapSnapshot: heap.getHeapSnapshot,
   getHeapSpaceStatistics: heap.getHeapSpaceStatistics,
@@ -44,8 +42,9 @@ module.exports = {
   writeHeapSnapshot: heap.writeHeapSnapshot,
   isStringOneByteRepresentation,
   setFlagsFromString,
+  setHeapProfileNearHeapLimit: require('./heap-limit').setHeapProfileNearHeapLimit,
   setHeapSnapshotNearHeapLimit: require('./heap-limit').setHeapSnapshotNearHeapLimit,
-  queryObjects: (/** @type {Function} */ constructor, /** @type {unknown} */ options) =>
+  queryObjects: (/** @type {Function} */ constructor, /** @type {unknown} */ options = undefined) =>
     seams.queryObjects().queryObjects(constructor, options),
   startCpuProfile: (/** @type {unknown} */ options) =>
     seams.profilers().startProfile('cpu', options),

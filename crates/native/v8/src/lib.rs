@@ -1,9 +1,11 @@
 //! `native:v8`: V8's flags, heap figures and serialisation format.
 
+mod cpp_heap;
 mod gc_profile;
 mod heap_limit;
 mod interrupts;
 mod serdes;
+mod shadow_realm;
 
 use std::ffi::CString;
 use std::io::IoSlice;
