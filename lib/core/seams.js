@@ -14,6 +14,13 @@ module.exports = {
    */
   reviver: (id) => require(`../${id}`),
 
+  /**
+   * Other contexts share the library's files or run them again, and a ShadowRealm has web classes.
+   * @param {string} id
+   * @returns {Record<string, unknown>}
+   */
+  libraryFile: (id) => require(`../${id}`),
+
   // Errors show the values that they are about, and the printer checks its own arguments.
   inspect: () => require('./inspect'),
   format: () => require('./inspect/format'),
@@ -40,6 +47,10 @@ module.exports = {
   domains: () => require('../node/domain/stack'),
   console: () => require('../node/console'),
   clone: () => require('../node/worker_threads/clone'),
+
+  // `moveMessagePortToContext`.
+  vmContexts: () => require('../node/vm/context'),
+  vmLibrary: () => require('../node/vm/library'),
 
   // `process.sourceMapsEnabled` and `process.setSourceMapsEnabled`.
   moduleHost: () => require('../node/module/host'),

@@ -113,6 +113,8 @@ function confineProcess(hasInput) {
   process.title = title;
   delete process._debugProcess;
   delete process._debugEnd;
+  Reflect.deleteProperty(process, '_startProfilerIdleNotifier');
+  Reflect.deleteProperty(process, '_stopProfilerIdleNotifier');
 
   defineGetter('stdin', () => {
     if (!hasInput) /** @type {Receiver} */ (streamOf(0)).accept({ chunk: null });

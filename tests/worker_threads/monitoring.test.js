@@ -8,6 +8,7 @@ const { json } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { Worker } = require('node:worker_threads');
 const { until } = require('../faults/support');
+const { differsFromNode } = require('../support/node');
 
 const STATES = {
   idle: 'setInterval(() => {}, 1000)',
@@ -52,3 +53,32 @@ test('`resourceLimits` gives the limits that hold where none was asked for', asy
   const { maxYoungGenerationSizeMb: young, maxOldGenerationSizeMb: old } = limits;
   assert.ok(young > 0 && old > young && old < heapLimit / 2 ** 20, JSON.stringify(limits));
 });
+
+test('async hooks know a port as the port itself, which is referenced until it has closed', async () => {
+  const { createHook, executionAsyncResource } = require('node:async_hooks');
+  const seen = [];
+  const init = (id, type, trigger, resource) => type === 'MESSAGEPORT' && seen.push(resource);
+  const hook = createHook({ init }).enable();
+  const { port1, port2 } = new MessageChannel();
+  hook.disable();
+  assert.ok(seen[0] === port1 && seen[1] === port2);
+  port1.postMessage(0);
+  const running = await new Promise((resolve) => {
+    port2.on('message', () => resolve(executionAsyncResource()));
+  });
+  assert.ok(running === port2);
+  port2.close();
+  assert.strictEqual(port2.hasRef(), true);
+  await once(port2, 'close');
+  assert.strictEqual(port2.hasRef(), false);
+});
+
+test(
+  'a worker with no heap to speak of runs out of memory',
+  differsFromNode('the whole process may end, as it reads its snapshot'),
+  async () => {
+    const resourceLimits = { maxOldGenerationSizeMb: 0 };
+    const [error] = await once(new Worker('', { eval: true, resourceLimits }), 'error');
+    assert.strictEqual(error.code, 'ERR_WORKER_OUT_OF_MEMORY');
+  },
+);

@@ -61,6 +61,9 @@ pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String
     if options.has("--disallow-code-generation-from-strings") {
         flags.push("--disallow-code-generation-from-strings".into());
     }
+    if options.has("--experimental-shadow-realm") {
+        flags.push("--harmony-shadow-realm".into());
+    }
     if let Some(share) = options.value("--max-old-space-size-percentage") {
         flags.push(format!("--max-old-space-size={}", megabytes_in(share)?));
     }

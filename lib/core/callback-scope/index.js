@@ -5,7 +5,7 @@
 
 const { engineExtras } = require('native:async_hooks');
 const { track, untrack, kTracked } = require('../resources');
-const { kAsyncId, kContext, kTriggerId } = require('./keys');
+const { kAsyncId, kContext, kShown, kTriggerId } = require('./keys');
 
 const { apply } = Reflect;
 
@@ -61,8 +61,11 @@ const executionAsyncId = () => currentId;
 const triggerAsyncId = () => current[kTriggerId];
 const defaultTriggerId = () => (forcedTriggerId < 0 ? currentId : forcedTriggerId);
 
+/** @type {(resource: object) => object} */
+const shown = (resource) => /** @type {{ [kShown]?: object }} */ (resource)[kShown] ?? resource;
+
 function executionAsyncResource() {
-  return current === outside || current === mainScript ? topLevel : current;
+  return current === outside || current === mainScript ? topLevel : shown(current);
 }
 
 /**
@@ -75,7 +78,7 @@ function renew(resource, type, triggerId = defaultTriggerId()) {
   marked[kAsyncId] = ++lastId;
   marked[kTriggerId] = triggerId;
   marked[kContext] = getContext();
-  if (listeners.init !== null) listeners.init(lastId, type, triggerId, resource);
+  if (listeners.init !== null) listeners.init(lastId, type, triggerId, shown(resource));
 }
 
 /** @param {AsyncResource} resource */

@@ -6,4 +6,7 @@ const kAsyncId = Symbol('async_id_symbol');
 const kTriggerId = Symbol('trigger_async_id_symbol');
 const kContext = Symbol('async_context_frame');
 
-module.exports = { kAsyncId, kContext, kTriggerId };
+/** On a resource that hooks know as another object: that object. */
+const kShown = Symbol('kShown');
+
+module.exports = { kAsyncId, kContext, kShown, kTriggerId };

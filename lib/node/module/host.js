@@ -33,6 +33,12 @@ const warned = new Set();
  */
 const importHandlers = new WeakMap();
 
+/**
+ * By the global object of a ShadowRealm, whose code bears the token of whoever called `evaluate`.
+ * @type {WeakMap<object, ImportHandler>}
+ */
+const realmHandlers = new WeakMap();
+
 /** What the program has switched on. The code behind each is not even loaded before that. */
 const features = {
   hooks: false,
@@ -104,9 +110,13 @@ const host = {
    * @param {string} specifier
    * @param {Record<string, string> | undefined} attributes
    * @param {'source' | 'evaluation'} phase
+   * @param {object} global That of the importer's context.
    */
-  importModule(token, referrer, specifier, attributes, phase) {
-    const handler = importHandlers.get(token) ?? require('./esm/import').importFromCode;
+  importModule(token, referrer, specifier, attributes, phase, global) {
+    const handler =
+      realmHandlers.get(global) ??
+      importHandlers.get(token) ??
+      require('./esm/import').importFromCode;
     return handler(specifier, attributes, phase, referrer);
   },
 };
@@ -164,6 +174,7 @@ module.exports = {
   endLoad,
   features,
   importHandlers,
+  realmHandlers,
   sharedConditions,
   startHost,
   warnExperimental,

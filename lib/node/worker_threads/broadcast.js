@@ -6,6 +6,7 @@ const { EventTarget, defineEventHandler } = require('../../core/events/event-tar
 const { exposeClass, showFields } = require('../../core/webidl');
 const { kStrictState } = require('../../core/comparable');
 const { messageEvent } = require('./message-event');
+const { redefine } = require('../../core/members');
 const { PortHandle } = require('./port-handle');
 
 /** @type {(channel: unknown) => PortHandle | undefined} */
@@ -86,6 +87,7 @@ class BroadcastChannel extends EventTarget {
   }
 }
 exposeClass(BroadcastChannel);
+redefine(BroadcastChannel.prototype, 'ref unref', { enumerable: false });
 defineEventHandler(BroadcastChannel.prototype, 'message');
 defineEventHandler(BroadcastChannel.prototype, 'messageerror');
 

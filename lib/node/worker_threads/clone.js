@@ -12,7 +12,7 @@ const process = require('../../core/process');
 
 /**
  * @import { Plan } from '../../core/cloneable'
- * @import { MessagePort, PortOwner } from './types'
+ * @import { Destination, MessagePort, PortOwner } from './types'
  * @typedef {{ [kClone]?: ((isTransfer: boolean) => Plan | undefined) | null }} Cloneable
  */
 
@@ -26,10 +26,18 @@ const untransferable = new WeakSet();
 let outgoing;
 /** @type {MessagePort[] | undefined} The ports of the message that is being read. */
 let incoming;
+/** @type {Destination | undefined} Of the message that is being read, unless it is the main context. */
+let destination;
 
 /** @param {string} message */
 function cloneError(message) {
   return new (require('../../core/webidl/dom-exception').DOMException)(message, 'DataCloneError');
+}
+
+/** @param {unknown} thrown */
+function isCloneError(thrown) {
+  const { DOMException } = require('../../core/webidl/dom-exception');
+  return thrown instanceof DOMException && thrown.name === 'DataCloneError';
 }
 
 /** A transfer list, checked and sorted by kind. */
@@ -121,12 +129,43 @@ function describe(object) {
 function revive(description) {
   if (typeof description === 'number') return /** @type {MessagePort[]} */ (incoming)[description];
   const [maker, data] = description;
-  return maker === null ? data : seams.reviver(maker[0])[maker[1]](data);
+  if (maker === null) return data;
+  // Of the library's classes, a `vm` context has only the port.
+  if (destination !== undefined) throw destination.refusal();
+  return seams.reviver(maker[0])[maker[1]](data);
 }
 
 /** @param {number[]} keys */
 function adoptPorts(keys) {
-  incoming = keys.map(require('./port').portOf);
+  incoming = keys.map((destination ?? require('./port')).portOf);
+}
+
+/**
+ * Calls a binding that reads a message for a `vm` context.
+ * @template T
+ * @param {Destination} context
+ * @param {() => T} read
+ */
+function readingFor(context, read) {
+  destination = context;
+  try {
+    return read();
+  } finally {
+    destination = undefined;
+  }
+}
+
+/**
+ * Gives the channel of a port to a new port in a `vm` context.
+ * @param {PortOwner} port
+ * @param {Destination} context
+ */
+function movePort(port, context) {
+  /** @type {Parameters<typeof transferring<unknown>>[2]} */
+  const move = (...moved) => readingFor(context, () => native.cloneValue(undefined, ...moved));
+  transferring([port], undefined, move);
+  port[kPort].silence();
+  return takeIncomingPorts()?.[0];
 }
 
 /** The ports that came with the message just read. */
@@ -176,7 +215,7 @@ function transferListOf(transfer) {
  * @param {{ transfer?: Iterable<unknown> } | null} [options]
  * @returns {T}
  */
-function structuredClone(value, options = undefined) {
+function structuredClone(value, options) {
   if (arguments.length === 0) throw ERR_MISSING_ARGS('value');
   const prefix = "Failed to execute 'structuredClone':";
   if (options !== undefined && options !== null && Object(options) !== options) {
@@ -221,10 +260,13 @@ function markAsUncloneable(object) {
 }
 
 module.exports = {
+  isCloneError,
   isMarkedAsUntransferable,
   kPort,
   markAsUncloneable,
   markAsUntransferable,
+  movePort,
+  readingFor,
   structuredClone,
   takeIncomingPorts,
   transferListOf,

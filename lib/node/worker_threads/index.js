@@ -7,8 +7,9 @@
 // Many programs ask only for `isMainThread`, so the rest loads on first use.
 
 const { defineLazy } = require('../../core/lazy');
-const { notBuilt } = require('../../core/errors');
 const { codedError } = require('../../core/errors/define');
+const { withLength } = require('../../core/members');
+const seams = require('../../core/seams');
 const { SHARE_ENV, thread } = require('../../core/thread');
 
 /** @import { PortHandle } from './port-handle' */
@@ -45,10 +46,19 @@ function receiveMessageOnPort(port) {
   return message === require('./port-handle').NOTHING ? undefined : { message };
 }
 
-/** @param {unknown} port */
-function moveMessagePortToContext(port) {
+/** @type {(port: unknown, context: unknown) => unknown} */
+function moveMessagePortToContext(port, context) {
   if (!handleOf(port).isOpen) throw require('./errors').ERR_CLOSED_MESSAGE_PORT();
-  throw notBuilt('worker_threads.moveMessagePortToContext');
+  const { globalOf, isContext } = seams.vmContexts();
+  if (typeof context !== 'object' || context === null || !isContext(context)) {
+    throw codedError('ERR_INVALID_ARG_TYPE', TypeError, 'Invalid context argument');
+  }
+  const global = /** @type {object} */ (globalOf(context, 'context'));
+  const { destinationIn } = /** @type {typeof import('./context-port')} */ (
+    seams.vmLibrary().loadIn(global, 'node/worker_threads/context-port')
+  );
+  const owner = /** @type {import('./types').PortOwner} */ (port);
+  return require('./clone').movePort(owner, destinationIn(global));
 }
 
 /** @type {(key: unknown, value?: unknown) => void} */
@@ -73,7 +83,7 @@ module.exports = {
   SHARE_ENV,
   getEnvironmentData,
   setEnvironmentData,
-  moveMessagePortToContext,
+  moveMessagePortToContext: withLength(moveMessagePortToContext, 0),
   receiveMessageOnPort,
 };
 

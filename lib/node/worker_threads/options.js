@@ -24,6 +24,8 @@ const SMALLEST_LIMITS = {
   codeRangeSizeMb: 4,
   stackSizeMb: 0.25,
 };
+/** An old generation of up to this many megabytes, 0 included, is full before a program starts. */
+const HOPELESS_HEAP = 2;
 const LARGEST_LIMITS = { codeRangeSizeMb: 128, stackSizeMb: 1024 };
 
 /** @typedef {{ code: string } | { url: string } | { path: string }} Entry */
@@ -85,7 +87,10 @@ function limitsOf(wanted) {
   const [young, old] = defaultHeapLimits();
   limits.maxYoungGenerationSizeMb ||= young;
   limits.maxOldGenerationSizeMb ||= old;
-  return { megabytes, resourceLimits: limits };
+  const heap = wanted?.maxOldGenerationSizeMb;
+  const isStarved = typeof heap === 'number' && heap <= HOPELESS_HEAP;
+  if (isStarved) limits.maxOldGenerationSizeMb = HOPELESS_HEAP;
+  return { megabytes, resourceLimits: limits, isStarved };
 }
 
 /**

@@ -1,10 +1,10 @@
 'use strict';
 
 const native = /** @type {import('./types').Native} */ (require('native:worker'));
-const { kContext } = require('../../core/callback-scope/keys');
-const { Resource } = require('../../core/callback-scope');
+const { kContext, kShown } = require('../../core/callback-scope/keys');
+const { emitDestroy, renew } = require('../../core/callback-scope');
 const { track, untrack } = require('../../core/resources');
-const { kPort, takeIncomingPorts, transferring } = require('./clone');
+const { kPort, readingFor, takeIncomingPorts, transferring } = require('./clone');
 const process = require('../../core/process');
 
 /** What `receive` gives when no message waits. */
@@ -16,13 +16,16 @@ const NOTHING = Symbol('nothing');
  * @property {(value: Message, ports: import('./types').MessagePort[] | undefined) => void} message
  * @property {(error: unknown) => void} [failure] A message could not be read.
  * @property {() => void} [closed]
+ * @property {import('./types').Destination} [destination] By default, the main context.
  */
 
 /**
  * This thread's end of a channel. It starts stopped and unreferenced.
  * @template [Message=unknown] What arrives on it.
  */
-class PortHandle extends Resource {
+class PortHandle {
+  /** @type {import('../../core/callback-scope').AsyncResource[typeof kContext]} */
+  [kContext];
   isOpen = true;
   /** @type {boolean | undefined} Undefined once it has closed. */
   #isReferenced = false;
@@ -31,13 +34,14 @@ class PortHandle extends Resource {
   /**
    * @param {number} key
    * @param {Receiver<Message>} receiver
-   * @param {object} [owner] What the program holds.
+   * @param {object} [owner] The MessagePort that the program holds.
    */
   constructor(key, receiver, owner) {
-    super('MESSAGEPORT');
     this.key = key;
-    this.owner = owner;
+    this.owner = this[kShown] = owner;
     this.#receiver = receiver;
+    if (owner !== undefined) /** @type {Record<symbol, unknown>} */ (owner)[kPort] = this;
+    renew(this, 'MESSAGEPORT');
     native.attachPort(key, this);
     track(this, 'MessagePort');
   }
@@ -76,9 +80,21 @@ class PortHandle extends Resource {
     return native.countWaiting(this.key);
   }
 
+  /** @param {import('./types').Destination} destination */
+  #readIn(destination) {
+    return readingFor(destination, () => native.receiveIn(destination.global, this.key, NOTHING));
+  }
+
+  #read() {
+    const { destination } = this.#receiver;
+    return destination === undefined
+      ? native.receive(this.key, NOTHING)
+      : this.#readIn(destination);
+  }
+
   /** @returns {Message | typeof NOTHING} */
   receive() {
-    const value = native.receive(this.key, NOTHING);
+    const value = this.#read();
     takeIncomingPorts();
     // The channel's end may be next, which even a stopped port hears of.
     native.watchPort(this.key);
@@ -89,7 +105,7 @@ class PortHandle extends Resource {
   onMessage() {
     let value;
     try {
-      value = native.receive(this.key, NOTHING);
+      value = this.#read();
     } catch (error) {
       takeIncomingPorts();
       this.#receiver.failure?.(error);
@@ -105,14 +121,19 @@ class PortHandle extends Resource {
 
   close() {
     if (!this.isOpen) return;
-    this.isOpen = this.#isReferenced = false;
+    this.isOpen = false;
     native.closePort(this.key, this);
+  }
+
+  /** Its receiver hears no more, not even of its closing. */
+  silence() {
+    this.#receiver = { message() {} };
   }
 
   onClosed() {
     this.#isReferenced = undefined;
     untrack(this);
-    this.emitDestroy();
+    emitDestroy(/** @type {import('../../core/callback-scope').AsyncResource & this} */ (this));
     this.#receiver.closed?.();
   }
 }

@@ -114,8 +114,7 @@ function portOf(key) {
     failure: (error) => dispatch(port, 'messageerror', error),
     closed: () => dispatch(port, 'close', undefined),
   };
-  port[kPort] = new PortHandle(key, receiver, port);
-  return port;
+  return /** @type {types.MessagePort} */ (new PortHandle(key, receiver, port).owner);
 }
 
 /** @this {types.MessageChannel} */

@@ -18,6 +18,14 @@ export interface MessagePort extends InstanceType<typeof NodeEventTarget>, PortO
   hasRef(): boolean;
 }
 
+/** A `vm` context that messages are read in. */
+export interface Destination {
+  global: object;
+  portOf(key: number): MessagePort;
+  /** The error for an object that cannot be made there. */
+  refusal(): Error;
+}
+
 export interface MessageChannel {
   port1: MessagePort;
   port2: MessagePort;

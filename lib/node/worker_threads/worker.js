@@ -11,7 +11,7 @@ const process = require('../../core/process');
 const { now } = require('../../core/clock');
 const { outputSources } = require('../process/flush');
 const { track, untrack } = require('../../core/resources');
-const { nextTick } = require('../../core/ticks');
+const { nextTick, ownTick } = require('../../core/ticks');
 const { soon } = require('../../core/timers/immediate');
 const { kPort, transferListOf } = require('./clone');
 const { kClone } = require('../../core/cloneable');
@@ -64,6 +64,8 @@ class Worker extends EventEmitter {
   /** @type {PortHandle} */
   #port;
   #isRunning = true;
+  /** Its heap is too small to start in. */
+  #isStarved;
   #name;
   #resourceLimits;
   /** @type {[Sender | null, ...(Receiver | undefined)[]]} By descriptor. The outputs are built on first use. */
@@ -83,10 +85,12 @@ class Worker extends EventEmitter {
    */
   constructor(source, options = {}) {
     super();
-    const { execArgv, variables, sharesEnvironment, megabytes, ...shared } = readOptions(
+    const { execArgv, variables, sharesEnvironment, megabytes, isStarved, ...shared } = readOptions(
       source,
       options,
     );
+    this.#isStarved = isStarved;
+    if (isStarved) shared.entry = { code: '' };
     this.#name = shared.name;
     this.#resourceLimits = shared.resourceLimits;
     this.#keeps = [false, !!options.stdout, !!options.stderr];
@@ -125,6 +129,7 @@ class Worker extends EventEmitter {
       throw error;
     }
 
+    if (isStarved) native.terminate(this.#handle.id);
     track(this.#handle, 'Worker');
     outputSources.add(this.#collectOutput);
     this.#control.start(true);
@@ -184,7 +189,7 @@ class Worker extends EventEmitter {
     for (let left = this.#control.waitingCount; left > 0; left--) {
       const message = /** @type {ToParent} */ (this.#control.receive());
       if (message.kind === 'data') this.#onOutput(message);
-      else nextTick(() => this.#onControl(message));
+      else ownTick(() => this.#onControl(message));
     }
     this.#emptyPipedOutputs();
   };
@@ -220,13 +225,15 @@ class Worker extends EventEmitter {
       while (this.#control.onMessage() || this.#port.onMessage());
       hasFailed = false;
     } finally {
-      if (hasFailed) nextTick(() => this.#onExit(code, ranOutOfMemory));
+      if (hasFailed) ownTick(() => this.#onExit(code, ranOutOfMemory));
     }
     this.#isRunning = false;
     outputSources.delete(this.#collectOutput);
     this.#emptyPipedOutputs();
-    this.#control.close();
-    this.#port.close();
+    for (const port of [this.#control, this.#port]) {
+      port.setRef(false);
+      port.close();
+    }
     for (const stream of /** @type {(Receiver | undefined)[]} */ (this.#streams.slice(1)))
       stream?.accept({ chunk: null });
     for (const question of this.#questions.values())
@@ -236,7 +243,7 @@ class Worker extends EventEmitter {
     this.#handle.emitDestroy();
     soon(() => (this.#handle.isReferenced = undefined));
     try {
-      if (ranOutOfMemory) this.emit('error', errors.ERR_WORKER_OUT_OF_MEMORY());
+      if (ranOutOfMemory || this.#isStarved) this.emit('error', errors.ERR_WORKER_OUT_OF_MEMORY());
     } finally {
       this.emit('exit', code);
       this.removeAllListeners();

@@ -7,8 +7,8 @@ use crate::{Error, Result, Scope, ToJs, Value, key};
 
 struct Host(v8::Global<v8::Object>);
 
-/// Routes `import()` to `host.importModule(token, referrer, specifier, attributes, phase)`, and
-/// `import.meta` to the owner of the module's record.
+/// Routes `import()` to `host.importModule(token, referrer, specifier, attributes, phase, global)`,
+/// and `import.meta` to the owner of the module's record.
 pub fn set_host(scope: &mut Scope, host: v8::Local<v8::Object>) {
     let host = Host(v8::Global::new(scope, host));
     scope.set_slot(host);
@@ -48,14 +48,15 @@ fn import_module<'s>(
 ) -> Option<v8::Local<'s, v8::Promise>> {
     let options = options.try_cast::<v8::FixedArray>().ok();
     let token = options.and_then(|it| it.get(scope, 0)?.try_cast::<v8::Symbol>().ok());
-    let token = token.map_or_else(|| scope.get_current_context().global(scope).into(), Value::from);
+    let global = scope.get_current_context().global(scope).into();
+    let token = token.map_or(global, Value::from);
     let phase = match phase {
         Phase::kSource => key!(scope, "source"),
         _ => key!(scope, "evaluation"),
     };
     let promise = (|| {
         let attributes = attributes_object(scope, attributes, 2)?;
-        let arguments = [token, referrer, specifier.into(), attributes, phase.into()];
+        let arguments = [token, referrer, specifier.into(), attributes, phase.into(), global];
         let outcome = call_host(scope, key!(scope, "importModule"), &arguments)?;
         // The promise must belong to the importer's context, whose microtasks may be its own.
         let resolver = v8::PromiseResolver::new(scope).ok_or(Error::Thrown)?;

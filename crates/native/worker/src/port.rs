@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use engine::modules::context::Context;
 use engine::{Result, Scope, Value, binding, key};
 use evloop::Waker;
 use runtime::{Callback, Key, Table, event_loop, with_scope};
@@ -193,4 +194,15 @@ fn receive<'s>(scope: &mut Scope<'s, '_>, key: Key, nothing: Value<'s>) -> Resul
         Some(message) => message.into_value(scope),
         None => Ok(nothing),
     }
+}
+
+/// Like `receive`, with the value's objects made in `context`.
+#[binding]
+fn receive_in<'s>(
+    scope: &mut Scope<'s, '_>,
+    context: Context<'s>,
+    key: Key,
+    nothing: Value<'s>,
+) -> Result<Value<'s>> {
+    context.enter(scope, |scope| receive(scope, key, nothing))
 }

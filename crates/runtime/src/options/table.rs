@@ -66,6 +66,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-loader" List "register this module's loader hooks first",
     "--experimental-network-inspection" Nothing "show the program's requests to debuggers",
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
+    "--experimental-shadow-realm" Nothing "add the global ShadowRealm",
     "--experimental-storage-inspection" Nothing "show Web Storage to debuggers",
     "--experimental-strip-private-modules" Nothing "run the TypeScript of private packages too",
     "--experimental-test-coverage" Nothing "report the code coverage of tests",

@@ -115,4 +115,4 @@ function jsonUnit(location) {
   return new SyntheticUnit(location, 'json', ['default'], () => values);
 }
 
-module.exports = { addonUnit, jsonUnit, scriptUnit };
+module.exports = { addonUnit, exportedNames, jsonUnit, readExport, scriptUnit };
