@@ -50,12 +50,11 @@ function defineGetter(name, get) {
  * @template T
  * @param {string} name
  * @param {() => T} get
- * @param {(value: T) => void} [set] Without one, a value that is assigned takes the place of `get`.
+ * @param {(value: T) => void} [set] Without one it is read-only.
  */
-function defineComputed(name, get, set = (value) => (get = () => value)) {
-  defineLive(process, name, (/** @type {T[]} */ ...given) =>
-    given.length === 0 ? get() : set(given[0]),
-  );
+function defineComputed(name, get, set) {
+  const access = (/** @type {T[]} */ ...given) => (given.length === 0 ? get() : set?.(given[0]));
+  defineLive(process, name, access, set !== undefined);
 }
 
 /**
@@ -164,7 +163,12 @@ defineComputed(
   () => seams.inspectorAddress().address.port,
   (port) => seams.inspectorAddress().setDebugPort(port),
 );
-defineComputed('ppid', native.parentPid);
+let parentPid = native.parentPid;
+defineComputed(
+  'ppid',
+  () => parentPid(),
+  (value) => (parentPid = () => value),
+);
 defineComputed('moduleLoadList', () => Array.from(requested.keys(), (id) => `NativeModule ${id}`));
 defineGetter('sourceMapsEnabled', () => seams.moduleHost().features.sourceMaps);
 

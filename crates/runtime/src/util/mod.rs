@@ -55,6 +55,7 @@ fn define_live<'s>(
     object: Local<'s, Object>,
     name: Local<'s, Name>,
     access: Local<'s, Function>,
+    is_writable: bool,
 ) -> Result {
-    computed::define_live(scope, object, name, access)
+    computed::define_live(scope, object, name, access, is_writable)
 }
