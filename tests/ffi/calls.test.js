@@ -150,3 +150,9 @@ test('it needs its own permission', () => {
     assert.match(run(use, '--permission').stderr, /ERR_ACCESS_DENIED/);
   }
 });
+
+test('the build says that it has libffi, and names its types', () => {
+  assert.match(process.versions.libffi, /^\d+\.\d+/);
+  assert.equal(process.config.variables.node_use_ffi, true);
+  assert.deepEqual([ffi.types.ARRAY_BUFFER, ffi.types.UINT_16], ['arraybuffer', 'uint16']);
+});

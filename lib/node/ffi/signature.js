@@ -3,6 +3,7 @@
 // The names of C types, and the signatures that are made of them.
 
 const { CType } = require('native:ffi');
+const { words } = require('../../core/words');
 const { toCString, wrongType, wrongValue } = require('./arguments');
 
 /** @typedef {{ result: number, parameters: number[] }} Signature */
@@ -58,28 +59,12 @@ function isSameSignature(one, other) {
   return one.result === other.result && one.parameters.join() === other.parameters.join();
 }
 
-const types = Object.freeze({
-  __proto__: null,
-  VOID: 'void',
-  POINTER: 'pointer',
-  BUFFER: 'buffer',
-  ARRAY_BUFFER: 'arraybuffer',
-  FUNCTION: 'function',
-  BOOL: 'bool',
-  CHAR: 'char',
-  STRING: 'string',
-  FLOAT: 'float',
-  DOUBLE: 'double',
-  INT_8: 'int8',
-  UINT_8: 'uint8',
-  INT_16: 'int16',
-  UINT_16: 'uint16',
-  INT_32: 'int32',
-  UINT_32: 'uint32',
-  INT_64: 'int64',
-  UINT_64: 'uint64',
-  FLOAT_32: 'float32',
-  FLOAT_64: 'float64',
-});
+const CONSTANTS = words(`VOID POINTER BUFFER ARRAY_BUFFER FUNCTION BOOL CHAR STRING FLOAT DOUBLE
+  INT_8 UINT_8 INT_16 UINT_16 INT_32 UINT_32 INT_64 UINT_64 FLOAT_32 FLOAT_64`);
+
+/** @type {Record<string, string>} */
+const types = Object.create(null);
+for (const key of CONSTANTS) types[key] = key.replace('_', '').toLowerCase();
+Object.freeze(types);
 
 module.exports = { isSameSignature, readSignature, types };

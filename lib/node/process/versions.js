@@ -29,7 +29,7 @@ function allVersions() {
     cldr,
     gyre,
     icu,
-    libffi: '',
+    libffi: require('native:ffi').libffiVersion(),
     lief: '',
     llhttp: '9.5.0',
     merve: '',

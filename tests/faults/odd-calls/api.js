@@ -5,8 +5,8 @@
 const { builtinModules } = require('node:module');
 const vm = require('node:vm');
 
-/** The test runner would take over the process. */
-const MODULES = builtinModules.filter((id) => !id.startsWith('node:test'));
+/** The test runner would take over the process, and `node:ffi` trusts any address that it is given. */
+const MODULES = builtinModules.filter((id) => !id.startsWith('node:test') && id !== 'node:ffi');
 
 const invent = (values) => {
   const given = values.random.some(4, values.any);

@@ -9,12 +9,25 @@ mod library;
 mod memory;
 mod types;
 
+use std::ffi::{CStr, CString, c_char};
+
 use engine::{Error, Result, binding};
 use runtime::permission::{Access, check};
 
 #[binding]
 fn check_permission() -> Result {
     Ok(check(Access::Ffi, "")?)
+}
+
+unsafe extern "C" {
+    /// The crate does not declare it.
+    safe fn ffi_get_version() -> *const c_char;
+}
+
+#[binding]
+fn libffi_version() -> CString {
+    // SAFETY: it is a constant with a terminator.
+    unsafe { CStr::from_ptr(ffi_get_version()) }.into()
 }
 
 fn invalid_value(message: impl Into<String>) -> Error {

@@ -23,12 +23,11 @@ struct Vector<T> {
 
 impl<T> Vector<T> {
     fn items(&self) -> &[T] {
-        // SAFETY: one that is not empty has this many items.
         if self.length == 0 {
-            &[]
-        } else {
-            unsafe { slice::from_raw_parts(self.start, self.length) }
+            return &[];
         }
+        // SAFETY: one that is not empty has this many items.
+        unsafe { slice::from_raw_parts(self.start, self.length) }
     }
 
     fn numbers(&self) -> Vec<T>
