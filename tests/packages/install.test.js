@@ -10,33 +10,17 @@ const path = require('node:path');
 const { createInterface } = require('node:readline');
 const { test } = require('node:test');
 const { compileAddon } = require('./addon/compile');
+const { ARCHIVE, DIST, PLATFORM, VERSION, installExpressExample } = require('./dist');
 const { workbench } = require('./workbench');
 
-const ROOT = path.join(__dirname, '../..');
-const DIST = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'dist');
-const PLATFORM = `${process.platform}-${process.arch}`;
-const { gyre: VERSION } = process.versions;
-const ARCHIVE = `gyre-${VERSION}-${PLATFORM}`;
 const [MAIN, CARRIER] = ['gyre', `gyre-${PLATFORM}`].map((name) =>
   path.join(DIST, `${name}-${VERSION}.tgz`),
 );
 
-/** Copies a package of these tests, and all that it depends on. */
-function copyPackage(name, project) {
-  const [from, to] = [__dirname, project].map((at) => path.join(at, 'node_modules', name));
-  if (fs.existsSync(to) || !fs.existsSync(from)) return;
-  fs.cpSync(from, to, { recursive: true });
-  for (const file of fs.globSync('{,node_modules/*/}package.json', { cwd: from })) {
-    const { dependencies = {} } = require(path.join(from, file));
-    for (const dependency of Object.keys(dependencies)) copyPackage(dependency, project);
-  }
-}
-
 /** Has `gyre`, with no Node on its PATH, serve the Express example and load an addon. */
 async function assertWorks(gyre, { at, env }) {
   const cwd = at('notes');
-  fs.cpSync(path.join(ROOT, 'examples/express'), cwd, { recursive: true });
-  copyPackage('express', cwd);
+  installExpressExample(cwd);
   const server = spawn(gyre, ['app.js'], {
     cwd,
     env: { ...env, PORT: '0' },
@@ -59,9 +43,9 @@ async function assertWorks(gyre, { at, env }) {
   assert.equal(execFileSync(gyre, args, { env, encoding: 'utf8' }), 'a b\n');
 }
 
-test('the checksums are those of the archive and the packages', () => {
+test('the checksums are those of the archive, the packages and the image', () => {
   const report = execFileSync('sha256sum', ['--check', 'SHA256SUMS'], { cwd: DIST });
-  assert.equal(`${report}`.match(/^gyre-.*gz: OK$/gm).length, 3);
+  assert.equal(`${report}`.match(/^gyre-.*: OK$/gm).length, 4);
 });
 
 test('the archive has a working executable, and the licences', async (t) => {

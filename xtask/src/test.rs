@@ -32,6 +32,7 @@ const PROGRAMS: &[(&str, &str)] = &[
     ("openssl", "openssl"),
     ("dnsmasq", "dnsmasq-base"),
     ("ssh", "openssh-client"),
+    ("umoci", "umoci"),
 ];
 /// Redis and its library. Debian's package would also start a service.
 const REDIS: &[(&str, &str)] = &[
@@ -80,12 +81,12 @@ pub fn run(mut args: Arguments) -> Result<bool> {
 
     let mut files = files_below("tests")?;
     files.retain(|file| matches(file, &filters) && !(quick && file.starts_with(PACKAGE_TESTS)));
-    files.retain(|file| !(on_node && file == dist::TEST));
+    files.retain(|file| !(on_node && dist::is_tested_by(file)));
     ensure!(!files.is_empty(), "no test matches");
 
     provide_for(&files)?;
     let runtime = if on_node { peers::node()? } else { executable.provide()? };
-    if files.iter().any(|file| file == dist::TEST) {
+    if files.iter().any(|file| dist::is_tested_by(file)) {
         dist::build(&runtime)?;
     }
 

@@ -1,5 +1,6 @@
-//! What users install: an archive, and npm packages that carry the executable.
+//! What users install: an archive, npm packages that carry the executable, and an image.
 
+mod image;
 mod notices;
 mod npm;
 mod v8_notices;
@@ -16,6 +17,12 @@ use std::{env, fs};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The test that installs from what `build` makes.
 pub const TEST: &str = "tests/packages/install.test.js";
+const IMAGE_TEST: &str = "tests/packages/image.test.js";
+
+/// Whether the test `file` needs what `build` makes.
+pub fn is_tested_by(file: &str) -> bool {
+    [TEST, IMAGE_TEST].contains(&file)
+}
 
 pub fn run(mut args: Arguments) -> Result<bool> {
     let checks_cargo_install = args.contains("--check-cargo-install");
@@ -27,7 +34,7 @@ pub fn run(mut args: Arguments) -> Result<bool> {
     if checks_cargo_install { check_cargo_install(&gyre) } else { Ok(true) }
 }
 
-/// Makes the archive, the packages and their checksums anew, and returns their folder.
+/// Makes the archive, the packages, the image and their checksums anew, and returns their folder.
 pub fn build(gyre: &Path) -> Result<PathBuf> {
     let folder = project::target().join("dist");
     if folder.exists() {
@@ -44,6 +51,7 @@ pub fn build(gyre: &Path) -> Result<PathBuf> {
     let name = format!("gyre-{VERSION}-{}", platform());
     let mut files = vec![pack(&folder, &format!("{name}.tar.gz"), &name, &all)?];
     files.extend(npm::pack_both(&folder, &common, &all)?);
+    files.push(image::write(&folder, &executable, &licence, &notices)?);
     files.extend(copy_v8(&folder)?);
     let sums = command!("sha256sum").args(files).current_dir(&folder).read()?;
     fs::write(folder.join("SHA256SUMS"), sums)?;

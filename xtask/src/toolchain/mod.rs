@@ -125,6 +125,16 @@ impl Toolchain {
         self.prefix.join(format!("lib/clang/{CLANG}/lib/linux/libclang_rt.profile-x86_64.a"))
     }
 
+    /// One of the shared libraries that its packages install.
+    pub fn library(&self, name: &str) -> PathBuf {
+        self.prefix.join("lib").join(name)
+    }
+
+    /// The release of GCC that libgcc and libstdc++ are from.
+    pub fn gcc_version(&self) -> Result<String> {
+        Ok(self.gcc_runtime()?.file_name().unwrap_or_default().display().to_string())
+    }
+
     /// The folder of libgcc and libstdc++.
     fn gcc_runtime(&self) -> Result<PathBuf> {
         let mut versions = fs::read_dir(self.prefix.join("lib/gcc/x86_64-conda-linux-gnu"))?;

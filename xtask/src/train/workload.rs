@@ -46,7 +46,7 @@ impl Workload {
         }
 
         let mut tests = test::files_below(test::PACKAGE_TESTS)?;
-        tests.retain(|file| file != dist::TEST);
+        tests.retain(|file| !dist::is_tested_by(file));
         test::provide_for(&tests)?;
         scripts.extend(tests.iter().map(|file| project::root().join(file)));
 
