@@ -2,7 +2,7 @@
 
 // The page of `--trace-loop`, in headless Chromium.
 
-/* oxlint-disable no-undef -- `chart` and `spans` are the page's */
+/* oxlint-disable no-undef -- `chart`, `select` and `spans` are the page's */
 
 const assert = require('node:assert');
 const { test } = require('node:test');
@@ -18,7 +18,8 @@ const PROGRAM = `setTimeout(function first() {
     const name = ${JSON.stringify(MARKUP)};
     setImmediate({ [name]() { gc(); } }[name]);
   });
-});`;
+});
+(async () => { for (let i = 0; i < 50; i++) await null; })();`;
 
 test(
   'the timeline zooms, and a click on a callback shows its causes as text',
@@ -54,13 +55,13 @@ test(
     await canvas.click({ position: await middleOf('major GC') });
     assert.strictEqual(await page.textContent('#selection'), 'major GC');
 
-    const position = await middleOf('Immediate');
+    const position = await middleOf('immediate');
     await canvas.click({ position });
-    assert.strictEqual(await page.textContent('#selection'), `Immediate · ${MARKUP}`);
+    assert.strictEqual(await page.textContent('#selection'), `immediate · ${MARKUP}`);
     assert.deepStrictEqual(await page.locator('#chain b').allTextContents(), [
-      `Immediate · ${MARKUP}`,
-      'PBKDF2REQUEST',
-      'Timeout · first',
+      `immediate · ${MARKUP}`,
+      'PBKDF2',
+      'timer · first',
       'main script',
     ]);
     const places = await page.locator('#chain code').allTextContents();
@@ -72,13 +73,30 @@ test(
     const whole = await shown();
     await page.mouse.wheel(0, -200);
     await page.waitForFunction((length) => chart.end - chart.start < length, whole);
-    assert.ok(Math.abs((await middleOf('Immediate')).x - position.x) < 3);
+    assert.ok(Math.abs((await middleOf('immediate')).x - position.x) < 3);
     await page.click('#zoom-all');
     assert.strictEqual(await shown(), whole);
 
     // A cause leads to the callback that made it.
     await page.click('#chain li:nth-child(2) button');
-    assert.strictEqual(await page.textContent('#selection'), 'Timeout · first');
+    assert.strictEqual(await page.textContent('#selection'), 'timer · first');
+
+    assert.ok((await page.locator('#legend li').allTextContents()).includes('Promises and ticks'));
+
+    // A busy machine may split a run of promises, but not into as many bars.
+    const { bars, recorded } = await page.evaluate(() => {
+      const runs = chart.rows.flatMap((row) => row.bars).filter((bar) => /promise/.test(bar.text));
+      select(runs.at(-1));
+      const single = spans.filter((span) => span.text.startsWith('promise'));
+      return { bars: runs.map((bar) => Number.parseInt(bar.text) || 1), recorded: single.length };
+    });
+    assert.ok(recorded >= 50 && bars.length < recorded / 2);
+    assert.strictEqual(
+      bars.reduce((sum, count) => sum + count),
+      recorded,
+    );
+    const causes = await page.locator('#chain b').allTextContents();
+    assert.strictEqual(causes.filter((cause) => cause.includes('promise')).length, 1);
 
     assert.strictEqual(await page.locator('img').count(), 0);
     assert.deepStrictEqual(surprises, []);

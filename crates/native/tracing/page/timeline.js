@@ -16,7 +16,8 @@
 
 /**
  * `detail` is how deep a callback is nested, and how long a job waited for a thread.
- * @typedef {Bar & { lane: number, thread: number, detail: number, resource?: Resource }} Span
+ * @typedef {{ lane: number, thread: number, detail: number, request: string }} Position
+ * @typedef {Bar & Position & { resource?: Resource }} Span
  */
 
 const [PHASE, CALLBACK, COLLECTION, JOB] = [0, 1, 2, 3];
@@ -24,19 +25,9 @@ const DEEPEST_ROW = 8;
 const MOST_THREADS = 32;
 const LONGEST_CHAIN = 64;
 const LONGEST_LISTED = 10;
+/** Promise callbacks are one run while no more than this many microseconds lie between them. */
+const WIDEST_GAP = 1000;
 
-/** @type {[RegExp, string][]} By a phase's name or a resource's type. The first match counts. */
-const COLOURS = [
-  [/^idle$/, '#eef0f4'],
-  [/^(timers|Timeout)$/, '#f7c873'],
-  [/^(check|Immediate)$/, '#c9aef2'],
-  [/^(PROMISE|TickObject|Microtask)$/, '#8fd9c4'],
-  [/^(start-up|exit|main script)$/, '#c3cad6'],
-  [/GC$/, '#f29a94'],
-];
-
-/** @param {string} kind */
-const colourOf = (kind) => COLOURS.find(([pattern]) => pattern.test(kind))?.[1] ?? '#9cc2f7';
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {Bar} bar */
@@ -74,9 +65,10 @@ const spans = data.spans.map(([lane, thread, start, length, id, labelIndex, deta
       .at(-1)
       ?.replace(/[^(]*\//, '');
   const note = index >= data.spans.length - facts.unfinished ? 'unfinished' : '';
-  const text = joined([kind, name, lane === CALLBACK ? label : '', note]);
+  const request = lane === CALLBACK ? label : '';
+  const text = joined([labelOf(kind), name, request, note]);
   const colour = colourOf(kind);
-  return { lane, thread, start, end: start + length, detail, resource, text, colour };
+  return { lane, thread, start, end: start + length, detail, request, resource, text, colour };
 });
 spans.sort((a, b) => a.start - b.start || a.end - b.end);
 
@@ -85,6 +77,45 @@ const inLane = (lane) => spans.filter((span) => span.lane === lane);
 
 /** @type {Map<number, Span[][]>} Each thread's callbacks, by how deep they are nested. */
 const callbacks = new Map();
+
+/**
+ * Splits a list wherever an item does not continue the one before.
+ * @template T
+ * @param {T[]} items
+ * @param {(earlier: T, later: T) => boolean} continues
+ */
+function runsOf(items, continues) {
+  /** @type {T[][]} */
+  const runs = [];
+  for (const [index, item] of items.entries()) {
+    if (index > 0 && continues(items[index - 1], item)) runs[runs.length - 1].push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}
+
+/** @param {Resource | undefined} resource */
+const isPromise = (resource) => resource?.kind === 'PROMISE';
+
+/**
+ * Makes one bar of each run of promise callbacks for one request. It has the causes of its longest.
+ * @param {Span[]} row
+ * @returns {Span[]}
+ */
+function foldPromises(row) {
+  /** @type {(a: Span, b: Span) => boolean} */
+  const continues = (a, b) =>
+    isPromise(a.resource) &&
+    isPromise(b.resource) &&
+    a.request === b.request &&
+    b.start - a.end <= WIDEST_GAP;
+  return runsOf(row, continues).map((run) => {
+    if (run.length === 1) return run[0];
+    const longest = run.reduce((most, span) => (lengthOf(span) > lengthOf(most) ? span : most));
+    const text = longest.text.replace('promise', `${run.length.toLocaleString('en')} promises`);
+    return { ...longest, start: run[0].start, end: run[run.length - 1].end, text };
+  });
+}
 
 /**
  * @param {number} thread
@@ -96,7 +127,7 @@ function threadRows(thread, own) {
   /** @type {Span[][]} */
   const byDepth = [[]];
   for (const span of lanes.get(CALLBACK) ?? []) (byDepth[span.detail] ??= []).push(span);
-  const drawn = byDepth.slice(0, DEEPEST_ROW).filter(Boolean);
+  const drawn = byDepth.slice(0, DEEPEST_ROW).filter(Boolean).map(foldPromises);
   callbacks.set(thread, drawn);
   return [
     { name: thread === 0 ? 'Main thread' : `Worker ${thread}`, isHeading: true, bars: [] },
@@ -166,10 +197,13 @@ function listItem(time, parts, target) {
   return item;
 }
 
-/** @param {Resource} resource */
-function chainItem(resource) {
-  const { kind, name, request, place, created } = resource;
-  const parts = [textElement('b', joined([kind, name, request])), textElement('code', place)];
+/** @param {Resource[]} run One resource, or promises that caused one another. */
+function chainItem(run) {
+  const [resource] = run;
+  const { kind, name, request, created } = resource;
+  const label = run.length > 1 ? `${run.length} promises` : labelOf(kind);
+  const places = [...new Set(run.map(({ place }) => place))].filter(Boolean).join('\n');
+  const parts = [textElement('b', joined([label, name, request])), textElement('code', places)];
   const item = listItem(formatTime(created), parts, makerOf(resource));
   item.style.setProperty('--colour', colourOf(kind));
   return item;
@@ -208,7 +242,7 @@ function arrowsTo(span) {
 function select(span) {
   const chain = chainFrom(span.resource);
   /** @type {HTMLElement[]} */
-  const items = chain.map(chainItem);
+  const items = runsOf(chain, (a, b) => isPromise(a) && isPromise(b)).map(chainItem);
   if ((chain.at(-1)?.trigger ?? 0) > 1 || (span.lane === CALLBACK && chain.length === 0)) {
     items.push(textElement('li', 'Earlier causes were not kept.', 'quiet'));
   }
@@ -239,6 +273,14 @@ function summarise() {
   ]);
 }
 
+function showLegend() {
+  for (const [name, , colour] of LEGEND) {
+    const item = textElement('li', name);
+    item.style.setProperty('--colour', colour);
+    element('legend').append(item);
+  }
+}
+
 function listLongest() {
   const outermost = [...callbacks.values()].flatMap((byDepth) => byDepth[0]);
   const longest = outermost.sort((a, b) => lengthOf(b) - lengthOf(a)).slice(0, LONGEST_LISTED);
@@ -261,5 +303,6 @@ element('zoom-in').onclick = () => chart.zoom(0.5);
 element('zoom-out').onclick = () => chart.zoom(2);
 element('zoom-all').onclick = () => chart.show(first, Infinity);
 summarise();
+showLegend();
 listLongest();
 chart.show(first, Infinity);

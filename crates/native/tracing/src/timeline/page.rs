@@ -10,8 +10,11 @@ use super::record::{Lane, Record, Span};
 
 const MARKUP: &str = include_str!("../../page/timeline.html");
 const STYLE: &str = include_str!("../../page/timeline.css");
-const SCRIPTS: [&str; 2] =
-    [include_str!("../../page/chart.js"), include_str!("../../page/timeline.js")];
+const SCRIPTS: [&str; 3] = [
+    include_str!("../../page/chart.js"),
+    include_str!("../../page/labels.js"),
+    include_str!("../../page/timeline.js"),
+];
 
 #[derive(Default)]
 struct Texts<'a> {
