@@ -55,6 +55,20 @@ describe('--trace-blocked', differsFromNode('Node has no such option'), () => {
     });
   }
 
+  for (const [file, load] of [
+    ['slow.cjs', 'require'],
+    ['slow.mjs', 'import'],
+  ]) {
+    test(`leaves the frames of ${load} out`, async (t) => {
+      const app = watch(t, `${load}('./${file}');`, {
+        [file]: '(function slow() { for (;;); })();',
+      });
+      const [stack] = await app.printed(/ +at slow .*\n(?: +at .*\n)+/);
+      assert.match(stack, load === 'require' ? /slow\.cjs.*\n.*main\.js/ : /slow\.mjs/);
+      assert.doesNotMatch(stack, /node:internal\/(module|entry|start)/);
+    });
+  }
+
   test('names the request through its body and an await, without secrets', async (t) => {
     const app = watch(
       t,

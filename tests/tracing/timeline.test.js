@@ -5,20 +5,8 @@
 const assert = require('node:assert');
 const fs = require('node:fs');
 const { describe, test } = require('node:test');
-const { traced } = require('./traced');
+const { parseTimeline: parse, traced } = require('./traced');
 const { differsFromNode } = require('../support/node');
-
-const LANES = ['phase', 'callback', 'collection', 'job'];
-
-function parse(page) {
-  const { facts, spans, resources } = JSON.parse(/type="application\/json">(.*?)</.exec(page)[1]);
-  const made = new Map(resources.map((row) => [`${row[0]}/${row[1]}`, row.slice(4, 6)]));
-  const words = spans.map(([lane, thread, , , id, label]) => {
-    const texts = [...(made.get(`${thread}/${id}`) ?? []), label].map((it) => facts.texts[it]);
-    return [thread, LANES[lane], ...texts.filter(Boolean)].join(' ');
-  });
-  return { ...facts, spans: words };
-}
 
 const record = (t, main, options = []) =>
   traced(t, ['--trace-loop=loop.html', ...options], { 'main.js': main });

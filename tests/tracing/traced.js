@@ -44,4 +44,17 @@ function traced(t, options, files) {
   };
 }
 
-module.exports = { SPIN, traced };
+const LANES = ['phase', 'callback', 'collection', 'job'];
+
+/** The facts of a timeline, and each of its spans in words. */
+function parseTimeline(page) {
+  const { facts, spans, resources } = JSON.parse(/type="application\/json">(.*?)</.exec(page)[1]);
+  const made = new Map(resources.map((row) => [`${row[0]}/${row[1]}`, row.slice(4, 6)]));
+  const words = spans.map(([lane, thread, , , id, label]) => {
+    const texts = [...(made.get(`${thread}/${id}`) ?? []), label].map((it) => facts.texts[it]);
+    return [thread, LANES[lane], ...texts.filter(Boolean)].join(' ');
+  });
+  return { ...facts, spans: words };
+}
+
+module.exports = { SPIN, parseTimeline, traced };

@@ -17,6 +17,10 @@ pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String
         }
     }
     let mut variables = Variables::of(&Environment::Process);
+    // The doctor has to start in order to report on them.
+    if words.first().is_some_and(|word| word.starts_with("--doctor")) {
+        variables.node_options.clear();
+    }
     let mut options = Options::parse(words, &variables)?;
     if options.has("--config-file") {
         let file = options.value("--config-file").unwrap_or(config_file::DEFAULT_NAME);
@@ -43,6 +47,7 @@ pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String
     }
 
     gyre_native_tls::locate_authorities(extra_authorities);
+    gyre_native_tracing::configure(&options);
     runtime::locate_bytecode_cache();
     let icu_folder = options.value("--icu-data-dir").map(OsString::from).or(icu_folder);
     if let Some(Ok(folder)) = icu_folder.map(|it| CString::new(it.into_encoded_bytes())) {

@@ -111,12 +111,28 @@ function describeGroup({ kind, place, count, details }) {
   return [`  ${printable(head, LONGEST_DESCRIPTION)}`, ...lines].join('\n      ');
 }
 
-function listHolders() {
-  const groups = groupHolders();
+/** @param {Group[]} groups */
+function describeGroups(groups) {
   if (groups.length === 0) return 'no handle, request or timer keeps the process alive';
   const lines = groups.slice(0, MOST_GROUPS).map(describeGroup);
   if (groups.length > MOST_GROUPS) lines.push(`  and ${groups.length - MOST_GROUPS} more`);
   return ['the process is kept alive by', ...lines].join('\n');
+}
+
+/** @param {Group} group */
+function summariseGroup({ kind, place, count, details }) {
+  return {
+    kind: printable(kind, LONGEST_DESCRIPTION),
+    count,
+    examples: [...details].slice(0, MOST_EXAMPLES).map((it) => printable(it, LONGEST_DESCRIPTION)),
+    stack: place ? place.split('\n') : [],
+  };
+}
+
+/** As text and as JSON. */
+function listHolders() {
+  const groups = groupHolders();
+  return [describeGroups(groups), JSON.stringify(groups.slice(0, MOST_GROUPS).map(summariseGroup))];
 }
 
 /** Starts noting where resources are made. Returns the function that lists those that hold. */

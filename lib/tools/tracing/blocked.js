@@ -18,6 +18,9 @@ const INTERVAL = 5;
 
 const reports = channel('gyre.loop.blocked');
 
+let hasStarted = false;
+const isWatching = () => hasStarted;
+
 /** @param {[number, string, string | undefined]} report */
 function publish([duration, stack, request]) {
   reports.publish({ duration, stack, request, threadId: thread.id });
@@ -47,6 +50,7 @@ function noteCalls(bindings, name) {
 
 /** @param {string | true} given The option's value. */
 function watchForHolds(given) {
+  if (hasStarted) return;
   const threshold = given === true ? DEFAULT_THRESHOLD : Number(given);
   if (!Number.isInteger(threshold) || threshold < 1 || threshold >= 2 ** 31) {
     throw new RangeError('--trace-blocked takes a whole number of milliseconds, from 1 up');
@@ -58,8 +62,9 @@ function watchForHolds(given) {
     require('native:sqlite'),
     require('native:zlib'),
   ];
-  for (const bindings of mayBlock) for (const name in bindings) noteCalls(bindings, name);
   native.watchForHolds(thread.id, threshold, () => [describeStack(), currentRequest()], publish);
+  hasStarted = true;
+  for (const bindings of mayBlock) for (const name in bindings) noteCalls(bindings, name);
 }
 
-module.exports = { watchForHolds };
+module.exports = { isWatching, watchForHolds };

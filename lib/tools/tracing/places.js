@@ -9,8 +9,16 @@ const { features } = require('../../node/module/host');
 const LONGEST_NAME = 100;
 const LONGEST_FILE = 300;
 const DEEPEST_STACK = 32;
-/** Room for the frames of the tracers themselves. */
-const OWN_FRAMES = 8;
+/** Room for the frames that are left out. */
+const HIDDEN_FRAMES = 64;
+/** The starts of the names of the files that load and start a program. */
+const LOADER = ['bootstrap/', 'entry', 'module/', 'modules', 'process/execution', 'start'].map(
+  (name) => `node:internal/${name}`,
+);
+const WORKER_START = 'node:internal/worker';
+
+/** @param {string} file */
+const isLoader = (file) => file === WORKER_START || LOADER.some((start) => file.startsWith(start));
 
 /**
  * @param {string | undefined} name
@@ -32,10 +40,13 @@ function describeFrame(name, file, line, column) {
   return name ? `${printable(name, LONGEST_NAME)} (${place})` : place;
 }
 
-/** The present stack, with its lines as in an error's. */
+/** The present stack, with its lines as in an error's. The loader shows only if nothing else would. */
 function describeStack() {
-  return callSites(DEEPEST_STACK + OWN_FRAMES)
-    .filter(([, , file]) => !file.startsWith('node:internal/tracing/'))
+  const frames = callSites(DEEPEST_STACK + HIDDEN_FRAMES).filter(
+    ([, , file]) => !file.startsWith('node:internal/tracing/'),
+  );
+  const telling = frames.filter(([, , file]) => !isLoader(file));
+  return (telling.length > 0 ? telling : frames)
     .slice(0, DEEPEST_STACK)
     .map(([name, , file, line, column]) => `    at ${describeFrame(name, file, line, column)}`)
     .join('\n');

@@ -1,11 +1,14 @@
 'use strict';
 
-// `--trace-loop`: tells the timeline of async resources and their callbacks.
+// `--trace-loop` and `SIGURG`: tells the timeline of async resources and their callbacks.
 
 const native = require('native:tracing');
 const { AsyncHook } = require('../../node/async_hooks/hooks');
 const path = require('../../node/path');
 const process = require('../../core/process');
+const { executionAsyncResource, nextAsyncId } = require('../../core/callback-scope');
+const { Timeout } = require('../../core/timers/timeout');
+const { option } = require('../../core/options');
 const { thread } = require('../../core/thread');
 const { describeCallers } = require('./places');
 const { currentRequest, onRequest } = require('./requests');
@@ -36,22 +39,76 @@ function callbackName(type, resource) {
   return typeof name === 'string' ? native.printable(name, LONGEST_NAME) : '';
 }
 
-/** @param {string | true} given The option's value. */
-function recordTimeline(given) {
-  const title = `${path.basename(process.argv[1] ?? 'gyre')} · pid ${process.pid}`;
-  native.recordTimeline(thread.id, fileOf(given), title);
-  native.noteResource(MAIN_SCRIPT, 0, 'main script', '', '', '');
-  native.beginCallback(MAIN_SCRIPT, '');
-  onRequest(native.labelCallback);
-  new AsyncHook({
-    /** @type {(id: number, type: string, trigger: number, resource: object) => void} */
-    init(id, type, trigger, resource) {
-      const [kind, name] = [native.printable(type, LONGEST_NAME), callbackName(type, resource)];
-      native.noteResource(id, trigger, kind, name, describeCallers(), currentRequest() ?? '');
-    },
-    before: (/** @type {number} */ id) => native.beginCallback(id, currentRequest() ?? ''),
-    after: (/** @type {number} */ id) => native.endCallback(id),
-  }).enable();
+const title = () => `${path.basename(process.argv[1] ?? 'gyre')} · pid ${process.pid}`;
+
+/** @type {(id: number, type: string, trigger: number, resource: object) => void} */
+function init(id, type, trigger, resource) {
+  const [kind, name] = [native.printable(type, LONGEST_NAME), callbackName(type, resource)];
+  native.noteResource(id, trigger, kind, name, describeCallers(), currentRequest() ?? '');
 }
 
-module.exports = { recordTimeline };
+/** @param {number} id */
+const before = (id) => native.beginCallback(id, currentRequest() ?? '');
+/** @param {number} id */
+const after = (id) => native.endCallback(id);
+
+/** @param {string | true} given The option's value. */
+function recordTimeline(given) {
+  native.recordTimeline(thread.id, fileOf(given), title());
+  native.noteResource(MAIN_SCRIPT, 0, 'main script', '', '', '');
+  native.beginCallback(MAIN_SCRIPT, '');
+  new AsyncHook({ init, before, after }).enable();
+}
+
+/** The async ids up to this one are older than the record. */
+let lastEarlierId = 0;
+/** @type {Set<number>} */
+const knownTimers = new Set();
+
+/**
+ * An interval may be older than the record, and can still be named.
+ * @param {number} id
+ */
+function noteEarlierTimer(id) {
+  const resource = executionAsyncResource();
+  if (id > lastEarlierId || knownTimers.has(id) || !(resource instanceof Timeout)) return;
+  knownTimers.add(id);
+  native.noteResource(id, 0, 'Timeout', callbackName('Timeout', resource), '', '');
+}
+
+/** Disables itself once the page has been written, which another thread does. */
+const passingHook = new AsyncHook({
+  /** @type {typeof init} */
+  init(id, type, trigger, resource) {
+    if (native.isRecording()) init(id, type, trigger, resource);
+    else passingHook.disable();
+  },
+  /** @param {number} id */
+  before(id) {
+    if (!native.isRecording()) return void passingHook.disable();
+    before(id);
+    noteEarlierTimer(id);
+  },
+  after,
+});
+
+/**
+ * Records a program that is running. Returns false if that is under way already.
+ * @param {number} milliseconds
+ */
+function recordFor(milliseconds) {
+  if (native.isRecording()) return false;
+  const name = `gyre-loop-${process.pid}-${Date.now()}.html`;
+  native.recordFor(milliseconds, path.resolve(option('--diagnostic-dir') ?? '', name), title());
+  // The call that the signal has come into stands in the main script's place.
+  native.noteResource(MAIN_SCRIPT, 0, 'call under way', '', describeCallers(), '');
+  native.beginCallback(MAIN_SCRIPT, currentRequest() ?? '');
+  lastEarlierId = nextAsyncId();
+  knownTimers.clear();
+  passingHook.enable();
+  return true;
+}
+
+onRequest(native.labelCallback);
+
+module.exports = { recordFor, recordTimeline };

@@ -13,7 +13,7 @@ const { intercept } = require('./intercept');
 
 const INVALID_ARGUMENT = 9;
 
-/** @param {() => string} [lister] */
+/** @param {() => string[]} [lister] */
 function holdSignals(lister) {
   native.holdSignals(lister);
   // A program that signals itself expects the effect before its next statement.

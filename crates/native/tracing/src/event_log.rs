@@ -18,7 +18,7 @@ use runtime::host::is_worker;
 use serde_json::json;
 
 use crate::activity::{self, Period};
-use crate::text::say;
+use crate::report::say;
 use crate::{collection, lock};
 
 const EVENTS_PER_FILE: u32 = 1 << 19;

@@ -10,6 +10,7 @@ mod callers;
 mod collection;
 mod deadline;
 mod event_log;
+mod report;
 mod signals;
 mod text;
 mod timeline;
@@ -20,6 +21,18 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use engine::{FromJs, ToJs, with_scope};
 
 type Function = v8::Global<v8::Function>;
+
+/// Applies the options that concern the whole process.
+pub fn configure(options: &runtime::options::Options) {
+    report::choose_json(options.value("--trace-format") == Some("json"));
+    runtime::process::on_delayed_signal(|number| {
+        if number == libc::SIGURG {
+            let message =
+                "SIGURG: the main thread is in native code. Tracing starts when that returns";
+            report::say(0, message);
+        }
+    });
+}
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -14,8 +14,9 @@ use engine::{Error, Result, Scope, binding};
 use evloop::sys::monotonic_time;
 use gyre_native_inspector::Mailbox;
 use runtime::at_exit;
+use serde_json::{Value, json};
 
-use crate::text::say;
+use crate::report::report;
 use crate::{Function, ask, event_log, lock, timeline};
 
 /// `SIGURG` has no effect of its own, so it asks a live process for its traces.
@@ -106,13 +107,18 @@ fn settle() {
 
 fn list_holders(signal: &str) {
     if LISTS_HOLDERS.get().is_some() {
-        let list: Option<String> = LISTER.with(|lister| ask(lister.get()?, ()));
+        let answer: Option<Vec<String>> = LISTER.with(|lister| ask(lister.get()?, ()));
         let excuse = "the main thread is in native code, and cannot list what keeps it alive";
-        say(0, &format!("{signal}: {}", list.as_deref().unwrap_or(excuse)));
+        let (text, holders) = match answer.as_deref() {
+            Some([text, holders]) => (text.as_str(), serde_json::from_str::<Value>(holders).ok()),
+            _ => (excuse, None),
+        };
+        let facts = json!({ "signal": signal, "holders": holders });
+        report(0, "alive", &format!("{signal}: {text}"), facts);
     }
 }
 
-/// For the main thread. `lister` returns the text of `--trace-alive`.
+/// For the main thread. `lister` returns the list of `--trace-alive`, as text and as JSON.
 #[binding]
 fn hold_signals(_scope: &mut Scope, lister: Option<Function>) -> Result {
     if let Some(lister) = lister {

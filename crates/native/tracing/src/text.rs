@@ -1,12 +1,6 @@
-//! Text for the standard error.
+//! Text that is safe to show.
 
 use engine::binding;
-
-/// Prints a message that starts with the process and, for a worker, the thread.
-pub fn say(thread: u32, message: &str) {
-    let worker = if thread == 0 { String::new() } else { format!(", worker {thread}") };
-    runtime::process::write_error(&format!("(gyre:{}{worker}) {message}\n", std::process::id()));
-}
 
 /// Whether a character can command a terminal, end a line or reorder the text around it.
 fn is_active(character: char) -> bool {

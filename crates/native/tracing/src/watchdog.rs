@@ -15,8 +15,9 @@ use evloop::sys::monotonic_time;
 use gyre_native_inspector::Mailbox;
 use runtime::host::{ScopeEvent, enter, is_in_javascript};
 use runtime::{at_exit, with_scope};
+use serde_json::{Value, json};
 
-use crate::text::say;
+use crate::report::report;
 use crate::{Function, activity, ask, lock};
 
 /// A hold that goes on is reported again when it is this many times as long.
@@ -37,6 +38,12 @@ struct Sample {
 impl Sample {
     fn context(&self) -> String {
         self.request.as_ref().map(|request| format!(", in {request}")).unwrap_or_default()
+    }
+
+    fn facts(&self, milliseconds: u128) -> Value {
+        let frames = self.stack.lines().map(|line| line.strip_prefix("    at ").unwrap_or(line));
+        let stack = Vec::from_iter(frames);
+        json!({ "duration": milliseconds as u64, "request": self.request, "stack": stack })
     }
 }
 
@@ -117,10 +124,8 @@ impl Watchdog {
         let mut state = lock(&self.state);
         if state.is_asking && self.hold.load(Relaxed) == hold {
             let (ms, advice) = (age(hold).as_millis(), "The stack follows when that returns");
-            say(
-                self.thread,
-                &format!("The loop has been held for {ms} ms in native code. {advice}"),
-            );
+            let message = format!("The loop has been held for {ms} ms in native code. {advice}");
+            report(self.thread, "blocked", &message, Sample::default().facts(ms));
             state.reported.get_or_insert_default();
         }
     }
@@ -128,7 +133,8 @@ impl Watchdog {
     fn report(&self, state: &mut State, hold: Hold, sample: Sample) {
         if self.hold.load(Relaxed) == hold {
             let (ms, context, stack) = (age(hold).as_millis(), sample.context(), &sample.stack);
-            say(self.thread, &format!("The loop has been held for {ms} ms{context}\n{stack}"));
+            let message = format!("The loop has been held for {ms} ms{context}\n{stack}");
+            report(self.thread, "blocked", &message, sample.facts(ms));
             state.reported = Some(sample);
         }
     }
@@ -146,7 +152,8 @@ impl Watchdog {
         let sample = state.reported.take().unwrap_or_default();
         let (ms, context) = (length.as_millis(), sample.context());
         let note = if sample.stack.is_empty() { ", and was free before a stack came" } else { "" };
-        say(self.thread, &format!("The loop was held for {ms} ms{context}{note}"));
+        let message = format!("The loop was held for {ms} ms{context}{note}");
+        report(self.thread, "unblocked", &message, sample.facts(ms));
         Some((length, sample))
     }
 }

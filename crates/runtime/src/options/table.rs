@@ -40,6 +40,8 @@ pub const OPTIONS: &[Spec] = specs![
     "--as-node" Nothing "run the command that follows with `node` meaning gyre",
     "--check" Nothing "check the script's syntax without running it",
     "--cluster" Optional "run the server on this many processes (default: the CPUs allowed)",
+    "--cluster-blocked-timeout" Value "milliseconds until a blocked process is replaced (default: 60000)",
+    "--cluster-status" Value "serve readiness, liveness and metrics at this [host:]port",
     "--cluster-timeout" Value "milliseconds to give a process to start or drain (default: 25000)",
     "--completion-bash" Nothing "print a script that makes Bash complete these options",
     "--conditions" List "another condition for exports and imports",
@@ -50,10 +52,11 @@ pub const OPTIONS: &[Spec] = specs![
     "--cpu-prof-name" Value "the file name of the CPU profile",
     "--diagnostic-dir" Value "the folder of profiles and heap snapshots",
     "--disable-proto" Value "'delete' Object.prototype.__proto__, or make it 'throw'",
-    "--disable-sigusr1" Nothing "do not start the inspector on SIGUSR1",
+    "--disable-sigusr1" Nothing "do not start the inspector on SIGUSR1, or tracing on SIGURG",
     "--disable-warning" List "silence warnings of this code or type",
     "--disallow-code-generation-from-strings" Nothing "make eval and new Function throw",
     "--dns-result-order" Value "ipv4first, ipv6first or verbatim",
+    "--doctor" Optional "say whether the project in this folder is ready for gyre (--json for CI)",
     "--enable-source-maps" Nothing "show original positions in stack traces",
     "--entry-url" Nothing "take the script's name as a URL",
     "--env-file" List "set variables from this file",
@@ -187,6 +190,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--trace-event-file-pattern" Value "where trace events go (default: node_trace.${rotation}.log)",
     "--trace-events-enabled" Nothing "write trace events of v8, node and node.async_hooks",
     "--trace-exit" Nothing "print the stack of a call to process.exit",
+    "--trace-format" Value "print the reports of tracers as 'text' or as 'json' lines",
     "--trace-loop" Optional "write a timeline of the loop to this HTML file",
     "--trace-promises" Nothing "print the stack wherever a promise is made or settled",
     "--trace-require-module" Value "warn when require loads an ES module: all or no-node-modules",
@@ -244,6 +248,7 @@ pub const CHOICES: &[(&str, &[&str])] = &[
     ("--dns-result-order", &["ipv4first", "ipv6first", "verbatim"]),
     ("--input-type", &["module", "commonjs", "module-typescript", "commonjs-typescript"]),
     ("--test-isolation", &["process", "none"]),
+    ("--trace-format", &["text", "json"]),
     ("--trace-require-module", &["all", "no-node-modules"]),
     ("--use-largepages", &["off", "on", "silent"]),
     ("--unhandled-rejections", &["throw", "strict", "warn", "warn-with-error-code", "none"]),
@@ -257,9 +262,11 @@ pub const FAMILIES: [&str; 3] = ["--cluster", "--cpu-prof", "--heap-prof"];
 
 /// Refused in `NODE_OPTIONS`, which every child inherits.
 pub const COMMAND_LINE_ONLY: &str = "--as-node --check --cluster --cluster-timeout \
-    --completion-bash --config-file --env-file --env-file-if-exists --eval --expose-internals \
-    --help --interactive --print --print-binding-types --process-timeout --prof-process \
-    --report-on-process-timeout --run --security-revert --test --v8-options --version";
+    --cluster-blocked-timeout --cluster-status \
+    --completion-bash --config-file --doctor --env-file --env-file-if-exists --eval \
+    --expose-internals --help --interactive --print --print-binding-types --process-timeout \
+    --prof-process --report-on-process-timeout --run --security-revert --test --v8-options \
+    --version";
 
 /// A worker has the main thread's, and cannot be given others.
 pub const PROCESS_WIDE: &str = "--disable-proto --icu-data-dir --openssl-config \

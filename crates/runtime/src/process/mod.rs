@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use engine::{Error, Result, binding};
 use evloop::sys::identity;
 pub(crate) use usage::now;
+pub use break_in::on_delayed_signal;
 pub use usage::start_clock;
 
 use crate::SystemError;

@@ -7,6 +7,7 @@ use engine::{Scope, binding, key, with_scope};
 use evloop::Signal;
 
 use super::break_in;
+use super::environment::is_elevated;
 use crate::{Callback, event_loop};
 
 thread_local! {
@@ -16,7 +17,10 @@ thread_local! {
 /// Returns 0 or an errno.
 #[binding]
 fn watch_signal(number: i32, listener: Callback) -> i32 {
-    let notify = move || with_scope(|scope| _ = listener.call(scope, key!(scope, "onSignal"), &[]));
+    let notify = move || {
+        break_in::note_delivery();
+        with_scope(|scope| _ = listener.call(scope, key!(scope, "onSignal"), &[]));
+    };
     match Signal::new(&event_loop(), number, notify) {
         Ok(watcher) => {
             watcher.unref();
@@ -28,11 +32,20 @@ fn watch_signal(number: i32, listener: Callback) -> i32 {
     }
 }
 
-/// Like `watch_signal`, but busy JavaScript is interrupted. For one signal, on the main thread.
+/// Like `watch_signal`, but busy JavaScript is interrupted. For the main thread.
 #[binding]
 fn watch_signal_urgently(scope: &mut Scope, number: i32, listener: Callback) {
     if watch_signal(number, listener.clone()) == 0 {
-        WATCHERS.with_borrow(|watchers| break_in::arm(scope, &watchers[&number], listener));
+        WATCHERS.with_borrow(|watchers| break_in::arm(scope, number, &watchers[&number], listener));
+    }
+}
+
+/// `SIGURG` asks for traces, until the program listens for it. Its default action is to do nothing.
+/// An elevated process does not answer, since a user with fewer rights may signal it.
+#[binding]
+fn watch_trace_signal(scope: &mut Scope, listener: Callback) {
+    if !is_elevated() {
+        watch_signal_urgently(scope, libc::SIGURG, listener);
     }
 }
 

@@ -1,5 +1,6 @@
 //! `--trace-loop`: one record for all threads, which any thread can write out as a page.
 
+mod live;
 mod page;
 mod record;
 
@@ -14,10 +15,12 @@ use evloop::Phase;
 use evloop::sys::monotonic_time;
 use record::{Id, Lane, Record, Resource, Span};
 use runtime::at_exit;
+use serde_json::json;
 
 use crate::activity::{self, Period};
 use crate::lock;
-use crate::text::{printable, say};
+use crate::report::{report, say};
+use crate::text::printable;
 
 /// A phase that called no JavaScript is left out, unless it took this long.
 const SHORTEST_QUIET_PHASE: Duration = Duration::from_micros(50);
@@ -51,6 +54,11 @@ fn edit(change: impl FnOnce(&mut Timeline, u32)) {
 }
 
 impl Timeline {
+    fn new(file: PathBuf, title: String) -> Self {
+        let (origin, record, unfinished) = (monotonic_time(), Record::default(), BTreeMap::new());
+        Self { file, title, origin, record, unfinished }
+    }
+
     fn add(&mut self, lane: Lane, period: Period, resource: Id, label: &str) {
         let label = self.record.text(label);
         self.record.add_span(Span { lane, period, resource, label });
@@ -85,6 +93,17 @@ impl Timeline {
         )
     }
 
+    fn write_and_report(&self) {
+        let file = self.file_name();
+        match self.write() {
+            Ok(()) => {
+                let message = format!("The loop's timeline is in {file}");
+                report(0, "timeline", &message, json!({ "file": file }));
+            }
+            Err(error) => say(0, &self.describe_failure(&error)),
+        }
+    }
+
     fn file_name(&self) -> String {
         printable(&self.file.to_string_lossy(), LONGEST_PATH)
     }
@@ -95,10 +114,17 @@ impl Timeline {
 }
 
 pub fn write_page() {
-    let Some(timeline) = &*lock(&TIMELINE) else { return };
-    match timeline.write() {
-        Ok(()) => say(0, &format!("The loop's timeline is in {}", timeline.file_name())),
-        Err(error) => say(0, &timeline.describe_failure(&error)),
+    if let Some(timeline) = &*lock(&TIMELINE) {
+        timeline.write_and_report();
+    }
+}
+
+/// Writes the page for the last time.
+fn finish() {
+    // The lock makes an exit wait for the page.
+    let mut shared = lock(&TIMELINE);
+    if let Some(timeline) = shared.take() {
+        timeline.write_and_report();
     }
 }
 
@@ -146,14 +172,22 @@ pub fn job_ran(owner: Id, module: &str, queued: Duration, period: Period) {
 fn record_timeline(scope: &mut Scope, thread: u32, file: PathBuf, title: String) -> Result {
     let mut shared = lock(&TIMELINE);
     if shared.is_none() {
-        let (origin, record, unfinished) = (monotonic_time(), Record::default(), BTreeMap::new());
-        let timeline = Timeline { file, title, origin, record, unfinished };
+        let timeline = Timeline::new(file, title);
         timeline.write().map_err(|error| Error::plain("", timeline.describe_failure(&error)))?;
         *shared = Some(timeline);
     }
     drop(shared);
-    THREAD.set(Some(thread));
-    edit(|timeline, _| timeline.begin(Lane::Phase, monotonic_time(), (thread, 0), "start-up"));
+    join(scope, thread, "start-up");
+    Ok(())
+}
+
+/// Records this thread from now on, which is in that phase.
+fn join(scope: &mut Scope, thread: u32, phase: &str) {
+    let has_joined = THREAD.replace(Some(thread)).is_some();
+    edit(|timeline, _| timeline.begin(Lane::Phase, monotonic_time(), (thread, 0), phase));
+    if has_joined {
+        return;
+    }
     at_exit(move || {
         let mut is_for_main_thread = false;
         edit(|timeline, _| {
@@ -162,12 +196,13 @@ fn record_timeline(scope: &mut Scope, thread: u32, file: PathBuf, title: String)
             is_for_main_thread = timeline.unfinished.contains_key(&0);
         });
         THREAD.set(None);
-        if !is_for_main_thread {
+        if thread == 0 {
+            finish();
+        } else if !is_for_main_thread {
             write_page();
         }
     });
     activity::follow_all(scope);
-    Ok(())
 }
 
 #[binding]
