@@ -47,6 +47,15 @@ test('no variable chooses where modules come from, or where files go', () => {
   assert.match(run(['-p', program], variables)[1], /^1,\/tmp\n.*careful/);
 });
 
+test('SIGURG starts no tracing', differsFromNode('Node ignores it in any process'), () => {
+  const signal = [
+    '-e',
+    `process.kill(process.pid, 'SIGURG'); setImmediate(setImmediate, () => {})`,
+  ];
+  assert.deepEqual(run(signal, {}), [0, '']);
+  assert.match(run(signal, {}, 'cap_net_bind_service')[1], /--trace-blocked is on/);
+});
+
 test('no variable chooses whom to trust', () => {
   const variables = {
     NODE_EXTRA_CA_CERTS: pathOf('root.pem'),

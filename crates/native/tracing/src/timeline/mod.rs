@@ -15,12 +15,13 @@ use evloop::Phase;
 use evloop::sys::monotonic_time;
 use record::{Id, Lane, Record, Resource, Span};
 use runtime::at_exit;
+use runtime::host::ScopeEvent;
 use serde_json::json;
 
 use crate::activity::{self, Period};
-use crate::lock;
 use crate::report::{report, say};
 use crate::text::printable;
+use crate::{lock, watchdog};
 
 /// A phase that called no JavaScript is left out, unless it took this long.
 const SHORTEST_QUIET_PHASE: Duration = Duration::from_micros(50);
@@ -121,9 +122,11 @@ pub fn write_page() {
 
 /// Writes the page for the last time.
 fn finish() {
-    // The lock makes an exit wait for the page.
-    let mut shared = lock(&TIMELINE);
-    if let Some(timeline) = shared.take() {
+    // An exit waits for the page, and a program that goes on does not.
+    static FINISHING: Mutex<()> = Mutex::new(());
+    let _alone = lock(&FINISHING);
+    let timeline = lock(&TIMELINE).take();
+    if let Some(timeline) = timeline {
         timeline.write_and_report();
     }
 }
@@ -189,6 +192,8 @@ fn join(scope: &mut Scope, thread: u32, phase: &str) {
         return;
     }
     at_exit(move || {
+        // Writing the page is no hold of the program's.
+        watchdog::on_scope_event(ScopeEvent::Paused);
         let mut is_for_main_thread = false;
         edit(|timeline, _| {
             timeline.end_all_but(0, thread, monotonic_time());
