@@ -183,7 +183,12 @@ class Connection extends Resource {
       request.upgrade = request.method === 'CONNECT' || !!server.shouldUpgradeCallback(request);
       if (request.upgrade) return;
     }
-    if (this.first !== null || socket.writableNeedDrain) this.throttleIfBehind();
+    if (this.first !== null || socket.writableNeedDrain) {
+      // It could get no answer, and its client may send it again only if it has had no effect
+      // (RFC 9112, section 9.6).
+      if (this.last?.isFinal) return incoming.dumpIfUnread(request);
+      this.throttleIfBehind();
+    }
     const response = this.createResponse(request, flags);
     if (server[kSettings].optimizeEmptyRequests && (flags & FRAMED) === 0) {
       incoming.closeQuietly(request);
