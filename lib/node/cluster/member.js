@@ -27,6 +27,8 @@ const users = new Map();
 const servers = new Set();
 /** @type {Line} */
 let line;
+/** @type {(() => void) | undefined} Under `--cluster`. */
+let onListening;
 
 /** @param {number} id */
 function leave(id) {
@@ -164,6 +166,7 @@ function acquireUdp(socket, endpoint, done) {
 function announce(where, port) {
   cluster.worker.state = 'listening';
   line.send({ act: 'listening', ...where, port });
+  onListening?.();
 }
 
 /**
@@ -281,7 +284,7 @@ function joinCluster(id) {
       if (!worker.exitedAfterDisconnect) process.exit(0);
     });
   } else {
-    seams.supervised().obeySupervisor(() => [...servers]);
+    onListening = seams.supervised().obeySupervisor(() => [...servers]);
   }
   line.send({ act: 'online' });
 }

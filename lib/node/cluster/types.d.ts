@@ -78,6 +78,18 @@ export interface Where {
   fd: number | undefined;
 }
 
+/** What a process of `--cluster` reports. The first three count from its report before. */
+export interface Vitals {
+  requests: number;
+  /** The samples of the loop's delay in each bucket. */
+  delays: number[];
+  /** In seconds. */
+  delaySum: number;
+  connections: number;
+  rss: number;
+  heapUsed: number;
+}
+
 export type Message =
   // From a worker to the primary.
   | { act: 'online' }
@@ -90,6 +102,12 @@ export type Message =
   | { act: 'disconnect' }
   // Between a process of `--cluster` and its supervisor.
   | { act: 'loaded' }
+  | { act: 'serving' }
+  | { act: 'askedIfPrimary'; place: string }
+  | { act: 'measure' }
+  | { act: 'probe' }
+  | { act: 'alive'; vitals: Vitals | undefined }
+  | { act: 'signal'; signal: string }
   | { act: 'signalled'; signal: string }
   | { act: 'drain'; signal: string };
 

@@ -2,19 +2,35 @@
 
 // One process of `--cluster`, as its supervisor sees it. `supervised.js` is the other end.
 
+const { kill } = require('native:process');
 const { signalNumber } = require('../../node/child_process/signals');
 const process = require('../../core/process');
 const { clearTimeout, setImmediate, setTimeout } = require('../../core/timers/internal');
 const { Line, cluster } = require('../../node/cluster/base');
 const { lineTo } = require('../../node/cluster/primary');
 const { countSockets, setWithheld, withdraw } = require('../../node/cluster/services');
+const { BLOCKED_SIGNAL } = require('./last-words');
+const { Pulse } = require('./pulse');
 
-/** @import { Worker } from '../../node/cluster/types' */
+/** @import { Vitals, Worker } from '../../node/cluster/types' */
+
+/**
+ * What all processes of a cluster have in common.
+ * @typedef {object} Settings
+ * @property {number} size
+ * @property {number} timeout
+ * @property {number} blockedTimeout Infinity if there is none.
+ * @property {import('./metrics').Metrics} [metrics] Only if someone can ask for them.
+ */
 
 /** Milliseconds that a program must stay up for, where nothing else shows that it has started. */
 const TRIAL = 1000;
 /** A process ends by itself at its deadline, unless its loop is blocked. */
 const KILL_DELAY = 1000;
+/** A blocked process prints its stack and ends by itself, unless it is in native code. */
+const STACK_DELAY = 3000;
+/** After this much silence a process is not counted as ready. */
+const LONGEST_SILENCE = 3000;
 
 /** It gets no connection before `admit`. */
 class Instance {
@@ -22,7 +38,11 @@ class Instance {
   #worker;
   /** @type {Line | undefined} */
   #line;
+  /** @type {Pulse | undefined} */
+  #pulse;
   #timeout;
+  #isAdmitted = false;
+  #isServing = false;
   #birth = process.uptime();
   /** @type {PromiseWithResolvers<void>} */
   #loading = Promise.withResolvers();
@@ -32,6 +52,10 @@ class Instance {
   #signalling = Promise.withResolvers();
   /** @type {PromiseWithResolvers<void>} */
   #ending = Promise.withResolvers();
+  /** @type {PromiseWithResolvers<void>} */
+  #blocking = Promise.withResolvers();
+  /** @type {PromiseWithResolvers<string>} */
+  #asking = Promise.withResolvers();
   /** @type {string | undefined} The signal that it is being retired with. */
   #lastSignal;
   /** @type {import('../../core/timers/timeout').Timeout | undefined} */
@@ -42,8 +66,15 @@ class Instance {
   /** Someone else has asked it to end. */
   signalled = this.#signalling.promise;
   ended = this.#ending.promise;
+  /** Its loop has not turned for too long, and it is being ended. */
+  blocked = this.#blocking.promise;
+  /** The place where the program has read `cluster.isPrimary`. */
+  askedIfPrimary = this.#asking.promise;
   hasListened = false;
+  wasBlocked = false;
   wasKilled = false;
+  /** @type {Vitals | undefined} The last that it reported. */
+  vitals;
   /** @type {number | undefined} As a shell would give it, but 0 if it only obeyed `retire`. */
   exitCode;
   /** @type {string | undefined} How it ended, in words. */
@@ -51,22 +82,27 @@ class Instance {
 
   /**
    * @param {number} index
-   * @param {number} size
-   * @param {number} timeout
+   * @param {Settings} settings
    */
-  constructor(index, size, timeout) {
+  constructor(index, settings) {
+    const { size, timeout } = settings;
+    this.index = index;
     this.#timeout = timeout;
     const env = { GYRE_CLUSTER_INDEX: index, GYRE_CLUSTER_SIZE: size };
     try {
-      this.#watch(cluster.fork({ ...env, GYRE_CLUSTER_TIMEOUT: timeout }));
+      this.#watch(cluster.fork({ ...env, GYRE_CLUSTER_TIMEOUT: timeout }), settings);
     } catch (error) {
       this.#onNoProcess(/** @type {Error} */ (error));
     }
   }
 
-  /** @param {Worker} worker */
-  #watch(worker) {
-    if (worker.process.pid === undefined) {
+  /**
+   * @param {Worker} worker
+   * @param {Settings} settings
+   */
+  #watch(worker, { blockedTimeout, metrics }) {
+    const { pid } = worker.process;
+    if (pid === undefined) {
       worker.on('error', (/** @type {Error} */ error) => this.#onNoProcess(error));
       return;
     }
@@ -79,7 +115,22 @@ class Instance {
       },
       // If the whole group was signalled, the supervisor's own signal is handled first.
       signalled: ({ signal }) => setImmediate(this.#signalling.resolve, signal),
+      askedIfPrimary: ({ place }) => this.#asking.resolve(place),
+      serving: () => {
+        this.#isServing = true;
+        this.#pulse?.startJudging();
+      },
+      alive: ({ vitals }) => {
+        this.#pulse?.onAnswer();
+        this.vitals = vitals;
+        if (vitals) metrics?.add(vitals);
+      },
     });
+    if (metrics) this.#line.send({ act: 'measure' });
+    if (metrics || blockedTimeout < Infinity) {
+      const probe = () => this.#line?.send({ act: 'probe' });
+      this.#pulse = new Pulse(pid, blockedTimeout, probe, () => this.#onBlocked(pid));
+    }
     worker.on('listening', () => {
       this.hasListened = true;
       this.#starting.resolve();
@@ -93,6 +144,16 @@ class Instance {
     });
   }
 
+  /** @param {number} pid */
+  #onBlocked(pid) {
+    // One that is to end anyway keeps the time that it was given.
+    if (this.#deadline !== undefined) return;
+    this.wasBlocked = true;
+    this.#blocking.resolve();
+    kill(pid, BLOCKED_SIGNAL);
+    this.#deadline = setTimeout(() => this.kill(), STACK_DELAY);
+  }
+
   /** @param {Error} error */
   #onNoProcess(error) {
     this.#onEnd(1, `could not be started (${error.message})`);
@@ -104,6 +165,7 @@ class Instance {
    */
   #onEnd(exitCode, fate) {
     clearTimeout(this.#deadline);
+    this.#pulse?.stop();
     this.exitCode = exitCode;
     this.fate = fate;
     this.#ending.resolve();
@@ -112,6 +174,13 @@ class Instance {
   /** In milliseconds. */
   get age() {
     return (process.uptime() - this.#birth) * 1000;
+  }
+
+  get state() {
+    if (this.wasBlocked) return 'blocked';
+    if (this.#deadline !== undefined) return 'draining';
+    if (!this.#isAdmitted || !this.#isServing || this.socketCount === 0) return 'starting';
+    return (this.#pulse?.silence ?? 0) < LONGEST_SILENCE ? 'ready' : 'blocked';
   }
 
   get socketCount() {
@@ -163,7 +232,18 @@ class Instance {
   }
 
   admit() {
+    this.#isAdmitted = true;
     if (this.#worker) setWithheld(lineTo(this.#worker), false);
+  }
+
+  /**
+   * As a message, since the signal itself would end a process that does not listen for it.
+   * SIGURG ends none, and the tracers must get it even while the loop is blocked.
+   * @param {string} signal
+   */
+  passOn(signal) {
+    if (signal === 'SIGURG') this.#worker?.kill(signal);
+    else this.#line?.send({ act: 'signal', signal });
   }
 
   /** From now on it has the timeout to end in. */
