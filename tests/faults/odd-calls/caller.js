@@ -13,7 +13,8 @@ const [later, stringify] = [setImmediate, JSON.stringify];
 const tell = (news) => writeSync(job.log, `${stringify(news)}\n`);
 
 /** These end the process, or wait for good, when they work. */
-const SKIPPED = /(process\.(abort|execve)|inspector.*\.(open|waitForDebugger)|cluster\.fork)$/;
+const SKIPPED =
+  /(process\.(abort|execve)|inspector.*\.(open|waitForDebugger|announceWorker)|cluster\.fork)$/;
 /** Their work grows with a number, as it should. */
 const COSTLY = /prime|DiffieHellman|pbkdf2|scrypt|argon2|deriveBytes|generateKey/i;
 
