@@ -34,6 +34,7 @@ require('../core/thread');
 /** Runs the program, or the tool that the command line puts in its place. */
 function runCommand() {
   if (option('--prof-process')) return require('../tools/tick-processor').processLog();
+  if (option('--doctor')) return require('../tools/doctor').runDoctor();
   if (option('--cluster')) return require('../tools/supervisor').supervise();
   const isWatched = process.env.GYRE_WATCH_FD !== undefined;
   const isWatching = !isWatched && Boolean(option('--watch') || option('--watch-path'));

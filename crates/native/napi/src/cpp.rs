@@ -3,14 +3,8 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_void};
-use std::fs::File;
-use std::os::unix::ffi::OsStrExt;
 
 use engine::{Scope, Value, key};
-use object::LittleEndian;
-use object::elf::{FileHeader64, SHT_DYNSYM};
-use object::read::elf::{FileHeader, SectionHeader, Sym};
-use object::read::{ReadCache, StringTable};
 use runtime::{event_loop, with_scope};
 
 use crate::abi::{Array, Data, Out, Owned, Val};
@@ -35,22 +29,6 @@ pub fn is_symbol(name: &[u8]) -> bool {
 /// What is compiled with our headers imports this.
 #[unsafe(export_name = env!("ABI_SYMBOL"))]
 extern "C" fn abi_mark() {}
-
-/// Another V8's layouts are compiled into such an addon, so not even its constructors may run.
-/// A file that cannot be read is left to the loader, which says why.
-pub fn is_for_other_v8(path: &CStr) -> Option<bool> {
-    let file = &ReadCache::new(File::open(std::ffi::OsStr::from_bytes(path.to_bytes())).ok()?);
-    let sections = FileHeader64::parse(file).ok()?.sections(LittleEndian, file).ok()?;
-    let symbols = sections.symbols(LittleEndian, file, SHT_DYNSYM).ok()?;
-    // In one read, and not one for each name.
-    let names = sections.section(symbols.string_section()).ok()?.data(LittleEndian, file).ok()?;
-    let names = StringTable::new(names, 0, names.len() as u64);
-    let imports = || {
-        let undefined = symbols.iter().filter(|it| it.is_undefined(LittleEndian));
-        undefined.filter_map(|it| it.name(LittleEndian, names).ok())
-    };
-    Some(imports().any(is_symbol) && !imports().any(|it| it == env!("ABI_SYMBOL").as_bytes()))
-}
 
 pub fn prepare_thread(scope: &Scope, host: v8::Local<v8::Object>) {
     if ENV.get().is_none() {

@@ -21,6 +21,7 @@ mod finalizers;
 mod functions;
 mod handle_scopes;
 mod headers;
+mod imports;
 mod load;
 mod objects;
 mod references;

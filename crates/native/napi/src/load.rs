@@ -12,6 +12,7 @@ use runtime::process::NODE_VERSION;
 use crate::abi::{Data, Out, Val};
 use crate::env::{EXPERIMENTAL, Env};
 use crate::headers::version_numbers;
+use crate::imports::{Imports, partial_interface};
 use crate::{cpp, uv};
 
 pub const VERSION: i32 = 10;
@@ -82,10 +83,8 @@ impl Library {
         let eager = if flags & mode == 0 { flags } else { flags & !mode | libc::RTLD_NOW };
         Self::try_open(path, eager).or_else(|problem| {
             let symbol = problem.split_once("undefined symbol: ").map_or("", |(_, symbol)| symbol);
-            if cpp::is_symbol(symbol.as_bytes()) || symbol.contains("5cppgc") {
-                Err(failure(format!("{problem}. gyre provides only a part of the C++ interface.")))
-            } else if symbol.starts_with("uv_") {
-                Err(failure(format!("{problem}. gyre provides only a part of libuv's interface.")))
+            if let Some(interface) = partial_interface(symbol) {
+                Err(failure(format!("{problem}. gyre provides only a part of {interface}.")))
             } else {
                 Self::try_open(path, flags).map_err(failure)
             }
@@ -153,7 +152,8 @@ fn load<'s>(
     module: Value<'s>,
 ) -> Result<Value<'s>> {
     check(Access::Addon, &*path.to_string_lossy())?;
-    if cpp::is_for_other_v8(&path) == Some(true) {
+    // A file that cannot be read is left to the loader, which says why.
+    if Imports::read(&path).is_some_and(|imports| imports.is_for_other_v8()) {
         return Err(refusal(scope, &path, host));
     }
     cpp::prepare_thread(scope, host);

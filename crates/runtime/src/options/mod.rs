@@ -145,7 +145,7 @@ impl Options {
             rest = after;
             self.read_one(word, &mut rest, source)?;
             // The options after it are its own.
-            if self.has("--prof-process") {
+            if self.has("--prof-process") || self.has("--doctor") {
                 break;
             }
         }
@@ -331,6 +331,19 @@ fn given<'s>(scope: &mut Scope<'s, '_>) -> Vec<(&'static str, Result<Value<'s>>)
 fn command_line() -> (Vec<String>, Vec<String>) {
     let options = crate::host::options();
     (options.exec_argv.clone(), options.arguments.clone())
+}
+
+/// What a start with these would say: why it is refused, the flags that are left for V8 to judge,
+/// and the env files that it reads.
+#[binding]
+fn judge(words: Vec<String>, node_options: String) -> (Option<String>, Vec<String>, Vec<String>) {
+    match Options::parse(&words, &Variables { node_options, ..Variables::default() }) {
+        Ok(options) => {
+            let files = [options.list("--env-file"), options.list("--env-file-if-exists")].concat();
+            (None, options.v8_flags, files)
+        }
+        Err(problem) => (Some(problem), Vec::new(), Vec::new()),
+    }
 }
 
 /// The options of `--config-file`, as words of a command line.
