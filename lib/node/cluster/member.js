@@ -139,7 +139,7 @@ function acquireListener(server, endpoint, backlog, done) {
 /**
  * @param {UdpSocket} socket
  * @param {Address} endpoint
- * @param {(fd: number) => void} done
+ * @param {(sharedOrErrno: import('../dgram/internal').Shared | number) => void} done
  */
 function acquireUdp(socket, endpoint, done) {
   /** @type {Query} */
@@ -155,7 +155,8 @@ function acquireUdp(socket, endpoint, done) {
     socket.prependOnceListener('listening', () =>
       announce(where, /** @type {number} */ (socket.address().port)),
     );
-    done(descriptor.fd);
+    const { fd } = descriptor;
+    done({ fd, close: () => require('../fs').closeSync(fd) });
   });
 }
 
@@ -245,14 +246,12 @@ function addressTypeOf({ path, address, fd }) {
  * @type {typeof cluster._getServer}
  */
 function getServer(owner, { addressType, backlog, ...endpoint }, callback) {
+  const answer = (/** @type {object | number} */ handle) =>
+    typeof handle === 'number' ? callback(handle) : callback(0, handle);
   if (typeof addressType === 'string') {
-    acquireUdp(/** @type {UdpSocket} */ (owner), endpoint, (fd) =>
-      fd < 0 ? callback(fd) : callback(0, { fd }),
-    );
+    acquireUdp(/** @type {UdpSocket} */ (owner), endpoint, answer);
   } else {
-    acquireListener(/** @type {SharedServer} */ (owner), endpoint, backlog, (handle) =>
-      typeof handle === 'number' ? callback(handle) : callback(0, handle),
-    );
+    acquireListener(/** @type {SharedServer} */ (owner), endpoint, backlog, answer);
   }
 }
 
@@ -274,7 +273,7 @@ function joinCluster(id) {
   require('../dgram/internal').shareSocketsThrough((socket, endpoint, done) => {
     const options = { ...endpoint, addressType: endpoint.type };
     cluster._getServer(socket, options, (errno, handle) =>
-      done(errno || /** @type {{ fd: number }} */ (handle).fd),
+      done(errno || /** @type {import('../dgram/internal').Shared} */ (handle)),
     );
   });
   if (process.env.GYRE_CLUSTER_TIMEOUT === undefined) {

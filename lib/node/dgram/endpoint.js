@@ -255,12 +255,12 @@ class Endpoint {
     const source = /** @type {Source} */ (sharing.source);
     source(this.#socket, { type, address, port, fd, ipv6Only, reuseAddr }, (given) => {
       if (this.phase === 'closed') {
-        if (given >= 0) native.close(native.adopt(given, this.handle));
+        if (typeof given !== 'number') given.close();
         return;
       }
       // As with a server's connections, what comes through the primary has no caller's context.
       Reflect.set(this.handle, kContext, undefined);
-      const errno = given < 0 ? given : this.#adopt(given);
+      const errno = typeof given === 'number' ? given : this.#adopt(given.fd);
       this.#onBound(errno ? socketError(errno, 'bind', address, port) : undefined);
     });
   }

@@ -10,7 +10,8 @@ const kEndpoint = Symbol('kEndpoint');
 /**
  * What to bind: `fd`, or else `port` of `address`.
  * @typedef {{ type: string, address?: string, port?: number, fd?: number, ipv6Only?: boolean, reuseAddr?: boolean }} BindRequest
- * @typedef {(socket: Socket, request: BindRequest, done: (fdOrErrno: number) => void) => void} Source
+ * @typedef {{ fd: number, close(): void }} Shared A descriptor that no socket has taken yet.
+ * @typedef {(socket: Socket, request: BindRequest, done: (sharedOrErrno: Shared | number) => void) => void} Source
  */
 
 /** @type {{ source?: Source }} */
