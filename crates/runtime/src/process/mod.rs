@@ -11,10 +11,10 @@ use std::ffi::{CString, OsString};
 use std::io::Write;
 use std::path::PathBuf;
 
+pub use break_in::on_delayed_signal;
 use engine::{Error, Result, binding};
 use evloop::sys::identity;
 pub(crate) use usage::now;
-pub use break_in::on_delayed_signal;
 pub use usage::start_clock;
 
 use crate::SystemError;
