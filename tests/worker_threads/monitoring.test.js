@@ -73,6 +73,14 @@ test('async hooks know a port as the port itself, which is referenced until it h
   assert.strictEqual(port2.hasRef(), false);
 });
 
+test('a port that is closing can still be unreferenced', () => {
+  const { port1 } = new MessageChannel();
+  port1.ref();
+  port1.close();
+  port1.unref();
+  assert.strictEqual(port1.hasRef(), false);
+});
+
 test(
   'a worker with no heap to speak of runs out of memory',
   differsFromNode('the whole process may end, as it reads its snapshot'),

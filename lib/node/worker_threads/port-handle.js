@@ -53,9 +53,8 @@ class PortHandle {
 
   /** @param {boolean} isReferenced */
   setRef(isReferenced) {
-    if (!this.isOpen) return;
-    this.#isReferenced = isReferenced;
-    native.refPort(this.key, isReferenced);
+    if (this.#isReferenced !== undefined) this.#isReferenced = isReferenced;
+    if (this.isOpen) native.refPort(this.key, isReferenced);
   }
 
   hasRef() {
