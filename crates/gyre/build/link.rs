@@ -89,9 +89,12 @@ pub fn arguments() -> io::Result<()> {
         pass("-Wl,--no-warn-symbol-ordering");
     }
 
-    // See `src/relocations.rs`.
-    pass("-Wl,--defsym=gyre_relocations_start=ADDR(.rela.dyn)");
-    pass("-Wl,--defsym=gyre_relocations_end=ADDR(.rela.dyn)+SIZEOF(.rela.dyn)");
+    // See the files of these names in `src/`.
+    pass("-Wl,--build-id");
+    for (name, section) in [("build_id", ".note.gnu.build-id"), ("relocations", ".rela.dyn")] {
+        pass(&format!("-Wl,--defsym=gyre_{name}_start=ADDR({section})"));
+        pass(&format!("-Wl,--defsym=gyre_{name}_end=ADDR({section})+SIZEOF({section})"));
+    }
 
     // Rust's standard library and the C++ crates ask for these by their shared names, so linker
     // scripts of those names come first on the search path.

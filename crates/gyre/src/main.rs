@@ -2,7 +2,7 @@
 
 mod allocator;
 mod as_node;
-
+mod build_id;
 mod cycle_clock;
 mod launch;
 mod library;
@@ -50,6 +50,7 @@ fn main() {
         exit(1);
     }
     runtime::host::set_allocator_trim(|| mimalloc::collect(true));
+    runtime::seal::set_build_id(build_id::get());
     runtime::process::start_clock();
     let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     let program = words.next().unwrap_or_default();

@@ -13,6 +13,7 @@ mod os;
 pub mod performance;
 pub mod permission;
 pub mod process;
+pub mod seal;
 mod stdio;
 pub mod stream;
 mod system_error;
