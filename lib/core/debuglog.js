@@ -4,12 +4,14 @@
 
 const process = require('./process');
 const seams = require('./seams');
+const { onSave, snapshot } = require('./snapshot');
 
 /** @typedef {((...values: unknown[]) => void) & { enabled: boolean }} Logger */
 
 /** @type {RegExp | null | undefined} The sections that NODE_DEBUG names; null if none. */
 let wantedSections;
 const warnedSections = new Set();
+onSave(() => (wantedSections = undefined));
 
 /** @param {string} section In upper case. */
 function isWanted(section) {
@@ -54,6 +56,7 @@ function debuglog(name, onFirstUse) {
   let enabled;
   /** @type {Logger | undefined} */
   let settled;
+  if (snapshot.isBuilding) onSave(() => (enabled = settled = undefined));
 
   /** @param {(...values: unknown[]) => void} log */
   const withEnabled = (log) =>

@@ -1,9 +1,17 @@
 'use strict';
 
 const { given } = require('native:options');
+const { nowAndOnRestore } = require('./snapshot');
 
-/** @type {Record<string, unknown>} Made by the first call of `option`. */
+/** @type {Record<string, unknown>} */
 let values;
+
+/** The first thing that a thread does. */
+function readOptions() {
+  values = { __proto__: null };
+  const pairs = given();
+  for (let i = 0; i < pairs.length; i++) values[pairs[i][0]] = pairs[i][1];
+}
 
 /**
  * A command-line option by its full name: undefined if it was not given, and else `true`, a
@@ -12,12 +20,21 @@ let values;
  * @param {Name} name
  */
 function option(name) {
-  if (values === undefined) {
-    values = { __proto__: null };
-    const pairs = given();
-    for (let i = 0; i < pairs.length; i++) values[pairs[i][0]] = pairs[i][1];
-  }
   return /** @type {CommandLineOptions[Name] | undefined} */ (values[name]);
+}
+
+/**
+ * For an option that gives a setting its first value. In a process that starts from a snapshot, it
+ * overrides what the builder left there.
+ * @template {keyof CommandLineOptions} Name
+ * @param {Name} name
+ * @param {(value: NonNullable<CommandLineOptions[Name]>) => void} apply Called only if it is given.
+ */
+function applyOption(name, apply) {
+  nowAndOnRestore(() => {
+    const value = option(name);
+    if (value !== undefined) apply(value);
+  });
 }
 
 /**
@@ -27,7 +44,6 @@ function option(name) {
  * @param {CommandLineOptions[Name] | undefined} value
  */
 function overrideOption(name, value) {
-  option(name);
   values[name] = value;
 }
 
@@ -45,4 +61,4 @@ function withoutOptions(execArgv, unwanted) {
   });
 }
 
-module.exports = { option, overrideOption, withoutOptions };
+module.exports = { applyOption, option, overrideOption, readOptions, withoutOptions };

@@ -8,12 +8,15 @@ const { option } = require('../core/options');
 const Module = require('../node/module');
 const { startSearchPaths } = require('../node/module/commonjs/resolve');
 const { startHost } = require('../node/module/host');
+const { snapshot } = require('../core/snapshot');
 
 /** Readies the loader of this thread and, unless told not to, runs the `--require` modules. */
 function startLoader(withPreloads = true) {
   startHost();
   startSearchPaths();
   if (option('--enable-source-maps')) process.setSourceMapsEnabled(true);
+  while (snapshot.isRestored && snapshot.deserializers.length > 0)
+    snapshot.deserializers.shift()?.();
   const preloads = option('--require');
   if (withPreloads && preloads?.length) Module._preloadModules(preloads);
   // After the preloads, which may be polyfills.
@@ -52,4 +55,10 @@ function runEntry() {
   else Module.runMain(process.argv[1]);
 }
 
-module.exports = { runEntry, startLoader };
+/** @param {() => void} main */
+function runSnapshotMain(main) {
+  startLoader();
+  main();
+}
+
+module.exports = { runEntry, runSnapshotMain, startLoader };

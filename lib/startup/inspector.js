@@ -7,6 +7,7 @@ const { inWorker } = require('native:host');
 const process = require('../core/process');
 const { option } = require('../core/options');
 const { hooks } = require('../core/probes/inspector');
+const { snapshot } = require('../core/snapshot');
 
 const SIGUSR1 = 10;
 /** Node's exit code for a debugger that was to be waited for, and cannot come. */
@@ -41,7 +42,7 @@ function startInspector() {
   }
   if (inWorker()) return;
   if (option('--inspect-port')) require('../node/inspector/address');
-  if (!option('--disable-sigusr1') && !option('--process-timeout'))
+  if (!option('--disable-sigusr1') && !option('--process-timeout') && !snapshot.isBuilding)
     watchSignalUrgently(SIGUSR1, opener);
   if (option('--inspect-brk') || option('--inspect-wait') || option('--inspect-brk-node'))
     waitForDebugger();

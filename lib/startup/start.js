@@ -12,11 +12,12 @@ const { Buffer } = require('../node/buffer');
 const { formatStack } = require('../core/errors/stack');
 const { fileError } = require('../core/errors/system');
 const { startInspector } = require('./inspector');
-const { runEntry, startLoader } = require('./entry');
+const { runEntry, runSnapshotMain, startLoader } = require('./entry');
 const { raiseUncaught } = require('../node/process/errors');
 const { emitBeforeExit, exitNaturally } = require('../node/process/exit');
-const { option } = require('../core/options');
+const { option, readOptions } = require('../core/options');
 const { describeProcess } = require('../node/process/facts');
+const { snapshot } = require('../core/snapshot');
 const { drain, inContextOfThrow } = require('../core/ticks');
 const { startDiagnostics } = require('./diagnostics');
 const { joinParent, startDebugLog } = require('./process/pre_execution');
@@ -31,11 +32,18 @@ require('../core/cloneable');
 require('../node/worker_threads/errors');
 require('../core/thread');
 
+function buildSnapshot() {
+  startInspector();
+  startLoader();
+  require('./snapshot/builder').runBuilder();
+}
+
 /** Runs the program, or the tool that the command line puts in its place. */
 function runCommand() {
   if (option('--prof-process')) return require('../tools/tick-processor').processLog();
   if (option('--doctor')) return require('../tools/doctor').runDoctor();
   if (option('--cluster')) return require('../tools/supervisor').supervise();
+  if (snapshot.isBuilding) return buildSnapshot();
   const isWatched = process.env.GYRE_WATCH_FD !== undefined;
   const isWatching = !isWatched && Boolean(option('--watch') || option('--watch-path'));
   const isTesting = option('--test') === true;
@@ -49,6 +57,7 @@ function runCommand() {
   startDebugLog();
   joinParent();
   if (isWatched) require('../tools/watch/dependencies').reportToWatcher();
+  if (snapshot.main !== undefined) return runSnapshotMain(snapshot.main);
   if (isTesting) return require('../tools/test/runner/command').runTests(isWatching, startLoader);
   if (isWatching) return require('../tools/watch/command').watchProgram();
   if (process.argv[1] === 'inspect' && option('--eval') === undefined) {
@@ -59,11 +68,14 @@ function runCommand() {
 }
 
 function start() {
+  readOptions();
+  snapshot.isBuilding = !!(option('--build-snapshot') ?? option('--build-snapshot-config'));
   setBufferPrototype(Buffer.prototype);
   describeProcess();
   applyGlobalOptions();
   if (option('--disable-proto')) require('../node/vm/proto-access').disableProto(globalThis);
   enterTopLevel();
+  if (snapshot.isRestored) snapshot.restorers.splice(0).forEach((restore) => restore());
   if (permission.isMentioned()) require('../node/process/permission').startPermissions();
   if (inWorker()) require('./worker').runWorker();
   else runCommand();
@@ -94,6 +106,7 @@ function connect() {
     [Hook.FILE_ERROR]: fileError,
     [Hook.BEFORE_EXIT]: emitBeforeExit,
     [Hook.EXIT]: exitNaturally,
+    [Hook.SAVE]: () => require('./snapshot/builder').prepareToSave(),
     [Hook.STREAM_WASM]: streamWasm,
   });
 }

@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { runFunction } = require('../process/run');
+const { built } = require('../snapshot/builder');
 
 // A heap snapshot lists V8's table of strings slot by slot, which is the order of their hashes.
 async function printTableOrder() {
@@ -24,8 +25,8 @@ async function printTableOrder() {
   console.log(JSON.stringify(names.filter((name) => wanted.includes(name))));
 }
 
-function tableOrder(prefix) {
-  const { stdout, stderr } = runFunction(printTableOrder, [], { env: { PREFIX: prefix } });
+function tableOrder(prefix, options = []) {
+  const { stdout, stderr } = runFunction(printTableOrder, options, { env: { PREFIX: prefix } });
   assert.equal(stderr, '');
   const order = JSON.parse(stdout);
   assert.equal(order.length, 64);
@@ -46,6 +47,12 @@ for (const [kind, prefix] of [
   test(`each process hashes ${kind} with a seed of its own`, () => {
     // Chance gives 0.5, give or take 0.04. Without a seed it is nearly 1.
     const share = agreement(tableOrder(prefix), tableOrder(prefix));
+    assert.ok(share < 0.8, `the orders agree by ${share}`);
+  });
+
+  test(`so does each that starts from a snapshot, for ${kind}`, (t) => {
+    const options = ['--snapshot-blob', built(t, () => {}).at('snapshot.blob')];
+    const share = agreement(tableOrder(prefix, options), tableOrder(prefix, options));
     assert.ok(share < 0.8, `the orders agree by ${share}`);
   });
 }

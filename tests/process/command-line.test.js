@@ -60,8 +60,8 @@ test('refuses a wrong command line with exit code 9', () => {
 });
 
 test('refuses an option that is not built', differsFromNode('Node has it'), () => {
-  const { status, stderr } = run(['--build-snapshot']);
-  assert.match(stderr, /--build-snapshot is not built/);
+  const { status, stderr } = run(['--trace-tls']);
+  assert.match(stderr, /--trace-tls is not built/);
   assert.equal(status, 9);
 });
 

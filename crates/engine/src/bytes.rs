@@ -1,14 +1,11 @@
 //! Binary data, in both directions.
 
-use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
-use crate::{Error, FromJs, Memory, NoGc, Result, Scope, ToJs, Value};
+use crate::{Error, FromJs, Memory, NoGc, Result, Root, Scope, ToJs, Value};
 
-thread_local! {
-    static BUFFER_PROTOTYPE: RefCell<Option<v8::Global<v8::Object>>> = const { RefCell::new(None) };
-}
+static BUFFER_PROTOTYPE: Root<v8::Object> = Root::new();
 
 /// Bytes that stay valid while a request is in flight, on any thread, whatever the program does.
 pub struct HeldBytes {
@@ -129,15 +126,13 @@ pub fn buffer_over<'s>(
     length: usize,
 ) -> Result<Value<'s>> {
     let view = v8::Uint8Array::new(scope, buffer, offset, length).ok_or(Error::Thrown)?;
-    let prototype =
-        BUFFER_PROTOTYPE.with_borrow(|it| it.as_ref().map(|it| v8::Local::new(scope, it)));
-    if let Some(prototype) = prototype {
+    if let Some(prototype) = BUFFER_PROTOTYPE.get(scope) {
         view.set_prototype(scope, prototype.into()).ok_or(Error::Thrown)?;
     }
     Ok(view.into())
 }
 
 /// Sets the prototype of the buffers that Rust makes on this thread.
-pub fn set_buffer_prototype(prototype: v8::Global<v8::Object>) {
-    BUFFER_PROTOTYPE.set(Some(prototype));
+pub fn set_buffer_prototype(scope: &Scope, prototype: v8::Local<v8::Object>) {
+    BUFFER_PROTOTYPE.set(scope, prototype);
 }

@@ -25,9 +25,9 @@ const NEUTRAL: [&str; 5] = [
      invocation-count-for-turbofan lazy-feedback-allocation liftoff maglev opt \
      profile-guided-optimization regexp-tier-up sparkplug turbofan use-osr wasm-dynamic-tiering \
      wasm-lazy-compilation wasm-tier-up",
-    // Limits and seeds.
+    // Limits, seeds and snapshots.
     "abort-on-uncaught-exception async-stack-traces disallow-code-generation-from-strings \
-     hash-seed random-seed stack-size stack-trace-limit",
+     extensible-ro-snapshot hash-seed random-seed stack-size stack-trace-limit",
     // Traces and profiles.
     "heap-snapshot-on-oom interpreted-frames-native-stack logfile logfile-per-isolate \
      perf-basic-prof perf-basic-prof-only-functions perf-prof perf-prof-unwinding-info prof \

@@ -5,7 +5,8 @@ use std::mem::ManuallyDrop;
 use std::pin::Pin;
 use std::ptr::NonNull;
 
-use crate::{Result, Scope, Tasks, key, registry};
+use crate::snapshot::Snapshot;
+use crate::{Scope, Tasks, registry, root};
 
 thread_local! {
     /// A scope in the main context, for the length of `in_main_context`. It only names the isolate
@@ -45,7 +46,25 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(snapshot: Option<&'static [u8]>, limits: Limits) -> Self {
+    pub fn new(snapshot: Option<Snapshot>, limits: Limits) -> Self {
+        Self::with_isolate(snapshot, limits, |params| {
+            v8::Isolate::new(match snapshot {
+                Some(Snapshot::Library(_)) => {
+                    params.external_references(registry::core_references().into())
+                }
+                Some(Snapshot::Program(_)) => {
+                    params.external_references(registry::all_references().into())
+                }
+                None => params,
+            })
+        })
+    }
+
+    pub(crate) fn with_isolate(
+        snapshot: Option<Snapshot>,
+        limits: Limits,
+        create: impl FnOnce(v8::CreateParams) -> v8::OwnedIsolate,
+    ) -> Self {
         let mut params = v8::CreateParams::default()
             .array_buffer_allocator(crate::allocator::counting())
             .counter_lookup_callback(crate::counters::locate)
@@ -62,11 +81,10 @@ impl Engine {
         if let Some(bytes) = limits.code_range {
             params = params.set_code_range_size_in_bytes(bytes);
         }
-        if let Some(blob) = snapshot {
-            let references = registry::external_references();
-            params = params.snapshot_blob(blob.into()).external_references(references.into());
+        if let Some(Snapshot::Library(blob) | Snapshot::Program(blob)) = snapshot {
+            params = params.snapshot_blob(blob.into());
         }
-        let mut isolate = v8::Isolate::new(params);
+        let mut isolate = create(params);
         isolate.set_microtasks_policy(v8::MicrotasksPolicy::Explicit);
         crate::collector::install(&mut isolate);
         // Not among the parameters, where V8 replaces it with that of `--stack-size` as it starts.
@@ -103,16 +121,23 @@ impl Engine {
         crate::error::settle_shapes(scope);
         in_main_context(context, || body(scope, kept.flatten()))
     }
+
+    /// `end` has to dispose of the isolate. `None` if that has been done.
+    pub(crate) fn end_with<R>(&mut self, end: impl FnOnce(v8::OwnedIsolate) -> R) -> Option<R> {
+        let isolate = self.isolate.take()?;
+        let tasks = Tasks::of(&isolate);
+        root::release_all();
+        // Before, while tasks can still reach their isolate, and after, for those posted meanwhile.
+        tasks.discard();
+        let result = end(isolate);
+        tasks.discard();
+        Some(result)
+    }
 }
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        let tasks = Tasks::of(self.isolate());
-        key::forget_all();
-        // Before, while tasks can still reach their isolate, and after, for those posted meanwhile.
-        tasks.discard();
-        self.isolate = None;
-        tasks.discard();
+        self.end_with(drop);
     }
 }
 
@@ -178,31 +203,4 @@ pub fn with_open_scope<R>(body: impl FnOnce(&mut Scope) -> R) -> R {
         let mut copy = ManuallyDrop::new(main.read());
         body(&mut v8::PinnedRef::from(Pin::new_unchecked(&mut *copy)))
     }
-}
-
-/// Runs `build` in a new context, and returns a snapshot of that context and of the function that
-/// `build` returns. No `Global` may outlive `build`.
-pub fn make_snapshot(
-    build: impl for<'s> FnOnce(&mut Scope<'s, '_>) -> Result<v8::Local<'s, v8::Function>>,
-) -> Result<Vec<u8>> {
-    let references = registry::external_references();
-    let mut isolate = v8::Isolate::snapshot_creator(Some(references.into()), None);
-    let built = {
-        v8::scope!(let scope, &mut isolate);
-        // The default context stays bare: it is what `vm` contexts start from.
-        let bare = v8::Context::new(scope, Default::default());
-        scope.set_default_context(bare);
-        let context = v8::Context::new(scope, Default::default());
-        let scope = &mut v8::ContextScope::new(scope, context);
-        let built = in_main_context(context, || build(scope))
-            .map(|kept| scope.add_context_data(context, kept));
-        scope.add_context(context);
-        built
-    };
-    key::forget_all();
-    let tasks = Tasks::of(&isolate);
-    tasks.discard();
-    let blob = isolate.create_blob(v8::FunctionCodeHandling::Keep).expect("V8 makes a snapshot");
-    tasks.discard();
-    built.map(|_| blob.to_vec())
 }

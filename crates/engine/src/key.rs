@@ -1,10 +1,6 @@
 //! Internalised strings that are made once an isolate.
 
-use std::cell::RefCell;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use crate::Scope;
+use crate::{Root, Scope};
 
 /// A literal as a cached, internalised `Local<String>`: `key!(scope, "code")`.
 #[macro_export]
@@ -15,32 +11,19 @@ macro_rules! key {
     }};
 }
 
-thread_local! {
-    static STRINGS: RefCell<Vec<Option<v8::Global<v8::String>>>> = const { RefCell::new(Vec::new()) };
-}
-
 /// Belongs in a `static`, as [`key!`] puts it.
 pub struct CachedString {
     text: &'static str,
-    slot: OnceLock<usize>,
+    string: Root<v8::String>,
 }
 
 impl CachedString {
     pub const fn new(text: &'static str) -> Self {
-        Self { text, slot: OnceLock::new() }
+        Self { text, string: Root::new() }
     }
 
     pub fn get<'s>(&self, scope: &Scope<'s, '_>) -> v8::Local<'s, v8::String> {
-        static SLOTS: AtomicUsize = AtomicUsize::new(0);
-        let slot = *self.slot.get_or_init(|| SLOTS.fetch_add(1, Ordering::Relaxed));
-        STRINGS.with_borrow_mut(|strings| {
-            if strings.len() <= slot {
-                strings.resize(slot + 1, None);
-            }
-            let string = strings[slot]
-                .get_or_insert_with(|| v8::Global::new(scope, internalize(scope, self.text)));
-            v8::Local::new(scope, &*string)
-        })
+        self.string.get_or_make(scope, || internalize(scope, self.text))
     }
 }
 
@@ -48,8 +31,4 @@ impl CachedString {
 pub(crate) fn internalize<'s>(scope: &Scope<'s, '_>, name: &str) -> v8::Local<'s, v8::String> {
     v8::String::new_from_utf8(scope, name.as_bytes(), v8::NewStringType::Internalized)
         .expect("a name fits in a string")
-}
-
-pub(crate) fn forget_all() {
-    STRINGS.take();
 }

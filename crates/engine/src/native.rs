@@ -1,19 +1,16 @@
 //! Rust values that belong to the garbage collector.
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use v8::cppgc::{GarbageCollected, Visitor, make_garbage_collected};
 
-use crate::{Error, ExternalSize, FromJs, Result, Scope, ToJs, Value};
+use crate::{Error, ExternalSize, FromJs, Result, Root, Scope, ToJs, Value, registry, snapshot};
 
 const TAG: u16 = 1;
 
-thread_local! {
-    static TEMPLATE: RefCell<Option<v8::Global<v8::ObjectTemplate>>> = const { RefCell::new(None) };
-}
+static TEMPLATE: Root<v8::ObjectTemplate> = Root::new();
 
 /// A Rust value inside an opaque JavaScript object, dropped once that object is collected.
 ///
@@ -65,14 +62,11 @@ unsafe impl GarbageCollected for Wrapped {
 
 impl<'s, T: 'static> ToJs<'s> for Native<T> {
     fn to_js(self, scope: &mut Scope<'s, '_>) -> Result<Value<'s>> {
-        let template = TEMPLATE.with_borrow_mut(|template| {
-            let template = template.get_or_insert_with(|| {
-                let class = v8::FunctionTemplate::builder_raw(construct).build(scope);
-                v8::Global::new(scope, class.instance_template(scope))
-            });
-            v8::Local::new(scope, &*template)
+        let template = TEMPLATE.get_or_make(scope, || {
+            v8::FunctionTemplate::new_raw(scope, registry::do_nothing()).instance_template(scope)
         });
         let object = template.new_instance(scope).ok_or(Error::Thrown)?;
+        snapshot::note_native(scope, object, std::any::type_name::<T>());
         let size = ExternalSize::default();
         size.set(self.size);
         let heap = scope.get_cpp_heap().expect("every isolate has a C++ heap");
@@ -84,8 +78,6 @@ impl<'s, T: 'static> ToJs<'s> for Native<T> {
         Ok(object.into())
     }
 }
-
-extern "C" fn construct(_: *const v8::FunctionCallbackInfo) {}
 
 impl<'s, T: 'static> FromJs<'s> for Native<T> {
     const MAKES_HANDLES: bool = false;

@@ -2,15 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use crate::glue::{BINDINGS, CONSTANTS, FastCall};
+use v8::ExternalReference;
+
+use crate::glue::{BINDINGS, Binding, CONSTANTS, FastCall};
 use crate::key::internalize;
 use crate::{Error, Result, Scope, Value};
 
 /// The one crate whose bindings are linked into the snapshot's builder too.
 const CORE_CRATE: &str = "gyre_runtime";
 
+/// Each lists callbacks that are no bindings, and that objects in a program's snapshot may have.
+#[linkme::distributed_slice]
+pub static CALLBACKS: [fn() -> Vec<ExternalReference>];
+
 /// `fs` for `gyre_runtime::fs::stat`, and `zlib` for anything in `gyre_native_zlib`.
-fn module_of(rust_module: &'static str) -> &'static str {
+pub fn module_of(rust_module: &'static str) -> &'static str {
     let path =
         rust_module.strip_prefix("gyre_runtime::").or(rust_module.strip_prefix("gyre_native_"));
     let path = path.unwrap_or(rust_module);
@@ -51,20 +57,40 @@ fn define(scope: &Scope, object: v8::Local<v8::Object>, name: &str, value: Value
     object.create_data_property(scope, name.into(), value).map(drop).ok_or(Error::Thrown)
 }
 
-/// The addresses that a snapshot refers to by index.
-pub(crate) fn external_references() -> Vec<v8::ExternalReference> {
+/// The body of a function that does nothing, which a snapshot may hold.
+#[inline(never)] // A copy would have another address.
+pub fn do_nothing() -> v8::FunctionCallback {
+    extern "C" fn nothing(_: *const v8::FunctionCallbackInfo) {}
+    nothing
+}
+
+fn is_core(binding: &&Binding) -> bool {
+    binding.rust_module.starts_with(CORE_CRATE)
+}
+
+fn references_of(binding: &Binding) -> impl Iterator<Item = ExternalReference> {
+    let fast = ExternalReference { pointer: binding.fast.as_ptr() as _ };
+    let slow = ExternalReference { function: binding.slow.0 };
+    [slow].into_iter().chain((!binding.fast.is_empty()).then_some(fast))
+}
+
+/// The addresses that the library's snapshot refers to by index.
+pub(crate) fn core_references() -> Vec<ExternalReference> {
     // The linker's order differs between the snapshot's builder and the executable.
-    let mut bindings: Vec<_> =
-        BINDINGS.iter().filter(|it| it.rust_module.starts_with(CORE_CRATE)).collect();
+    let mut bindings: Vec<_> = BINDINGS.iter().filter(is_core).collect();
     bindings.sort_unstable_by_key(|binding| (binding.name, binding.rust_module));
     let mut references = Vec::with_capacity(bindings.len() * 2);
     references.extend(crate::computed::external_references());
-    for binding in bindings {
-        references.push(v8::ExternalReference { function: binding.slow.0 });
-        if !binding.fast.is_empty() {
-            references.push(v8::ExternalReference { pointer: binding.fast.as_ptr() as _ });
-        }
-    }
+    references.extend(bindings.into_iter().flat_map(references_of));
+    references
+}
+
+/// Those of a program's snapshot, which one executable both makes and reads.
+pub(crate) fn all_references() -> Vec<ExternalReference> {
+    let mut references = core_references();
+    references.push(ExternalReference { function: do_nothing() });
+    references.extend(BINDINGS.iter().filter(|it| !is_core(it)).flat_map(references_of));
+    references.extend(CALLBACKS.iter().flat_map(|list| list()));
     references
 }
 

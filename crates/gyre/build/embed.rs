@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use engine::inline::check_layouts;
+use engine::snapshot::{self, Builder, Bytecode, Snapshot};
 use engine::{Dialect, Engine, Limits, Result, Scope};
 use runtime::host::library::{self, File, Library};
 
@@ -26,12 +27,16 @@ pub fn library() -> io::Result<()> {
         eprintln!("{mismatch}");
         std::process::exit(1);
     }
-    let snapshot = engine::make_snapshot(|scope| Ok(reporting(scope, library::boot)));
-    let snapshot = &*snapshot.expect("a failure has been reported").leak();
+    let mut builder = Builder::of_library(limits);
+    builder.engine.run(|scope, _| {
+        let connect = reporting(scope, library::boot);
+        snapshot::keep(scope, connect).expect("the library holds nothing native");
+    });
+    let snapshot = &*builder.finish(Bytecode::Keep).expect("the heap can be saved").leak();
     fs::write(out.join("snapshot"), snapshot)?;
 
     // Bytecode is valid only beside the read-only heap that it was made with: the snapshot's.
-    let mut engine = Engine::new(Some(snapshot), limits);
+    let mut engine = Engine::new(Some(Snapshot::Library(snapshot)), limits);
     let (mut table, mut all_text) = (String::new(), String::new());
     for (index, file) in files.iter().enumerate() {
         let function = |scope: &mut Scope| {

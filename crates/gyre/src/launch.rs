@@ -33,9 +33,8 @@ pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String
     let extra_authorities = setting("NODE_EXTRA_CA_CERTS");
     let openssl_file = setting("OPENSSL_CONF");
     let icu_folder = setting("NODE_ICU_DATA");
-    // These leave the files to each run, which would otherwise inherit their old values.
-    let restarts = ["--cluster", "--watch", "--watch-path"].iter().any(|it| options.has(it));
-    if !restarts && (options.has("--env-file") || options.has("--env-file-if-exists")) {
+    // A supervisor leaves the files to each run, which would otherwise inherit their old values.
+    if !options.supervises() && (options.has("--env-file") || options.has("--env-file-if-exists")) {
         let found = read_env_files(&options)?;
         if let Some((_, value)) = found.iter().rfind(|(name, _)| name == "NODE_OPTIONS")
             && setting("NODE_OPTIONS").is_none()

@@ -92,7 +92,11 @@ fn main() {
         runtime::at_exit(training::write_counts);
     }
     library::of_this_build().install();
-    runtime::host::run_main(options)
+    if options.builds_snapshot() {
+        runtime::snapshot::build(options);
+    }
+    let snapshot = runtime::snapshot::Snapshot::named_by(&options);
+    runtime::host::run_main(options, snapshot)
 }
 
 /// What to print in place of running a program.

@@ -1,8 +1,6 @@
 //! What V8 offers for following async work.
 
-use std::rc::Rc;
-
-use engine::{Bytes, Scope, binding, watch, with_scope};
+use engine::{Bytes, Root, Scope, binding, watch, with_scope};
 
 use crate::event_loop;
 use crate::host::enter;
@@ -15,12 +13,12 @@ fn engine_extras<'s>(scope: &mut Scope<'s, '_>) -> v8::Local<'s, v8::Object> {
 
 /// `report` is called from the loop when `take_collected` has something to give.
 #[binding]
-fn connect_collection(report: v8::Global<v8::Function>) {
-    let report = Rc::new(report);
-    watch::on_first_collected(move || {
-        let report = report.clone();
-        event_loop().defer(move || {
-            with_scope(|scope| _ = enter(scope, v8::Local::new(scope, &*report), &[]));
+fn connect_collection(scope: &mut Scope, report: v8::Local<v8::Function>) {
+    static REPORT: Root<v8::Function> = Root::new();
+    REPORT.set(scope, report);
+    watch::on_first_collected(|| {
+        event_loop().defer(|| {
+            with_scope(|scope| _ = REPORT.get(scope).map(|report| enter(scope, report, &[])));
         });
     });
 }

@@ -14,6 +14,7 @@ pub mod performance;
 pub mod permission;
 pub mod process;
 pub mod seal;
+pub mod snapshot;
 mod stdio;
 pub mod stream;
 mod system_error;

@@ -2,11 +2,14 @@
 
 use std::cell::OnceCell;
 
-use engine::{binding, with_scope};
+use engine::{Root, Scope, binding, with_scope};
 use evloop::{Check, Idle, Timer};
 
 use crate::event_loop;
 use crate::host::{enter, has_stopped};
+
+static RUN_TIMERS: Root<v8::Function> = Root::new();
+static RUN_IMMEDIATES: Root<v8::Function> = Root::new();
 
 thread_local! {
     static TIMER: OnceCell<Timer> = const { OnceCell::new() };
@@ -15,10 +18,10 @@ thread_local! {
 }
 
 /// A loop callback that calls `run` until it returns: after a throw, it goes on where it stopped.
-fn to_completion(run: v8::Global<v8::Function>) -> impl FnMut() {
+fn to_completion(run: &'static Root<v8::Function>) -> impl FnMut() {
     move || {
         with_scope(|scope| {
-            let run = v8::Local::new(scope, &run);
+            let Some(run) = run.get(scope) else { return };
             let mut is_resuming = false;
             while enter(scope, run, &[v8::Boolean::new(scope, is_resuming).into()]).is_none()
                 && !has_stopped()
@@ -30,13 +33,16 @@ fn to_completion(run: v8::Global<v8::Function>) -> impl FnMut() {
 }
 
 #[binding]
-fn connect_timers(run: v8::Global<v8::Function>) {
-    TIMER.with(|timer| timer.get_or_init(|| Timer::new(&event_loop(), to_completion(run))).unref());
+fn connect_timers(scope: &mut Scope, run: v8::Local<v8::Function>) {
+    RUN_TIMERS.set(scope, run);
+    let create = || Timer::new(&event_loop(), to_completion(&RUN_TIMERS));
+    TIMER.with(|timer| timer.get_or_init(create).unref());
 }
 
 #[binding]
-fn connect_immediates(run: v8::Global<v8::Function>) {
-    let check = Check::new(&event_loop(), to_completion(run));
+fn connect_immediates(scope: &mut Scope, run: v8::Local<v8::Function>) {
+    RUN_IMMEDIATES.set(scope, run);
+    let check = Check::new(&event_loop(), to_completion(&RUN_IMMEDIATES));
     check.unref();
     IMMEDIATES.with(|hooks| _ = hooks.set((check, Idle::new(&event_loop(), || {}))));
 }

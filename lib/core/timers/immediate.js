@@ -7,6 +7,7 @@ const { kAsyncId, kContext, kTriggerId } = require('../callback-scope/keys');
 const scope = require('../callback-scope');
 const { checkFunction } = require('../errors/check');
 const { drain } = require('../ticks');
+const { onRestore } = require('../snapshot');
 
 const { emitDestroy, enter, leave, listeners } = scope;
 const { defaultTriggerId, getContext, nextAsyncId } = scope;
@@ -45,6 +46,12 @@ function tellLoop() {
   told = need;
   native.wantImmediates(need > 0, need > 1);
 }
+
+onRestore(() => {
+  isConnected = false;
+  told = 0;
+  tellLoop();
+});
 
 class Immediate {
   /**

@@ -154,4 +154,14 @@ function nextDue() {
   return heap.length > 0 ? heap[0].due : Infinity;
 }
 
-module.exports = { add, nextDue, remove, takeDue };
+/** @param {number} time Is added to every time in the schedule. */
+function shift(time) {
+  for (const queue of heap) {
+    queue.due += time;
+    for (let link = queue._idleNext; link !== queue; link = /** @type {Link} */ (link._idleNext)) {
+      /** @type {Timeout} */ (link)._idleStart += time;
+    }
+  }
+}
+
+module.exports = { add, nextDue, remove, shift, takeDue };

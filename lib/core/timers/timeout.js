@@ -7,8 +7,9 @@ const native = require('native:timers');
 const { kAsyncId, kContext, kTriggerId } = require('../callback-scope/keys');
 const scope = require('../callback-scope');
 const { drain } = require('../ticks');
-const { add, nextDue, remove, takeDue } = require('./schedule');
+const { add, nextDue, remove, shift, takeDue } = require('./schedule');
 const process = require('../process');
+const { onRestore, onSave } = require('../snapshot');
 
 /** @import { InspectOptions } from '../inspect' */
 /** @import { Link } from './schedule' */
@@ -210,6 +211,14 @@ function clearTimeout(timer) {
 function clearInterval(timer) {
   clearTimeout(timer);
 }
+
+// Those that are left are not referenced. Their time stands still while the snapshot is on disk.
+onSave(() => (phaseStart = now()));
+onRestore(() => {
+  shift(now() - phaseStart);
+  wakeTime = undefined;
+  if (nextDue() < Infinity) wakeBy(nextDue());
+});
 
 const referencedTimeouts = () => referenced;
 

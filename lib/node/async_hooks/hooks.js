@@ -13,6 +13,7 @@ const { soon } = require('../../core/timers/immediate');
 const { promiseHooks } = require('./promise-hooks');
 const { kAsyncId, kTriggerId } = require('../../core/callback-scope/keys');
 const scope = require('../../core/callback-scope');
+const { onRestore } = require('../../core/snapshot');
 
 const { listeners } = scope;
 const { defaultTriggerId, enter, getContext, isCurrent, leave, nextAsyncId } = scope;
@@ -44,6 +45,7 @@ let destroyed = [];
 /** A chain of promises may never let the loop turn, so each so many watches look for results. */
 const WATCHES_BETWEEN_REPORTS = 8192;
 let watches = 0;
+onRestore(() => (watches = 0));
 
 /**
  * Has a resource destroyed when it is collected. Returns what `native.cancelWatch` takes.

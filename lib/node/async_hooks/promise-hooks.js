@@ -5,6 +5,7 @@
 const { setPromiseHooks } = require('native:async_hooks');
 const { ERR_INVALID_ARG_TYPE } = require('../../core/errors');
 const { raiseUncaught } = require('../process/errors');
+const { onRestore } = require('../../core/snapshot');
 
 const EVENTS = /** @type {const} */ (['init', 'before', 'after', 'settled']);
 
@@ -35,6 +36,8 @@ function install(all) {
   installed = all;
   setPromiseHooks(combined('init'), combined('before'), combined('after'), combined('settled'));
 }
+
+onRestore(() => install(installed));
 
 /**
  * Returns the function that removes them.

@@ -7,9 +7,11 @@ const process = require('../../core/process');
 const { isOpen, outputGetters, tryWrite } = require('../process/stdio');
 const { supportsColor } = require('../tty/color-support');
 const { isStackOverflow } = require('../../core/errors/stack-overflow');
+const { onSave } = require('../../core/snapshot');
 
 /**
  * @typedef {import('../readline/types').Output & {
+ *   _isStdio?: boolean,
  *   _writableState?: { errorEmitted: boolean },
  * }} Stream
  */
@@ -34,6 +36,12 @@ class Output {
   constructor(stream, fd) {
     this.#stream = stream;
     this.#fd = fd;
+    if (stream === undefined) onSave(() => this.#forgetStandardStream());
+  }
+
+  #forgetStandardStream() {
+    if (this.#stream?._isStdio) this.#stream = undefined;
+    this.#isTerminal = this.#isOriginal = undefined;
   }
 
   get stream() {

@@ -3,7 +3,7 @@
 // `crypto.constants`.
 
 const { fixMembers } = require('../../core/members');
-const { option } = require('../../core/options');
+const { applyOption } = require('../../core/options');
 const fixed = require('./fixed-constants');
 
 const permanent = fixMembers({
@@ -12,7 +12,9 @@ const permanent = fixMembers({
   ...fixed,
 });
 const constants = Object.assign(permanent, {
-  defaultCipherList: option('--tls-cipher-list') ?? fixed.defaultCoreCipherList,
+  defaultCipherList: fixed.defaultCoreCipherList,
 });
+
+applyOption('--tls-cipher-list', (list) => (constants.defaultCipherList = list));
 
 module.exports = { constants };

@@ -10,6 +10,7 @@ const { HEX, UTF8, encodingId } = require('../buffer/encodings');
 const { Bytes } = require('../buffer/memory');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../../core/errors');
 const { ERR_CRYPTO_INVALID_DIGEST } = require('./errors');
+const { onRestore, onSave } = require('../../core/snapshot');
 
 /** @typedef {{ name: string, id: number, size: number, isExtendable: boolean }} Algorithm */
 
@@ -61,6 +62,10 @@ function vacateSlot() {
   if (newest !== null) newest.parked = native.parkNewest();
   newest = null;
 }
+
+onSave(vacateSlot);
+// The ids are places in a list of the thread's.
+onRestore(() => algorithms.forEach((it, name) => (it.id = native.findHash(name)?.[0] ?? -1)));
 
 class Digest {
   /** @type {object | undefined} Its native state, once that is out of the slot. */

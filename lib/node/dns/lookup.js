@@ -12,7 +12,7 @@ const {
   checkString,
 } = require('../../core/errors/check');
 const { isIP } = require('../../core/ip');
-const { option } = require('../../core/options');
+const { applyOption } = require('../../core/options');
 const { ownTick } = require('../../core/ticks');
 const { operation, toAscii } = require('./operation');
 
@@ -27,7 +27,8 @@ const HINTS = { ADDRCONFIG: 32, ALL: 16, V4MAPPED: 8 };
 const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];
 
 /** @type {string} */
-let defaultOrder = option('--dns-result-order') ?? 'verbatim';
+let defaultOrder = 'verbatim';
+applyOption('--dns-result-order', (order) => (defaultOrder = order));
 
 function getDefaultResultOrder() {
   return defaultOrder;

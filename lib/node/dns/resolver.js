@@ -18,6 +18,7 @@ const { withLength } = require('../../core/members');
 const { ERR_DNS_SET_SERVERS_FAILED, dnsError } = require('./errors');
 const { operation, toAscii } = require('./operation');
 const { TYPES, shapeRecords } = require('./records');
+const { onSave, snapshot } = require('../../core/snapshot');
 
 /** @import { Operation } from './operation' */
 /** @import { Row } from './records' */
@@ -29,6 +30,10 @@ class Channel {
   /** @type {object | undefined} */
   #native;
   #settings;
+  /** @type {[ips: string[], ports: number[]] | undefined} What the program has chosen. */
+  #servers;
+  /** @type {string[] | undefined} */
+  #localAddresses;
 
   /** @param {[tries: number, timeout?: number, maxTimeout?: number]} settings */
   constructor(settings) {
@@ -36,7 +41,26 @@ class Channel {
   }
 
   get native() {
-    return (this.#native ??= native.createResolver(...this.#settings));
+    if (this.#native !== undefined) return this.#native;
+    const resolver = (this.#native = native.createResolver(...this.#settings));
+    // A process that starts from the snapshot makes another, for its own system.
+    if (snapshot.isBuilding) onSave(() => (this.#native = undefined));
+    if (this.#servers) native.setServers(resolver, ...this.#servers);
+    if (this.#localAddresses) native.setLocalAddresses(resolver, this.#localAddresses);
+    return resolver;
+  }
+
+  /** @type {(ips: string[], ports: number[]) => boolean} */
+  setServers(ips, ports) {
+    const isSet = native.setServers(this.native, ips, ports);
+    if (isSet) this.#servers = [ips, ports];
+    return isSet;
+  }
+
+  /** @param {string[]} addresses */
+  setLocalAddresses(addresses) {
+    native.setLocalAddresses(this.native, addresses);
+    this.#localAddresses = addresses;
   }
 
   /** @returns {[string, number][]} */
@@ -75,15 +99,8 @@ class ResolverBase {
       return [parseServer(server)];
     });
     const ips = parsed.map(({ ip }) => ip);
-    if (
-      !native.setServers(
-        this._handle.native,
-        ips,
-        parsed.map(({ port }) => port),
-      )
-    ) {
-      throw ERR_DNS_SET_SERVERS_FAILED(servers);
-    }
+    const ports = parsed.map(({ port }) => port);
+    if (!this._handle.setServers(ips, ports)) throw ERR_DNS_SET_SERVERS_FAILED(servers);
   }
 
   /** @type {(ipv4: unknown, ipv6?: unknown) => void} */
@@ -97,7 +114,7 @@ class ResolverBase {
         'must be of the other family than the first address',
       );
     }
-    native.setLocalAddresses(this._handle.native, ipv6 === undefined ? [ipv4] : [ipv4, ipv6]);
+    this._handle.setLocalAddresses(ipv6 === undefined ? [ipv4] : [ipv4, ipv6]);
   }
 }
 

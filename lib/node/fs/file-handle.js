@@ -12,13 +12,20 @@ const { setOwned } = require('./ownership');
 const { runAsync, runPromised } = require('./plan');
 const seams = require('../../core/seams');
 const process = require('../../core/process');
+const { onSave, refuseInBuilder } = require('../../core/snapshot');
 
 /** @import { Plan } from './plan' */
 /** @import { StatOptions } from './operations/metadata' */
 /** @import { ReadStream, StreamOptions, WriteStream } from './streams/types' */
 
+let openCount = 0;
+
+// In another process, the number would be that of another file.
+onSave(() => openCount > 0 && refuseInBuilder('An open FileHandle'));
+
 /** Closes the files of handles that the program has dropped. */
 const abandoned = new FinalizationRegistry((/** @type {number} */ fd) => {
+  openCount--;
   runAsync(transfer.close(fd), () => {
     process.emitWarning(`Closing file descriptor ${fd} on garbage collection`);
   });
@@ -43,6 +50,7 @@ class FileHandle extends EventEmitter {
   constructor(fd) {
     super();
     this.#fd = fd;
+    openCount++;
     abandoned.register(this, fd, this);
     setOwned(fd, true);
   }
@@ -61,6 +69,7 @@ class FileHandle extends EventEmitter {
   #takeFd() {
     const fd = this.#fd;
     this.#fd = -1;
+    openCount--;
     abandoned.unregister(this);
     this.#resource.emitDestroy();
     return fd;

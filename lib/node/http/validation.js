@@ -7,6 +7,7 @@ const { ERR_INVALID_ARG_VALUE } = require('../../core/errors');
 const { checkBoolean, checkInteger, checkOneOf } = require('../../core/errors/check');
 const { option } = require('../../core/options');
 const process = require('../../core/process');
+const { onSave } = require('../../core/snapshot');
 
 /** @import * as http from './types' */
 
@@ -22,6 +23,7 @@ let hasWarned = false;
 let defaultStrictness;
 /** @type {number | undefined} */
 let defaultSize;
+onSave(() => (defaultStrictness = defaultSize = undefined));
 
 /**
  * Checks the options and stores them on the server or request.

@@ -3,7 +3,7 @@
 // HTTP over TLS. Many packages only make an agent as they load, so `tls` loads on first use.
 
 const { defineLazy } = require('../../core/lazy');
-const { createGlobalAgent } = require('../http/agent/global');
+const { createGlobalAgent, keepGlobalAgent } = require('../http/agent/global');
 const { proxySettings } = require('../http/agent/proxy-settings');
 const { mergeOptions, optionsOfUrl } = require('../http/client/options');
 const { ClientRequest } = require('../http/client/request');
@@ -46,4 +46,5 @@ module.exports = {
   get,
   request,
 };
+keepGlobalAgent(module.exports, Agent);
 defineLazy(module.exports, 'Server', () => require('./server').Server);

@@ -14,6 +14,7 @@ const { hooks } = require('../../core/probes/inspector');
 const { Probe } = require('./probe');
 const { PROFILERS } = require('./profilers');
 const { native } = require('./thread');
+const { onRestore } = require('../../core/snapshot');
 
 // Programs patch these, to mock the disk or the clock.
 const { mkdirSync, writeFileSync } = fs;
@@ -101,6 +102,13 @@ function recordCoverage(folder) {
   coverage.probe.ask('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
   saveAtEnd(takeCoverage);
 }
+
+// The builder's recordings have been written.
+onRestore(() => {
+  coverage = undefined;
+  features.coverage = false;
+  hooks.beforeSelfKill = null;
+});
 
 function startRecordings() {
   const folder = trustedVariable('NODE_V8_COVERAGE');

@@ -4,6 +4,7 @@
 
 const console = require('../console');
 const { hooks } = require('../../core/probes/inspector');
+const { onRestore, snapshot } = require('../../core/snapshot');
 const { native } = require('./thread');
 
 const debuggerConsole = native.debuggerConsole();
@@ -29,8 +30,11 @@ function startReporting() {
   if (hooks.onContext !== null) return;
   hooks.onContext = (global, name, origin) =>
     native.addContext(global, name ?? `VM Context ${++contextCount}`, origin);
-  mirrorConsole();
+  // A snapshot cannot hold the native functions that this makes.
+  if (!snapshot.isBuilding) mirrorConsole();
 }
+
+onRestore(() => (hooks.onContext = null));
 
 /** @param {object} commands What a debugger's console has besides the globals. */
 function extendCommandLine(commands) {

@@ -33,7 +33,7 @@ function listen({ port = address.port, host = address.host, mustBeAllowed = fals
   const name = host.includes(':') ? `[${host}]` : host;
   let id;
   try {
-    [address.port, id] = native.open(host, port, script ?? title, scriptURL, isPublished('http'));
+    [address.port, id] = native.open(host, port, script ?? title(), scriptURL, isPublished('http'));
   } catch (error) {
     if (mustBeAllowed && /** @type {{ code?: string }} */ (error).code === 'ERR_ACCESS_DENIED')
       throw error;

@@ -3,12 +3,15 @@
 // Loading this file lets sessions reach this thread. V8's inspector starts with the first of them.
 
 const native = require('native:inspector');
+const console = require('../console');
 const process = require('../../core/process');
 const { thread } = require('../../core/thread');
+const { nowAndOnRestore, onSave } = require('../../core/snapshot');
 
-const title = thread.id === 0 ? `${process.title}[${process.pid}]` : `Worker[${thread.id}]`;
+const title = () => (thread.id === 0 ? `${process.title}[${process.pid}]` : `Worker[${thread.id}]`);
 
-native.prepare(title, (/** @type {string} */ topic, /** @type {unknown} */ detail) => {
+/** @type {(topic: string, detail: unknown) => void} */
+function onNews(topic, detail) {
   if (topic === 'debugger') require('./reporting').startReporting();
   else if (topic === 'asyncStacks')
     require('./reporting').traceAsyncTasks(/** @type {boolean} */ (detail));
@@ -19,6 +22,12 @@ native.prepare(title, (/** @type {string} */ topic, /** @type {unknown} */ detai
     const { 0: session, 1: request } = /** @type {[number, string]} */ (detail);
     require('./domains').answer(session, request);
   }
-});
+}
+
+// V8's inspector puts a native function in its place, which a snapshot cannot hold.
+const { createTask } = console;
+onSave(() => Reflect.set(console, 'createTask', createTask));
+
+nowAndOnRestore(() => native.prepare(title(), onNews));
 
 module.exports = { native, title };

@@ -8,6 +8,7 @@ const { codedError } = require('../../core/errors/define');
 const { attachSourceLine } = require('../../core/errors/stack');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
+const { refuseInBuilder } = require('../../core/snapshot');
 
 const { defineProperty } = Object;
 
@@ -113,6 +114,7 @@ const host = {
    * @param {object} global That of the importer's context.
    */
   importModule(token, referrer, specifier, attributes, phase, global) {
+    refuseInBuilder('import()');
     const handler =
       realmHandlers.get(global) ??
       importHandlers.get(token) ??

@@ -3,14 +3,16 @@
 // `autoSelectFamily`: its defaults, and the order in which it tries a name's addresses.
 
 const { checkBoolean, checkInt32 } = require('../../core/errors/check');
-const { option } = require('../../core/options');
+const { applyOption } = require('../../core/options');
 
 /** @import { LookupAddress } from './types' */
 
 const SHORTEST_ATTEMPT = 10;
 
-let enabled = !option('--no-network-family-autoselection');
-let attemptTimeout = Number(option('--network-family-autoselection-attempt-timeout') ?? 500);
+let enabled = true;
+let attemptTimeout = 500;
+applyOption('--no-network-family-autoselection', () => (enabled = false));
+applyOption('--network-family-autoselection-attempt-timeout', (it) => (attemptTimeout = +it));
 
 function getDefaultAutoSelectFamily() {
   return enabled;

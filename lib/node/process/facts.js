@@ -8,6 +8,7 @@ const { inWorker } = require('native:host');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
 const { printWarning } = require('./warnings');
+const { onSave, snapshot } = require('../../core/snapshot');
 
 /** @type {object | undefined} */
 let ownEnv;
@@ -43,11 +44,13 @@ function describeProcess() {
   const { 0: execPath, 1: argv0 } = native.executable();
   const { 0: execArgv, 1: args } = commandLine();
   args.unshift(execPath);
-  process.env = ownEnv = native.createEnv(warnOfCoercion);
+  native.startEnv(warnOfCoercion);
+  // A snapshot has the object, which reads the variables of whichever process it is in.
+  if (ownEnv === undefined) process.env = ownEnv = native.createEnv();
   process.argv = args;
   process.execArgv = execArgv;
   process.execPath = execPath;
-  defineReadOnly('argv0', argv0, false);
+  defineReadOnly('argv0', argv0, snapshot.isBuilding);
   defineReadOnly('pid', native.pid());
   defineReadOnly('_preload_modules', option('--require') ?? []);
   if (option('--eval') !== undefined) process._eval = option('--eval');
@@ -63,6 +66,13 @@ function describeProcess() {
     process.on('warning', printWarning);
   }
 }
+
+onSave(() => {
+  process.removeListener('warning', printWarning);
+  for (const { 0: property, 1: name } of Object.entries(FLAG_PROPERTIES)) {
+    if (option(name)) Reflect.deleteProperty(process, property);
+  }
+});
 
 /** @param {unknown} env Programs may replace `process.env`. */
 const isOwnEnv = (env) => env === ownEnv;

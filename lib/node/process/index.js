@@ -29,6 +29,7 @@ const { referencedTimeouts } = require('../../core/timers/timeout');
 const { allVersions, arch, config, features, release, versions } = require('./versions');
 const { emitWarning } = require('./warnings');
 const seams = require('../../core/seams');
+const { onRestore } = require('../../core/snapshot');
 
 /** Rarely used members, by the file that exports them. */
 const LAZY_MEMBERS = {
@@ -153,9 +154,7 @@ for (const [file, names] of Object.entries(LAZY_MEMBERS)) {
   for (const name of names.split(' ')) defineLazy(process, name, () => require(file)[name]);
 }
 
-/** @type {typeof process.stdin | undefined} */
-let stdin;
-defineGetter('stdin', () => (stdin ??= stdio.openStdin()));
+defineGetter('stdin', stdio.openStdin);
 defineGetter('stdout', stdio.outputGetters[1]);
 defineGetter('stderr', stdio.outputGetters[2]);
 defineComputed(
@@ -179,6 +178,7 @@ defineComputed(
   () => title ?? process.argv0,
   (value) => native.setTitle((title = `${value}`)),
 );
+onRestore(() => title !== undefined && native.setTitle(title));
 
 /** @param {unknown} event */
 const isSignal = (event) => typeof event === 'string' && event.startsWith('SIG');

@@ -10,6 +10,7 @@ const { withLength } = require('../../core/members');
 const { hooks } = require('../../core/probes/inspector');
 const { signals } = require('../os/constants');
 const process = require('../../core/process');
+const { onSave, snapshot } = require('../../core/snapshot');
 
 /** The signals that do not end a process that does not listen for them. */
 const HARMLESS = 'SIGCHLD SIGCONT SIGPIPE SIGSTOP SIGTSTP SIGURG SIGUSR1 SIGWINCH'.split(' ');
@@ -73,6 +74,12 @@ function stopWatching(name) {
   watchers.delete(watcher.number);
   native.unwatchSignal(watcher.number);
   watcher.emitDestroy();
+}
+
+onSave(() => watchers.forEach(({ number }) => native.unwatchSignal(number)));
+// Not sooner, since the program's listeners take the place of the runtime's own.
+if (snapshot.isBuilding) {
+  snapshot.deserializers.unshift(() => watchers.forEach((it) => native.watchSignal(it.number, it)));
 }
 
 /**

@@ -7,6 +7,7 @@ const stdio = require('native:stdio');
 const { classify } = require('native:stream');
 const { nextTick } = require('../../core/ticks');
 const process = require('../../core/process');
+const { onSave } = require('../../core/snapshot');
 
 /** @import { Socket, WriteEntry } from '../net/types' */
 /** @import { StandardInput, StandardOutput } from './types' */
@@ -17,6 +18,8 @@ const kSentEarly = Symbol('sentEarly');
 
 /** @type {StandardOutput[]} The streams that have been built, by descriptor. */
 const outputs = [];
+/** @type {StandardInput | undefined} */
+let input;
 
 /** The getters of `process.stdout` and `process.stderr`, by descriptor. */
 const outputGetters = /** @type {const} */ ([undefined, () => openOutput(1), () => openOutput(2)]);
@@ -63,7 +66,9 @@ function newOutput(fd) {
   switch (classify(fd)) {
     case 'TTY': {
       const stream = new (require('../tty').WriteStream)(fd);
-      process.on('SIGWINCH', () => stream._refreshSize());
+      const refresh = () => stream._refreshSize();
+      process.on('SIGWINCH', refresh);
+      onSave(() => process.removeListener('SIGWINCH', refresh));
       return Object.assign(stream, { _type: 'tty' });
     }
     case 'FILE':
@@ -126,7 +131,8 @@ function queueBuffer(stream) {
 }
 
 function openStdin() {
-  const stream = newInput();
+  if (input !== undefined) return input;
+  const stream = (input = newInput());
   stream.fd = 0;
   // A paused input must not keep the program running, though its buffer has room.
   stream.on('pause', () => nextTick(stopReading, stream));
@@ -157,6 +163,28 @@ function newInput() {
     }
   }
 }
+
+/**
+ * Loggers keep the stream that they first saw, so what is written to it goes to its successor.
+ * @param {StandardOutput} stream
+ * @param {number} fd
+ */
+function retireOutput(stream, fd) {
+  stream._handle?.close();
+  stream._handle = undefined;
+  /** @param {Parameters<StandardOutput['write']>} args */
+  stream.write = (...args) => {
+    openOutput(fd).write(...args);
+    // It would never hear `drain`.
+    return true;
+  };
+}
+
+onSave(() => {
+  outputs.splice(0).forEach(retireOutput);
+  input?.destroy();
+  input = undefined;
+});
 
 module.exports = {
   builtOutput,

@@ -6,9 +6,11 @@ const native = require('native:process');
 const { ERR_INVALID_ARG_VALUE } = require('../../core/errors');
 const { checkArray, checkFileMode, checkObject, checkString } = require('../../core/errors/check');
 const process = require('../../core/process');
+const { onSave } = require('../../core/snapshot');
 
 /** @type {string | undefined} */
 let folder;
+onSave(() => (folder = undefined));
 
 function cwd() {
   try {

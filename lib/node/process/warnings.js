@@ -9,6 +9,7 @@ const { option } = require('../../core/options');
 const { nextTick } = require('../../core/ticks');
 const seams = require('../../core/seams');
 const { captureStackTrace } = require('../../core/errors/define');
+const { onSave } = require('../../core/snapshot');
 
 /** @typedef {Error & { code?: string, detail?: unknown }} Warning */
 /** @typedef {{ type?: string, code?: string, detail?: string, ctor?: Function }} WarningOptions */
@@ -16,6 +17,7 @@ const { captureStackTrace } = require('../../core/errors/define');
 const DEPRECATION = 'DeprecationWarning';
 
 let hasHinted = false;
+onSave(() => (hasHinted = false));
 
 /**
  * @param {string | Warning} warning

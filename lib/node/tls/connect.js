@@ -14,6 +14,7 @@ const { CONTEXT_OPTIONS, createSecureContext } = require('./secure-context');
 const settings = require('./settings');
 const { TLSSocket } = require('./socket');
 const { kConnectOptions } = require('./symbols');
+const { onSave } = require('../../core/snapshot');
 
 /** @import { CodedError } from '../../core/errors/define' */
 /** @import * as tls from './types' */
@@ -22,6 +23,7 @@ let hasWarned = false;
 
 /** @type {{ inputs: unknown[], context: tls.SecureContext } | undefined} */
 let lastMade;
+onSave(() => (lastMade = undefined));
 
 function rejectsByDefault() {
   if (process.env.NODE_TLS_REJECT_UNAUTHORIZED !== '0') return true;

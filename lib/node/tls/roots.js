@@ -8,13 +8,22 @@ const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../../core/erro
 const { checkArray, checkString } = require('../../core/errors/check');
 const { option } = require('../../core/options');
 const { ERR_CRYPTO_OPERATION_FAILED } = require('./errors');
+const { nowAndOnRestore, onSave } = require('../../core/snapshot');
 
-native.readExtraCertificates();
+nowAndOnRestore(native.readExtraCertificates);
 
 /** @type {Record<string, readonly string[]>} The lists that have been asked for, in PEM. */
 const lists = { __proto__: /** @type {never} */ (null) };
 /** @type {object | undefined} */
 let roots;
+/** @type {readonly string[] | undefined} What the program has made the default. */
+let chosen;
+
+// Another process may be told to trust others.
+onSave(() => {
+  roots = undefined;
+  for (const type in lists) delete lists[type];
+});
 
 /** @type {Record<string, () => string[]>} */
 const sources = {
@@ -29,6 +38,7 @@ const sources = {
   extra: () => native.extraCertificates(),
 
   default() {
+    if (chosen !== undefined) return [...chosen];
     const bundled = option('--use-openssl-ca') ? [] : getCACertificates('bundled');
     return [...bundled, ...native.unbundledCertificates()];
   },
@@ -53,13 +63,14 @@ function setDefaultCACertificates(certs) {
   if (certs.length > 0 && found.length === 0) {
     throw ERR_CRYPTO_OPERATION_FAILED('No valid certificates found in the provided array');
   }
-  lists.default = Object.freeze([...new Set(found)]);
-  roots = native.createRoots(Buffer.from(lists.default.join('')));
+  lists.default = chosen = Object.freeze([...new Set(found)]);
+  roots = undefined;
+  defaultRoots();
 }
 
 /** The native form of the default list. */
 function defaultRoots() {
-  return (roots ??= native.createRoots(undefined));
+  return (roots ??= native.createRoots(chosen && Buffer.from(chosen.join(''))));
 }
 
 module.exports = { defaultRoots, getCACertificates, setDefaultCACertificates };

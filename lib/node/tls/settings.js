@@ -4,29 +4,27 @@
 // effect, so they are read from here each time.
 
 const { constants } = require('../crypto/constants');
-const { option } = require('../../core/options');
+const { applyOption } = require('../../core/options');
 
 /** @import * as tls from './types' */
-
-/**
- * @param {string} limit
- * @param {string[]} versions The most permissive first.
- */
-function chosenVersion(limit, versions) {
-  const version = versions.find((it) =>
-    option(/** @type {keyof CommandLineOptions} */ (`--tls-${limit}-v${it}`)),
-  );
-  return version && `TLSv${version.replace('.0', '')}`;
-}
 
 const settings = {
   CLIENT_RENEG_LIMIT: 3,
   CLIENT_RENEG_WINDOW: 600,
   DEFAULT_CIPHERS: constants.defaultCipherList,
   DEFAULT_ECDH_CURVE: 'auto',
-  DEFAULT_MIN_VERSION: chosenVersion('min', ['1.0', '1.1', '1.2', '1.3']) ?? 'TLSv1.2',
-  DEFAULT_MAX_VERSION: chosenVersion('max', ['1.3', '1.2']) ?? 'TLSv1.3',
+  DEFAULT_MIN_VERSION: 'TLSv1.2',
+  DEFAULT_MAX_VERSION: 'TLSv1.3',
 };
+
+// Of several, the most permissive counts.
+applyOption('--tls-min-v1.3', () => (settings.DEFAULT_MIN_VERSION = 'TLSv1.3'));
+applyOption('--tls-min-v1.2', () => (settings.DEFAULT_MIN_VERSION = 'TLSv1.2'));
+applyOption('--tls-min-v1.1', () => (settings.DEFAULT_MIN_VERSION = 'TLSv1.1'));
+applyOption('--tls-min-v1.0', () => (settings.DEFAULT_MIN_VERSION = 'TLSv1'));
+applyOption('--tls-max-v1.2', () => (settings.DEFAULT_MAX_VERSION = 'TLSv1.2'));
+applyOption('--tls-max-v1.3', () => (settings.DEFAULT_MAX_VERSION = 'TLSv1.3'));
+applyOption('--tls-cipher-list', (list) => (settings.DEFAULT_CIPHERS = list));
 
 /**
  * What `index.js` adds, and the library calls from here.

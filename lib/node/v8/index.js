@@ -4,21 +4,23 @@
 // flags. Profiles and coverage come from the inspector, which loads when one is asked for.
 
 const native = require('native:v8');
-const { unbuiltMembers } = require('../../core/unbuilt');
 const { checkString } = require('../../core/errors/check');
 const { option, overrideOption } = require('../../core/options');
 const heap = require('./heap');
 const seams = require('../../core/seams');
+const { nowAndOnRestore } = require('../../core/snapshot');
 
 /** V8 would abort on it. As in Node, it counts only if the command line had it too. */
 const ABORT_FLAG = /(?<!\S)--?(no[-_]?)?abort[-_]on[-_]uncaught[-_]exception(?!\S)/g;
-const ABORTS_AT_LAUNCH = option('--abort-on-uncaught-exception');
+/** @type {true | undefined} */
+let abortsAtLaunch;
+nowAndOnRestore(() => (abortsAtLaunch = option('--abort-on-uncaught-exception')));
 
 /** @param {string} flags */
 function setFlagsFromString(flags) {
   checkString(flags, 'flags');
   const forV8 = flags.replace(ABORT_FLAG, (_, negation) => {
-    overrideOption('--abort-on-uncaught-exception', negation ? undefined : ABORTS_AT_LAUNCH);
+    overrideOption('--abort-on-uncaught-exception', negation ? undefined : abortsAtLaunch);
     return '';
   });
   native.setFlags(forV8);
@@ -53,11 +55,5 @@ module.exports = {
   stopCoverage: () => seams.recordings().stopCoverage(),
   takeCoverage: () => seams.recordings().takeCoverage(),
   promiseHooks: seams.promiseHooks().promiseHooks,
-  startupSnapshot: {
-    ...unbuiltMembers(
-      'addDeserializeCallback addSerializeCallback setDeserializeMainFunction',
-      'v8.startupSnapshot',
-    ),
-    isBuildingSnapshot: () => false,
-  },
+  startupSnapshot: require('./startup-snapshot'),
 };

@@ -8,7 +8,7 @@ const binding = require('native:vm');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('../../core/errors');
 const { checkArray, checkString } = require('../../core/errors/check');
 const { withSourceLine } = require('../module/source');
-const { option } = require('../../core/options');
+const { applyOption } = require('../../core/options');
 const { constants } = require('./constants');
 const { contextForRun, createContext, globalOf, isContext } = require('./context');
 const { importTokenOf } = require('./dynamic-import');
@@ -124,6 +124,4 @@ module.exports = {
   constants,
 };
 
-if (option('--experimental-vm-modules')) {
-  Object.assign(module.exports, require('./module'));
-}
+applyOption('--experimental-vm-modules', () => Object.assign(module.exports, require('./module')));

@@ -9,6 +9,7 @@ const { isArrayBuffer } = require('native:util');
 const { kClone } = require('../../core/cloneable');
 const seams = require('../../core/seams');
 const process = require('../../core/process');
+const { nowAndOnRestore } = require('../../core/snapshot');
 
 /**
  * @import { Plan } from '../../core/cloneable'
@@ -175,7 +176,7 @@ function takeIncomingPorts() {
   return ports;
 }
 
-native.connectCloning(kClone, describe, revive, adoptPorts, cloneError);
+nowAndOnRestore(() => native.connectCloning(kClone, describe, revive, adoptPorts, cloneError));
 
 /**
  * @param {Partial<Iterable<unknown>> | null} value

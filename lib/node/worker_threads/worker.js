@@ -20,6 +20,7 @@ const { readOptions } = require('./options');
 const { PortHandle } = require('./port-handle');
 const { thread } = require('../../core/thread');
 const seams = require('../../core/seams');
+const { refuseInBuilder } = require('../../core/snapshot');
 
 /**
  * @import { Receiver, Sender } from './stdio'
@@ -84,6 +85,7 @@ class Worker extends EventEmitter {
    * @param {WorkerOptions} [options]
    */
   constructor(source, options = {}) {
+    refuseInBuilder('Creating workers');
     super();
     const { execArgv, variables, sharesEnvironment, megabytes, isStarved, ...shared } = readOptions(
       source,

@@ -269,7 +269,8 @@ function startWithStatus(settings, text) {
 
 function supervise() {
   const [, script] = process.argv;
-  if (script === undefined || script === '-') refuse('--cluster requires specifying a file');
+  const hasProgram = script === undefined ? option('--snapshot-blob') : script !== '-';
+  if (!hasProgram) refuse('--cluster requires specifying a file');
   const size =
     countOption('--cluster', 1, MOST_PROCESSES) ?? require('../../node/os').availableParallelism();
   const timeout = countOption('--cluster-timeout', 1, LONGEST_TIMEOUT) ?? DEFAULT_TIMEOUT;
@@ -277,7 +278,9 @@ function supervise() {
     (countOption('--cluster-blocked-timeout', 0, LONGEST_TIMEOUT) ?? DEFAULT_BLOCKED_TIMEOUT) ||
     Infinity;
   cluster.schedulingPolicy = cluster.SCHED_RR;
-  cluster.setupPrimary({ execArgv: withoutOptions(process.execArgv, /^--cluster/) });
+  // A snapshot with a main function needs no script.
+  const exec = script ?? '--';
+  cluster.setupPrimary({ exec, execArgv: withoutOptions(process.execArgv, /^--cluster/) });
   const settings = { size, timeout, blockedTimeout };
   const address = option('--cluster-status');
   if (address === undefined) new Supervisor(settings).start();

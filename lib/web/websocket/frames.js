@@ -5,6 +5,7 @@
 const { mask } = require('native:http');
 const { Buffer, constants } = require('../../node/buffer');
 const { randomFillSync } = require('../../node/crypto/random');
+const { onSave } = require('../../core/snapshot');
 
 const Opcode = { CONTINUATION: 0, TEXT: 1, BINARY: 2, CLOSE: 8, PING: 9, PONG: 10 };
 const Status = { NONE: 1005, ABNORMAL: 1006, PROTOCOL_ERROR: 1002, BAD_DATA: 1007, TOO_BIG: 1009 };
@@ -24,6 +25,7 @@ const MAX_FRAGMENTS = 128 * 1024;
 
 const maskKeys = new Uint32Array(1024);
 let unusedKeys = 0;
+onSave(() => (unusedKeys = 0));
 
 function nextMaskKey() {
   if (unusedKeys === 0) unusedKeys = randomFillSync(maskKeys).length;

@@ -36,6 +36,11 @@ fn family<'a>(scope: &'a mut Scope) -> &'a mut Family {
     scope.get_slot_mut().expect("the family was just made")
 }
 
+/// Lets go of the hooks and of the other contexts. The main context keeps its own hooks.
+pub(crate) fn release_family(scope: &mut Scope) {
+    scope.remove_slot::<Family>();
+}
+
 /// Sets the hooks of the current context and of all that [`Context::new`] makes.
 pub fn set_promise_hooks(scope: &mut Scope, hooks: PromiseHooks) {
     family(scope).hooks = hooks;

@@ -3,15 +3,14 @@
 use v8::ModuleImportPhase as Phase;
 
 use super::{call_method, or_throw, records};
-use crate::{Error, Result, Scope, ToJs, Value, key};
+use crate::{Error, Result, Root, Scope, ToJs, Value, key};
 
-struct Host(v8::Global<v8::Object>);
+static HOST: Root<v8::Object> = Root::new();
 
 /// Routes `import()` to `host.importModule(token, referrer, specifier, attributes, phase, global)`,
 /// and `import.meta` to the owner of the module's record.
 pub fn set_host(scope: &mut Scope, host: v8::Local<v8::Object>) {
-    let host = Host(v8::Global::new(scope, host));
-    scope.set_slot(host);
+    HOST.set(scope, host);
     scope.set_host_import_module_dynamically_callback(import_namespace);
     scope.set_host_import_module_with_phase_dynamically_callback(import_module);
     scope.set_host_initialize_import_meta_object_callback(records::initialize_meta);
@@ -22,9 +21,7 @@ pub fn call_host<'s>(
     method: v8::Local<'s, v8::String>,
     arguments: &[Value<'s>],
 ) -> Result<Value<'s>> {
-    let host =
-        scope.get_slot::<Host>().ok_or_else(|| Error::plain("", "The loader has not started"))?;
-    let host = v8::Local::new(scope, &host.0);
+    let host = HOST.get(scope).ok_or_else(|| Error::plain("", "The loader has not started"))?;
     call_method(scope, host, method, arguments)
 }
 

@@ -11,7 +11,7 @@ pub use compile::{Code, Compiled, Script};
 pub use host::{call_host, set_host};
 pub use watchdog::with_time_limit;
 
-use crate::{Error, Result, Scope, Value};
+use crate::{Error, Result, Root, Scope, Value};
 
 fn call_method<'s>(
     scope: &Scope<'s, '_>,
@@ -29,23 +29,19 @@ fn or_throw<T>(scope: &mut Scope, result: Result<T>) -> Option<T> {
     result.map_err(|error| error.throw(scope)).ok()
 }
 
-/// Each new template would cost a hidden class, and a place in a cache that V8 never empties.
-struct OpaqueTemplate<const FIELDS: usize>(v8::Global<v8::ObjectTemplate>);
-
 /// An object that keeps `fields` alive and that JavaScript cannot look into.
 fn opaque<'s, const FIELDS: usize>(
     scope: &mut Scope<'s, '_>,
     fields: &[v8::Local<'s, v8::Data>; FIELDS],
 ) -> Result<v8::Local<'s, v8::Object>> {
-    let template = if let Some(known) = scope.get_slot::<OpaqueTemplate<FIELDS>>() {
-        v8::Local::new(scope, &known.0)
-    } else {
+    // Each new template would cost a hidden class, and a place in a cache that V8 never empties.
+    static TEMPLATES: [Root<v8::ObjectTemplate>; 4] = [const { Root::new() }; _];
+    const { assert!(FIELDS < 4) };
+    let template = TEMPLATES[FIELDS].get_or_make(scope, || {
         let template = v8::ObjectTemplate::new(scope);
         template.set_internal_field_count(FIELDS);
-        let known = OpaqueTemplate::<FIELDS>(v8::Global::new(scope, template));
-        scope.set_slot(known);
         template
-    };
+    });
     let object = template.new_instance(scope).ok_or(Error::Thrown)?;
     for (index, &field) in fields.iter().enumerate() {
         object.set_internal_field(index, field);

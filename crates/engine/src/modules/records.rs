@@ -101,6 +101,12 @@ fn table<'a>(scope: &'a mut Scope) -> &'a mut Table {
     scope.get_slot_mut().expect("the table was just made")
 }
 
+/// Whether any module is alive.
+pub(crate) fn exist(scope: &Scope) -> bool {
+    let table = scope.get_slot::<Table>();
+    table.is_some_and(|table| table.slots.iter().any(|slot| slot.module.get(scope).is_some()))
+}
+
 #[derive(Clone, Copy)]
 pub struct Record<'s> {
     number: usize,

@@ -1,10 +1,10 @@
 //! A JavaScript value outside any isolate: the structured clone algorithm's two halves.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::os::fd::{AsRawFd, IntoRawFd, OwnedFd};
 use std::sync::Arc;
 
-use engine::{Error, Result, Scope, ToJs, Value, binding};
+use engine::{Error, Result, Root, Scope, ToJs, Value, binding};
 use evloop::sys::descriptor;
 use runtime::Key;
 use smallvec::SmallVec;
@@ -13,50 +13,45 @@ use v8::{ValueDeserializerHelper, ValueSerializerHelper};
 use crate::channel::Endpoint;
 use crate::port;
 
-/// What `lib/node/worker_threads/clone.js` does for the objects that V8 does not know.
-struct Host {
-    /// The property by which such objects are known.
-    brand: v8::Global<v8::Symbol>,
-    describe: v8::Global<v8::Function>,
-    revive: v8::Global<v8::Function>,
-    adopt_ports: v8::Global<v8::Function>,
-    clone_error: v8::Global<v8::Function>,
-}
+// What `lib/node/worker_threads/clone.js` does for the objects that V8 does not know.
+/// The property by which such objects are known.
+static BRAND: Root<v8::Symbol> = Root::new();
+static DESCRIBE: Root<v8::Function> = Root::new();
+static REVIVE: Root<v8::Function> = Root::new();
+static ADOPT_PORTS: Root<v8::Function> = Root::new();
+static CLONE_ERROR: Root<v8::Function> = Root::new();
 
 thread_local! {
-    static HOST: OnceCell<Host> = const { OnceCell::new() };
     /// The files of the message that is being read.
     static ARRIVING: RefCell<Vec<OwnedFd>> = const { RefCell::new(Vec::new()) };
 }
 
 #[binding]
 fn connect_cloning(
-    brand: v8::Global<v8::Symbol>,
-    describe: v8::Global<v8::Function>,
-    revive: v8::Global<v8::Function>,
-    adopt_ports: v8::Global<v8::Function>,
-    clone_error: v8::Global<v8::Function>,
+    scope: &mut Scope,
+    brand: v8::Local<v8::Symbol>,
+    describe: v8::Local<v8::Function>,
+    revive: v8::Local<v8::Function>,
+    adopt_ports: v8::Local<v8::Function>,
+    clone_error: v8::Local<v8::Function>,
 ) {
-    HOST.with(|host| _ = host.set(Host { brand, describe, revive, adopt_ports, clone_error }));
-}
-
-fn of_host<'s, T>(
-    scope: &Scope<'s, '_>,
-    pick: fn(&Host) -> &v8::Global<T>,
-) -> Option<v8::Local<'s, T>> {
-    HOST.with(|host| Some(v8::Local::new(scope, pick(host.get()?))))
+    BRAND.set(scope, brand);
+    DESCRIBE.set(scope, describe);
+    REVIVE.set(scope, revive);
+    ADOPT_PORTS.set(scope, adopt_ports);
+    CLONE_ERROR.set(scope, clone_error);
 }
 
 fn call_host<'s>(
     scope: &Scope<'s, '_>,
-    pick: fn(&Host) -> &v8::Global<v8::Function>,
+    function: &Root<v8::Function>,
     argument: Value,
 ) -> Option<Value<'s>> {
-    of_host(scope, pick)?.call(scope, v8::undefined(scope).into(), &[argument])
+    function.get(scope)?.call(scope, v8::undefined(scope).into(), &[argument])
 }
 
 fn throw_clone_error(scope: &Scope, message: v8::Local<v8::String>) -> Error {
-    if let Some(error) = call_host(scope, |host| &host.clone_error, message.into()) {
+    if let Some(error) = call_host(scope, &CLONE_ERROR, message.into()) {
         scope.throw_exception(error);
     }
     Error::Thrown
@@ -168,7 +163,7 @@ impl Enclosures {
         if !self.ports.is_empty() {
             let keys: Vec<_> = self.ports.into_iter().map(port::insert).collect();
             let keys = keys.to_js(scope)?;
-            call_host(scope, |host| &host.adopt_ports, keys).ok_or(Error::Thrown)?;
+            call_host(scope, &ADOPT_PORTS, keys).ok_or(Error::Thrown)?;
         }
         let deserializer = v8::ValueDeserializer::new(scope, Box::new(Reader(&self.shared)), bytes);
         for (id, memory) in (0..).zip(&self.buffers) {
@@ -237,7 +232,7 @@ impl v8::ValueSerializerImpl for Writer<'_> {
         scope: &mut Scope<'s, '_>,
         object: v8::Local<'s, v8::Object>,
     ) -> Option<bool> {
-        let Some(brand) = of_host(scope, |host| &host.brand) else { return Some(false) };
+        let Some(brand) = BRAND.get(scope) else { return Some(false) };
         runtime::is_host_object(scope, object, brand.into())
     }
 
@@ -247,7 +242,7 @@ impl v8::ValueSerializerImpl for Writer<'_> {
         object: v8::Local<'s, v8::Object>,
         serializer: &dyn ValueSerializerHelper,
     ) -> Option<bool> {
-        let description = call_host(scope, |host| &host.describe, object.into())?;
+        let description = call_host(scope, &DESCRIBE, object.into())?;
         serializer.write_value(scope.get_current_context(), description)
     }
 
@@ -280,7 +275,7 @@ impl v8::ValueDeserializerImpl for Reader<'_> {
         // V8 forbids JavaScript while it reads. The library's touches nothing half read.
         let storage = std::pin::pin!(v8::AllowJavascriptExecutionScope::new(scope));
         let scope = &mut storage.init();
-        call_host(scope, |host| &host.revive, description)?.try_cast().ok()
+        call_host(scope, &REVIVE, description)?.try_cast().ok()
     }
 
     fn get_shared_array_buffer_from_id<'s>(

@@ -15,6 +15,17 @@ pub(super) fn install(isolate: &mut v8::Isolate) {
     isolate.set_prepare_stack_trace_callback(format_stack);
 }
 
+/// V8 keeps its list of listeners in the heap, and so would in a snapshot.
+pub(super) fn stop_listening(isolate: &mut v8::Isolate) {
+    unsafe extern "C" {
+        /// `v8::Isolate::RemoveMessageListeners`, which the crate does not wrap.
+        #[link_name = "_ZN2v87Isolate22RemoveMessageListenersEPFvNS_5LocalINS_7MessageEEENS1_INS_5ValueEEEE"]
+        fn remove(isolate: v8::UnsafeRawIsolatePtr, listener: v8::MessageCallback);
+    }
+    // SAFETY: the isolate is live, and V8 only compares the address.
+    unsafe { remove(isolate.as_raw_isolate_ptr(), on_uncaught) };
+}
+
 /// Supervisors know this line, and the signal that follows it.
 extern "C" fn on_out_of_memory(_: *const std::ffi::c_char, details: &v8::OomDetails) {
     let exhausted = if details.is_heap_oom { "JavaScript heap" } else { "process" };

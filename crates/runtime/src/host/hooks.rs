@@ -1,8 +1,6 @@
 //! The functions of `lib/startup/start.js` that the runtime calls.
 
-use std::cell::OnceCell;
-
-use engine::{FromJs, Scope, Value};
+use engine::{FromJs, Root, Scope, Value};
 
 /// `connect` returns each function at its hook's number.
 #[derive(Clone, Copy)]
@@ -16,6 +14,7 @@ pub enum Hook {
     FileError,
     BeforeExit,
     Exit,
+    Save,
     StreamWasm,
 }
 
@@ -29,23 +28,23 @@ engine::constants!(Hook {
     FILE_ERROR = Hook::FileError,
     BEFORE_EXIT = Hook::BeforeExit,
     EXIT = Hook::Exit,
+    SAVE = Hook::Save,
     STREAM_WASM = Hook::StreamWasm,
 });
 
-thread_local! {
-    static HOOKS: OnceCell<Vec<v8::Global<v8::Function>>> = const { OnceCell::new() };
-}
+static HOOKS: [Root<v8::Function>; Hook::StreamWasm as usize + 1] = [const { Root::new() }; _];
 
 pub(super) fn connect<'s>(scope: &mut Scope<'s, '_>, list: Value<'s>) -> Option<()> {
-    let functions = FromJs::from_js(scope, list).ok()?;
-    HOOKS.with(|hooks| hooks.set(functions).ok())
+    let functions = Vec::from_js(scope, list).ok()?;
+    HOOKS.iter().zip(functions).for_each(|(hook, function)| hook.set(scope, function));
+    Some(())
 }
 
 impl Hook {
     /// `None` until the library has loaded.
     #[inline]
     pub(super) fn get<'s>(self, scope: &Scope<'s, '_>) -> Option<v8::Local<'s, v8::Function>> {
-        HOOKS.with(|hooks| Some(v8::Local::new(scope, &hooks.get()?[self as usize])))
+        HOOKS[self as usize].get(scope)
     }
 
     /// A plain call, which leaves an exception to the caller.

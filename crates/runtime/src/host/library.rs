@@ -159,8 +159,8 @@ fn instantiate_in<'s>(
 }
 
 #[binding]
-fn set_buffer_prototype(prototype: v8::Global<v8::Object>) {
-    engine::set_buffer_prototype(prototype);
+fn set_buffer_prototype(scope: &mut Scope, prototype: v8::Local<v8::Object>) {
+    engine::set_buffer_prototype(scope, prototype);
 }
 
 fn missing(what: &str) -> Error {

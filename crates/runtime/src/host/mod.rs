@@ -6,6 +6,7 @@ mod exceptions;
 mod hooks;
 pub mod library;
 mod rejections;
+pub(crate) mod saving;
 mod tasks;
 mod trim;
 mod wasm_streaming;
@@ -18,6 +19,7 @@ pub use callback_scope::{
     Callback, ScopeEvent, announce, as_javascript, enter, is_in_javascript, observe_callback_scope,
 };
 pub use control::{Control, TERMINATED, has_stopped, is_worker};
+use engine::snapshot::Snapshot as Heap;
 use engine::{Engine, Error, Limits, Scope, binding, with_scope};
 use evloop::{Loop, RunMode};
 pub(crate) use exceptions::describe_place;
@@ -26,6 +28,7 @@ pub use trim::set_allocator_trim;
 
 use crate::options::Options;
 use crate::performance::Milestone;
+use crate::snapshot::Snapshot;
 
 /// Node's exit code for a failure in the runtime's own start-up code.
 const BOOTSTRAP_FAILURE: i32 = 10;
@@ -86,14 +89,20 @@ pub fn usable_memory() -> u64 {
 }
 
 /// Runs the program on the main thread, and ends the process.
-pub fn run_main(options: Options) -> ! {
+pub fn run_main(options: Options, snapshot: Option<Snapshot>) -> ! {
     Milestone::V8Start.reach();
-    let initial_young_generation = Some(INITIAL_YOUNG_GENERATION);
-    let (memory, stack) = (usable_memory(), main_stack(&options));
-    let limits = Limits { memory, initial_young_generation, stack, ..Limits::default() };
-    let mut engine = Engine::new(library::snapshot(), limits);
+    // A supervisor runs none of the program's code, and leaves the snapshot to its processes.
+    let snapshot = snapshot.filter(|_| !options.supervises()).map(Snapshot::heap);
+    let snapshot = snapshot.or(library::snapshot().map(Heap::Library));
+    let mut engine = Engine::new(snapshot, main_limits(&options));
     // The program's own end calls `exit`, which leaves tearing down to the kernel.
     run(&mut engine, options, || exit_process(BOOTSTRAP_FAILURE))
+}
+
+fn main_limits(options: &Options) -> Limits {
+    let initial_young_generation = Some(INITIAL_YOUNG_GENERATION);
+    let (memory, stack) = (usable_memory(), main_stack(options));
+    Limits { memory, initial_young_generation, stack, ..Limits::default() }
 }
 
 /// `None` leaves it to `--stack-size`, if that is given or the system's limit has no room to spare.
@@ -105,7 +114,7 @@ fn main_stack(options: &Options) -> Option<usize> {
 
 /// Runs a worker's program on this thread, and frees all that it held. `control` has the outcome.
 pub fn run_worker(options: Options, limits: Limits, control: &Arc<Control>) {
-    let mut engine = Engine::new(library::snapshot(), limits);
+    let mut engine = Engine::new(library::snapshot().map(Heap::Library), limits);
     control.attach(engine.isolate());
     run(&mut engine, options, || {
         control.stop(BOOTSTRAP_FAILURE);
@@ -117,52 +126,68 @@ pub fn run_worker(options: Options, limits: Limits, control: &Arc<Control>) {
 
 /// Runs a program until it ends, then calls `finish` while the context is still there.
 fn run<R>(engine: &mut Engine, options: Options, finish: impl FnOnce() -> R) -> R {
-    crate::permission::start(&options);
-    OPTIONS.set(Rc::new(options));
-    configure(engine.isolate());
-    Milestone::Environment.reach();
+    configure(engine.isolate(), options);
     engine.run(|scope, kept| {
         let tasks = tasks::Runner::start(scope);
-        let started = start(scope, kept);
-        Milestone::LoopStart.reach();
-        while started && !has_stopped() {
-            event_loop().run(RunMode::Default);
-            if has_stopped() || tasks.await_background_work(scope) {
-                continue;
-            }
-            with_scope(|scope| _ = Hook::BeforeExit.enter(scope, &[]));
-            if !event_loop().is_alive() {
-                Milestone::LoopExit.reach();
-                HAS_DRAINED.set(true);
-                Hook::Exit.enter(scope, &[]);
-                break;
-            }
+        if start(scope, kept).is_some() && run_until_drained(scope, &tasks) {
+            Milestone::LoopExit.reach();
+            HAS_DRAINED.set(true);
+            Hook::Exit.enter(scope, &[]);
         }
         finish()
     })
 }
 
-/// Sets the callbacks by which V8 asks things of its host.
-fn configure(isolate: &mut v8::Isolate) {
+/// Runs the loop until not even `beforeExit` gives it work. False if the runtime was stopped.
+fn run_until_drained(scope: &Scope, tasks: &tasks::Runner) -> bool {
+    Milestone::LoopStart.reach();
+    while run_loop(scope, tasks) {
+        with_scope(|scope| _ = Hook::BeforeExit.enter(scope, &[]));
+        if !event_loop().is_alive() {
+            return true;
+        }
+    }
+    false
+}
+
+/// Runs the loop and V8's tasks until neither has work. False if the runtime was stopped.
+fn run_loop(scope: &Scope, tasks: &tasks::Runner) -> bool {
+    while !has_stopped() {
+        event_loop().run(RunMode::Default);
+        if !has_stopped() && !tasks.await_background_work(scope) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Takes up the options, and sets the callbacks by which V8 asks things of its host.
+fn configure(isolate: &mut v8::Isolate, options: Options) {
+    crate::permission::start(&options);
+    OPTIONS.set(Rc::new(options));
     exceptions::install(isolate);
     rejections::install(isolate);
     trim::install(isolate);
     wasm_streaming::install(isolate);
+    Milestone::Environment.reach();
 }
 
-fn start<'s>(scope: &mut Scope<'s, '_>, kept: Option<v8::Local<'s, v8::Function>>) -> bool {
-    let Some(connect) = kept.or_else(|| library::boot(scope).ok()) else { return false };
+/// Returns `connect` of `startup/start.js`, unless the library is broken.
+fn start<'s>(
+    scope: &mut Scope<'s, '_>,
+    kept: Option<v8::Local<'s, v8::Function>>,
+) -> Option<v8::Local<'s, v8::Function>> {
+    let connect = kept.or_else(|| library::boot(scope).ok())?;
     let receiver = v8::undefined(scope).into();
-    if connect.call(scope, receiver, &[]).and_then(|it| hooks::connect(scope, it)).is_none() {
-        return false;
-    }
+    let list = connect.call(scope, receiver, &[])?;
+    hooks::connect(scope, list)?;
     Milestone::BootstrapComplete.reach();
     if is_worker() {
         // To its own program, a worker's loop has been running all along.
         Milestone::LoopStart.reach();
     }
     Hook::Start.enter(scope, &[]);
-    true
+    Some(connect)
 }
 
 /// Puts things in order before the process ends or is replaced.
@@ -171,7 +196,7 @@ pub(crate) fn leave_process() {
     evloop::sys::terminal::restore();
 }
 
-fn exit_process(code: i32) -> ! {
+pub(crate) fn exit_process(code: i32) -> ! {
     leave_process();
     evloop::finish_all_changes(control::stop_all);
     evloop::sys::identity::exit_now(code)

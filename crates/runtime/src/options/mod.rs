@@ -70,6 +70,15 @@ impl Options {
         if options.has("--report-on-process-timeout") && !options.has("--process-timeout") {
             return Err("--report-on-process-timeout must be used with --process-timeout".into());
         }
+        let has_no_builder =
+            options.arguments.is_empty() && !options.has("--build-snapshot-config");
+        if options.has("--build-snapshot") && has_no_builder {
+            return Err("--build-snapshot must be used with an entry point script".into());
+        }
+        let is_refused = |name: &&str| options.builds_snapshot() && options.has(name);
+        if let Some(other) = table::NOT_WITH_BUILDER.split_whitespace().find(is_refused) {
+            return Err(format!("either --build-snapshot or {other} can be used, not both"));
+        }
         if options.has("--as-node") && options.arguments.is_empty() {
             return Err("--as-node requires a command".into());
         }
@@ -118,6 +127,15 @@ impl Options {
             options.inherited_policy = Policy::current();
         }
         Ok(options)
+    }
+
+    /// Whether this process only starts others, which run the program.
+    pub fn supervises(&self) -> bool {
+        table::SUPERVISORS.iter().any(|name| self.has(name))
+    }
+
+    pub fn builds_snapshot(&self) -> bool {
+        self.has("--build-snapshot") || self.has("--build-snapshot-config")
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -313,6 +331,14 @@ pub fn bash_completion() -> String {
 }
 
 /// The options that were given, as pairs of a name and `true`, a string or an array.
+/// The value of V8's `--stack-trace-limit`.
+#[binding]
+fn stack_trace_limit() -> Option<i32> {
+    let value_of =
+        |flag: &String| flag.replace('_', "-").strip_prefix("--stack-trace-limit=")?.parse().ok();
+    crate::host::options().v8_flags.iter().rev().find_map(value_of)
+}
+
 #[binding]
 fn given<'s>(scope: &mut Scope<'s, '_>) -> Vec<(&'static str, Result<Value<'s>>)> {
     let options = crate::host::options();

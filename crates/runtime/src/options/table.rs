@@ -38,6 +38,8 @@ pub const OPTIONS: &[Spec] = specs![
     "--allow-wasi" Nothing "with --permission, allow WASI",
     "--allow-worker" Nothing "with --permission, allow worker threads",
     "--as-node" Nothing "run the command that follows with `node` meaning gyre",
+    "--build-snapshot" Nothing "run the script, and save its heap to the --snapshot-blob",
+    "--build-snapshot-config" Value "like --build-snapshot, with the script that this JSON file names",
     "--check" Nothing "check the script's syntax without running it",
     "--cluster" Optional "run the server on this many processes (default: the CPUs allowed)",
     "--cluster-blocked-timeout" Value "milliseconds until a blocked process is replaced (default: 60000)",
@@ -146,6 +148,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--secure-heap" Value "bytes of locked memory for OpenSSL's secrets, a power of 2",
     "--secure-heap-min" Value "the smallest allocation from the secure heap (default: 2)",
     "--security-revert" List "undo the fix of this CVE; there is none that can be undone",
+    "--snapshot-blob" Value "start from this snapshot, or write to it (default: snapshot.blob)",
     "--test" Nothing "find test files and run them",
     "--test-concurrency" Value "how many test files run at once",
     "--test-coverage-branches" Value "the least percentage of branches to cover",
@@ -261,8 +264,8 @@ pub const WITH_ADDRESS: &str = "--inspect --inspect-brk --inspect-brk-node --ins
 pub const FAMILIES: [&str; 3] = ["--cluster", "--cpu-prof", "--heap-prof"];
 
 /// Refused in `NODE_OPTIONS`, which every child inherits.
-pub const COMMAND_LINE_ONLY: &str = "--as-node --check --cluster --cluster-timeout \
-    --cluster-blocked-timeout --cluster-status \
+pub const COMMAND_LINE_ONLY: &str = "--as-node --build-snapshot --build-snapshot-config --check \
+    --cluster --cluster-timeout --cluster-blocked-timeout --cluster-status \
     --completion-bash --config-file --doctor --env-file --env-file-if-exists --eval \
     --expose-internals --help --interactive --print --print-binding-types --process-timeout \
     --prof-process --report-on-process-timeout --run --security-revert --test --v8-options \
@@ -281,6 +284,10 @@ pub const SUPERVISORS: [&str; 3] = ["--cluster", "--watch", "--watch-path"];
 pub const V8_IN_ENVIRONMENT: &str = "--expose-gc --interpreted-frames-native-stack --jitless \
     --max-heap-size --max-old-space-size --max-semi-space-size --perf-basic-prof \
     --perf-basic-prof-only-functions --perf-prof --perf-prof-unwinding-info --stack-trace-limit";
+
+/// These run something else, or would bind every process that starts from the snapshot.
+pub const NOT_WITH_BUILDER: &str = "--check --cluster --eval --frozen-intrinsics --interactive \
+    --permission --permission-audit --test --watch --watch-path";
 
 /// Pairs that cannot be given together.
 pub const EXCLUSIVE: &[(&str, &str)] = &[
@@ -312,5 +319,5 @@ pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allo
     --napi-modules --node-memory-debug --node-snapshot --worker-snapshot";
 
 /// Node's options that start with one of these are refused: to run without them would mislead.
-pub const NOT_BUILT: &str = "--allow-fs-vfs --bench --build-s --enable-fips --experimental- \
-    --force-fips --snapshot-blob --test --trace-tls --vfs-load";
+pub const NOT_BUILT: &str = "--allow-fs-vfs --bench --build-sea --enable-fips --experimental- \
+    --force-fips --test --trace-tls --vfs-load";

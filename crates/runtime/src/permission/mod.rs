@@ -28,10 +28,11 @@ enum Mode {
     Enforce,
 }
 
+static PUBLISH: engine::Root<v8::Function> = engine::Root::new();
+
 thread_local! {
     static MODE: Cell<Mode> = const { Cell::new(Mode::Off) };
     static GRANTS: RefCell<Grants> = RefCell::default();
-    static PUBLISH: RefCell<Option<v8::Global<v8::Function>>> = const { RefCell::new(None) };
     static IS_PUBLISHING: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -150,7 +151,7 @@ fn publish(scope_name: &str, title: &str, resource: &str, is_drop: bool) {
         return;
     }
     with_scope(|scope| {
-        let publish = PUBLISH.with_borrow(|it| it.as_ref().map(|it| v8::Local::new(scope, it)))?;
+        let publish = PUBLISH.get(scope)?;
         let message = (scope_name, title, resource, is_drop).to_js(scope).ok()?;
         publish.call(scope, v8::undefined(scope).into(), &[message]).map(drop)
     });
@@ -166,8 +167,8 @@ fn is_mentioned() -> bool {
 /// Has `publisher([scope, title, resource, isDrop])` told of each refusal and each drop.
 /// Returns false if the model is off.
 #[binding]
-fn connect(publisher: v8::Global<v8::Function>) -> bool {
-    PUBLISH.set(Some(publisher));
+fn connect(scope: &mut Scope, publisher: v8::Local<v8::Function>) -> bool {
+    PUBLISH.set(scope, publisher);
     MODE.get() != Mode::Off
 }
 

@@ -2,6 +2,7 @@
 
 mod break_in;
 mod credentials;
+mod env_object;
 pub mod environment;
 pub mod sigint;
 mod signals;

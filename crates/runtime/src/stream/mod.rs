@@ -3,7 +3,7 @@
 //! A call that can fail returns a negative errno. The key of a closed stream gives `EBADF`.
 
 mod gather;
-mod read;
+pub(crate) mod read;
 mod unclaimed;
 mod write;
 

@@ -22,6 +22,10 @@ thread_local! {
     static SPARE: Cell<Option<v8::Global<v8::ArrayBuffer>>> = const { Cell::new(None) };
 }
 
+pub(crate) fn release_spare() {
+    SPARE.take();
+}
+
 type Read<'a> = &'a mut dyn FnMut(&mut [u8]) -> usize;
 
 impl Reader {

@@ -20,11 +20,10 @@ fn promise_details<'s>(
 #[binding]
 fn mark_as_handled<'s>(scope: &mut Scope<'s, '_>, promise: Local<'s, Promise>) -> Result {
     // A real handler also withdraws a rejection that is already waiting to be reported.
-    let ignore = v8::Function::new(scope, ignore).ok_or(Error::Thrown)?;
+    let ignore =
+        v8::Function::new_raw(scope, engine::registry::do_nothing()).ok_or(Error::Thrown)?;
     promise.catch(scope, ignore).map(drop).ok_or(Error::Thrown)
 }
-
-fn ignore(_: &mut Scope, _: v8::FunctionCallbackArguments, _: v8::ReturnValue) {}
 
 /// The target and the handler, which are both null once the proxy is revoked.
 #[binding]

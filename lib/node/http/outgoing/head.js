@@ -9,6 +9,7 @@ const { unrefTimeout } = require('../../../core/timers/internal');
 const { ERR_HTTP_TRAILER_INVALID } = require('../errors');
 const { intern } = require('../parser/packed');
 const { Role, checkName } = require('./syntax');
+const { onSave } = require('../../../core/snapshot');
 
 /** @import * as http from '../types' */
 /** @import { Output } from './output' */
@@ -21,6 +22,7 @@ const SAYS_CLOSE = /\bclose\b/i;
 const SAYS_CHUNKED = /\bchunked\b/i;
 
 let dateLine = '';
+onSave(() => (dateLine = ''));
 
 /** RFC 9110, section 6.6.1. */
 function currentDateLine() {

@@ -9,6 +9,7 @@ const { Bytes } = require('../../buffer/memory');
 const { nextTick } = require('../../../core/ticks');
 const { defaultMaxHeaderSize } = require('../validation');
 const { BODY, EMPTY_SECTION, flagsOf } = require('./packed');
+const { onSave } = require('../../../core/snapshot');
 
 /** @import * as http from '../types' */
 
@@ -30,9 +31,9 @@ const found = new Uint32Array(4);
 const NO_BYTES = Buffer.alloc(0);
 
 class Reader {
-  constructor() {
-    /** @type {object} */
-    this.parser = native.createParser();
+  /** @param {object} parser */
+  constructor(parser = native.createParser()) {
+    this.parser = parser;
     /** @type {Owner | null} */
     this.owner = null;
     /** @type {http.IncomingMessage | null} Packages look for it at `socket.parser.incoming`. */
@@ -269,5 +270,7 @@ const pool = {
     if (this.idle.length < this.max) this.idle.push(reader);
   },
 };
+
+onSave(() => (pool.idle.length = 0));
 
 module.exports = { Reader, pool };

@@ -46,7 +46,7 @@ const { receiveBody, receiveEnd, receiveHead, resumeSocket } = incoming;
 /** The value of a time stamp whose clock is not running. */
 const NEVER = -1;
 /** Stands in for the reader of every sleeping connection. It is never opened. */
-const ASLEEP = new Reader();
+const ASLEEP = new Reader({});
 
 /** @type {Record<string, number>} */
 const STATUS_OF_ERROR = {

@@ -11,6 +11,7 @@ const { pathToFileURL } = require('../../url/file');
 const { option } = require('../../../core/options');
 const seams = require('../../../core/seams');
 const process = require('../../../core/process');
+const { refuseInBuilder } = require('../../../core/snapshot');
 
 /** @typedef {{ resource: object, id: number, store: scope.Context }} AsyncContext */
 
@@ -89,6 +90,7 @@ const host = {
  */
 function dlopen(module, filename, flags = modes.RTLD_LAZY) {
   if (option('--no-addons')) throw require('../../../core/errors').ERR_DLOPEN_DISABLED();
+  refuseInBuilder('Loading addons');
   if (filename === undefined) throw ERR_MISSING_ARGS('filename');
   const { exports } = module;
   if (exports === undefined || exports === null) {

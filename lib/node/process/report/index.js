@@ -11,24 +11,34 @@ const { codedError } = require('../../../core/errors/define');
 const { diagnosticFileName } = require('../../v8/file-name');
 const { beforeFatalError } = require('../errors');
 const { flushAll, writeFatalMessage } = require('../flush');
-const { option } = require('../../../core/options');
+const { applyOption } = require('../../../core/options');
 const { checkSignal } = require('../signals');
 const { describe } = require('./content');
+const { nowAndOnRestore } = require('../../../core/snapshot');
 
 const OUT_OF_MEMORY = 'Allocation failed - JavaScript heap out of memory';
 const BY_API = 'JavaScript API';
 
 const settings = {
-  directory: option('--report-dir') ?? '',
-  filename: option('--report-filename') ?? '',
-  compact: option('--report-compact') === true,
-  excludeNetwork: option('--report-exclude-network') === true,
-  excludeEnv: option('--report-exclude-env') === true,
-  signal: option('--report-signal') ?? 'SIGUSR2',
-  reportOnFatalError: option('--report-on-fatalerror') === true,
-  reportOnSignal: option('--report-on-signal') === true,
-  reportOnUncaughtException: option('--report-uncaught-exception') === true,
+  directory: '',
+  filename: '',
+  compact: false,
+  excludeNetwork: false,
+  excludeEnv: false,
+  signal: 'SIGUSR2',
+  reportOnFatalError: false,
+  reportOnSignal: false,
+  reportOnUncaughtException: false,
 };
+applyOption('--report-dir', (value) => (settings.directory = value));
+applyOption('--report-filename', (value) => (settings.filename = value));
+applyOption('--report-compact', (value) => (settings.compact = value));
+applyOption('--report-exclude-network', (value) => (settings.excludeNetwork = value));
+applyOption('--report-exclude-env', (value) => (settings.excludeEnv = value));
+applyOption('--report-signal', (value) => (settings.signal = value));
+applyOption('--report-on-fatalerror', (value) => (settings.reportOnFatalError = value));
+applyOption('--report-on-signal', (value) => (settings.reportOnSignal = value));
+applyOption('--report-uncaught-exception', (value) => (settings.reportOnUncaughtException = value));
 
 /** @type {(given: object | undefined, api: Function) => object} */
 function errorOrStack(given, api) {
@@ -139,7 +149,13 @@ for (const [name, initial] of Object.entries(settings)) {
   });
 }
 
-checkSignal(settings.signal);
-if (settings.reportOnFatalError || settings.reportOnSignal || settings.reportOnUncaughtException) {
-  armTriggers();
-}
+nowAndOnRestore(() => {
+  checkSignal(settings.signal);
+  if (
+    settings.reportOnFatalError ||
+    settings.reportOnSignal ||
+    settings.reportOnUncaughtException
+  ) {
+    armTriggers();
+  }
+});

@@ -17,6 +17,7 @@ const { unrefTimeout } = require('../../../core/timers/internal');
 const channels = require('./channels');
 const { RESPONSE_TIMEOUT } = require('./settings');
 const { writeRequest } = require('./upload');
+const { onSave } = require('../../../core/snapshot');
 
 /** @import { ParseError, Reader } from '../../../node/http/parser/reader' */
 /** @import { StreamHandle } from '../../../node/net/stream-handle' */
@@ -35,6 +36,7 @@ const SWITCHING_PROTOCOLS = 101;
 /** @type {Set<Connection>} One timer serves the timeouts of all. */
 const connections = new Set();
 let isSweepDue = false;
+onSave(() => connections.forEach((connection) => connection.drop()));
 
 function scheduleSweep() {
   if (isSweepDue || connections.size === 0) return;

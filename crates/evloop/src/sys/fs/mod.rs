@@ -8,6 +8,7 @@ pub mod inotify;
 mod listing;
 mod metadata;
 mod overlay;
+mod replace;
 mod transfer;
 
 pub use contents::*;
@@ -15,6 +16,7 @@ pub use copy::*;
 pub use entries::*;
 pub use listing::*;
 pub use metadata::*;
+pub use replace::*;
 pub use transfer::*;
 
 use std::ffi::CString;
