@@ -76,6 +76,16 @@ test('options reach the modules that the builder loaded', differsFromNode('not a
   );
 });
 
+test('the file may be written over while the process runs', (t) => {
+  const app = built(t, ({ main }) =>
+    main(() => {
+      require('node:fs').writeFileSync('snapshot.blob', 'another');
+      console.log(require('node:vm').runInNewContext('6 * 7'));
+    }),
+  );
+  assert.deepStrictEqual(app.start(), printed('42\n'));
+});
+
 test('the permission model holds', (t) => {
   const app = built(t, ({ main }) => {
     const read = () => require('node:fs').readFileSync(__filename);

@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::pin::Pin;
 use std::ptr::NonNull;
 
-use crate::snapshot::Snapshot;
+use crate::snapshot::{self, Snapshot};
 use crate::{Scope, Tasks, registry, root};
 
 thread_local! {
@@ -53,6 +53,7 @@ impl Engine {
                     params.external_references(registry::core_references().into())
                 }
                 Some(Snapshot::Program(_)) => {
+                    snapshot::set_restoring(true);
                     params.external_references(registry::all_references().into())
                 }
                 None => params,
@@ -112,6 +113,7 @@ impl Engine {
         } else {
             v8::Context::new(scope, Default::default())
         };
+        snapshot::set_restoring(false);
         let scope = &mut v8::ContextScope::new(scope, context);
         // A script notes this id when it is compiled, and an inspector that starts later is blind to
         // those without one.

@@ -81,6 +81,7 @@ pub(crate) fn core_references() -> Vec<ExternalReference> {
     bindings.sort_unstable_by_key(|binding| (binding.name, binding.rust_module));
     let mut references = Vec::with_capacity(bindings.len() * 2);
     references.extend(crate::computed::external_references());
+    references.extend(crate::script::external_references());
     references.extend(bindings.into_iter().flat_map(references_of));
     references
 }

@@ -1,16 +1,53 @@
 //! Compiling the standard library's files.
 
+use std::sync::OnceLock;
+
+use v8::OneByteConst;
 use v8::script_compiler::{CachedData, CompileOptions, NoCacheReason, Source, compile_function};
 
 use crate::key::internalize;
 use crate::{Dialect, Error, Result, Scope};
 
-/// Source text that lives as long as the process, so that V8 need not copy it.
+/// Source text that lives as long as the process.
+pub enum StaticText {
+    /// V8 reads it in place.
+    Ascii(OneByteConst),
+    Other(&'static str),
+}
+
+impl StaticText {
+    pub fn new(text: &'static str) -> Self {
+        // SAFETY: it has just been checked.
+        if text.is_ascii() { unsafe { Self::ascii(text) } } else { Self::Other(text) }
+    }
+
+    /// # Safety
+    /// The text is ASCII. To look would read all of it from disk.
+    pub const unsafe fn ascii(text: &'static str) -> Self {
+        // SAFETY: the caller's promise.
+        Self::Ascii(unsafe { v8::String::create_external_onebyte_const_unchecked(text.as_bytes()) })
+    }
+}
+
+static SHARED: OnceLock<Vec<&StaticText>> = OnceLock::new();
+
+/// A snapshot refers to these by their places in the list, and has no copy of them.
+pub fn share_with_snapshots(texts: Vec<&'static StaticText>) {
+    SHARED.get_or_init(|| texts);
+}
+
+pub(crate) fn external_references() -> impl Iterator<Item = v8::ExternalReference> {
+    SHARED.get().into_iter().flatten().filter_map(|text| match text {
+        StaticText::Ascii(resource) => {
+            Some(v8::ExternalReference { pointer: std::ptr::from_ref(resource).cast_mut().cast() })
+        }
+        StaticText::Other(_) => None,
+    })
+}
+
 pub struct StaticScript {
     pub name: String,
-    pub text: &'static str,
-    /// Known beforehand, because looking would read the whole text from disk.
-    pub is_ascii: bool,
+    pub text: &'static StaticText,
     pub parameters: &'static [&'static str],
 }
 
@@ -44,10 +81,9 @@ impl StaticScript {
         bytecode: Option<&[u8]>,
         options: CompileOptions,
     ) -> Result<v8::Local<'s, v8::Function>> {
-        let text = if self.is_ascii {
-            v8::String::new_external_onebyte_static(scope, self.text.as_bytes())
-        } else {
-            v8::String::new(scope, self.text)
+        let text = match self.text {
+            StaticText::Ascii(resource) => v8::String::new_from_onebyte_const(scope, resource),
+            StaticText::Other(text) => v8::String::new(scope, text),
         };
         let text = text.ok_or_else(Error::string_too_long)?;
         let name = internalize(scope, &self.name).into();

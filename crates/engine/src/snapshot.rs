@@ -7,14 +7,36 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use v8::FunctionCodeHandling as Bytecode;
 
 use crate::modules::{context, records};
 use crate::{Engine, Limits, Scope, registry, root};
 
-/// `SnapshotImpl::kReadOnlySnapshotChecksumOffset`. Bytecode names its read-only heap by this number.
+// The head of V8's data, as `SnapshotImpl` lays it out.
+/// Bytecode names its read-only heap by this number.
 const READ_ONLY_CHECKSUM: Range<usize> = 12..16;
+/// Where the bare context starts, and where the main one does.
+const CONTEXT_OFFSETS: Range<usize> = 88..96;
+
+static IS_RESTORING: AtomicBool = AtomicBool::new(false);
+
+/// Whether V8 is reading a program's snapshot, and so fills each page that it takes.
+pub fn is_restoring() -> bool {
+    IS_RESTORING.load(Relaxed)
+}
+
+pub(crate) fn set_restoring(is_so: bool) {
+    IS_RESTORING.store(is_so, Relaxed);
+}
+
+/// What V8 still reads of a snapshot once the main context is there: the head and the bare context.
+pub fn lasting_parts(blob: &[u8]) -> [Range<usize>; 2] {
+    let (offsets, _) = blob[CONTEXT_OFFSETS].as_chunks();
+    let [bare, main] = [0, 1].map(|index| u32::from_le_bytes(offsets[index]) as usize);
+    [0..CONTEXT_OFFSETS.end, bare..main]
+}
 
 /// It is aligned to 8 bytes.
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use engine::inline::check_layouts;
+use engine::script::StaticText;
 use engine::snapshot::{self, Builder, Bytecode, Snapshot};
 use engine::{Dialect, Engine, Limits, Result, Scope};
 use runtime::host::library::{self, File, Library};
@@ -50,13 +51,17 @@ pub fn library() -> io::Result<()> {
         };
         let bytecode = out.join(format!("{index}.bytecode"));
         fs::write(&bytecode, engine.run(|scope, _| function(scope)))?;
-        let File { id, text, is_ascii, .. } = file;
+        let (constructor, text) = match &file.text {
+            StaticText::Ascii(text) => ("ascii!", text.as_str()),
+            StaticText::Other(text) => ("StaticText::Other", *text),
+        };
         let (start, length) = (all_text.len(), text.len());
         all_text.push_str(text);
         _ = writeln!(
             table,
-            "File {{ id: {id:?}, text: TEXT.split_at({start}).1.split_at({length}).0, \
-             is_ascii: {is_ascii}, bytecode: aligned!({bytecode:?}) }},"
+            "File {{ id: {:?}, bytecode: aligned!({bytecode:?}), \
+             text: {constructor}(TEXT.split_at({start}).1.split_at({length}).0) }},",
+            file.id
         );
     }
     // The text is seldom read. In one piece, it shares no page with bytecode.

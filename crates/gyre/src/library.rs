@@ -4,6 +4,7 @@ use runtime::host::library::Library;
 
 #[cfg(feature = "snapshot")]
 pub fn of_this_build() -> Library {
+    use engine::script::StaticText;
     use runtime::host::library::File;
 
     #[repr(C, align(8))]
@@ -15,6 +16,12 @@ pub fn of_this_build() -> Library {
             const DATA: &Aligned<[u8]> = &Aligned(*include_bytes!($path));
             &DATA.0
         }};
+    }
+    macro_rules! ascii {
+        ($text:expr) => {
+            // SAFETY: the build script has seen that it is.
+            unsafe { StaticText::ascii($text) }
+        };
     }
     include!(concat!(env!("OUT_DIR"), "/library.rs"))
 }

@@ -6,6 +6,8 @@ use std::ffi::c_void;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use engine::snapshot::is_restoring;
+
 /// A relative call reaches 2 GB. The rest of that is left for the executable itself.
 const REACH: usize = (2048 - 128) << 20;
 const HEAP_PAGE: usize = 256 << 10;
@@ -55,7 +57,13 @@ unsafe extern "C" fn place(
     } else {
         None
     };
-    chosen.or_else(|| map(hint, size)).unwrap_or(0)
+    let address = chosen.or_else(|| map(hint, size));
+    // The page of one large object, such as a bundle's text.
+    if let Some(page) = address.filter(|_| size > HEAP_PAGE && align == HEAP_PAGE && is_restoring())
+    {
+        evloop::sys::memory::prefault(page..page + size);
+    }
+    address.unwrap_or(0)
 }
 
 /// Heap pages are cut from runs at random addresses, and V8 unmaps each by itself. One with an
@@ -76,7 +84,7 @@ fn prefault(page: usize) {
     thread_local! {
         static TAKEN: Cell<usize> = const { Cell::new(0) };
     }
-    if TAKEN.replace(TAKEN.get() + 1) >= PAGES_OF_A_SMALL_HEAP {
+    if TAKEN.replace(TAKEN.get() + 1) >= PAGES_OF_A_SMALL_HEAP || is_restoring() {
         evloop::sys::memory::prefault(page..page + HEAP_PAGE);
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use engine::modules::context::Context;
-use engine::script::StaticScript;
+use engine::script::{StaticScript, StaticText};
 use engine::{Error, Result, Scope, ToJs, binding};
 
 pub enum Library {
@@ -16,11 +16,9 @@ pub enum Library {
     Embedded { files: &'static [File], snapshot: Option<&'static [u8]> },
 }
 
-#[derive(Clone, Copy)]
 pub struct File {
     pub id: &'static str,
-    pub text: &'static str,
-    pub is_ascii: bool,
+    pub text: StaticText,
     pub bytecode: &'static [u8],
 }
 
@@ -38,6 +36,9 @@ static LIBRARY: OnceLock<Library> = OnceLock::new();
 impl Library {
     /// Makes this the library of every runtime in the process.
     pub fn install(self) {
+        if let Self::Embedded { files, .. } = self {
+            engine::script::share_with_snapshots(files.iter().map(|file| &file.text).collect());
+        }
         LIBRARY.get_or_init(|| self);
     }
 }
@@ -49,8 +50,8 @@ pub(crate) fn snapshot() -> Option<&'static [u8]> {
     }
 }
 
-fn embedded(files: &[File], id: &str) -> Option<File> {
-    files.binary_search_by_key(&id, |file| file.id).ok().map(|index| files[index])
+fn embedded(files: &'static [File], id: &str) -> Option<&'static File> {
+    files.binary_search_by_key(&id, |file| file.id).ok().map(|index| &files[index])
 }
 
 fn exists(id: &str) -> bool {
@@ -60,22 +61,22 @@ fn exists(id: &str) -> bool {
     })
 }
 
-fn read(id: &str) -> Option<File> {
+fn read(id: &str) -> Option<&'static File> {
     match LIBRARY.get()? {
         Library::Embedded { files, .. } => embedded(files, id),
         Library::OnDisk(folder) => {
             let text = std::fs::read_to_string(folder.join(format!("{id}.js"))).ok()?.leak();
-            Some(File::new(id, text))
+            Some(Box::leak(Box::new(File::new(id, text))))
         }
     }
 }
 
 impl File {
     pub fn new(id: &str, text: &'static str) -> Self {
-        Self { id: id.to_owned().leak(), text, is_ascii: text.is_ascii(), bytecode: &[] }
+        Self { id: id.to_owned().leak(), text: StaticText::new(text), bytecode: &[] }
     }
 
-    pub fn script(&self) -> StaticScript {
+    pub fn script(&'static self) -> StaticScript {
         // Tools hide the frames whose names start with `node:`.
         let name = match self.id.split('/').collect::<Vec<_>>()[..] {
             // As in Node, the script that sets up a realm's library.
@@ -84,7 +85,7 @@ impl File {
             [_layer, ref path @ ..] => format!("node:internal/{}", path.join("/")),
             [] => unreachable!("a split has a first part"),
         };
-        StaticScript { name, text: self.text, is_ascii: self.is_ascii, parameters: PARAMETERS }
+        StaticScript { name, text: &self.text, parameters: PARAMETERS }
     }
 }
 

@@ -92,11 +92,18 @@ pub fn usable_memory() -> u64 {
 pub fn run_main(options: Options, snapshot: Option<Snapshot>) -> ! {
     Milestone::V8Start.reach();
     // A supervisor runs none of the program's code, and leaves the snapshot to its processes.
-    let snapshot = snapshot.filter(|_| !options.supervises()).map(Snapshot::heap);
-    let snapshot = snapshot.or(library::snapshot().map(Heap::Library));
-    let mut engine = Engine::new(snapshot, main_limits(&options));
-    // The program's own end calls `exit`, which leaves tearing down to the kernel.
-    run(&mut engine, options, || exit_process(BOOTSTRAP_FAILURE))
+    let heap = snapshot.as_ref().filter(|_| !options.supervises()).map(Snapshot::heap);
+    let heap = heap.or(library::snapshot().map(Heap::Library));
+    let mut engine = Engine::new(heap, main_limits(&options));
+    configure(engine.isolate(), options);
+    engine.run(|scope, kept| {
+        if let Some(snapshot) = snapshot {
+            snapshot.release();
+        }
+        run(scope, kept);
+        // The program's own end calls `exit`, which leaves tearing down to the kernel.
+        exit_process(BOOTSTRAP_FAILURE)
+    })
 }
 
 fn main_limits(options: &Options) -> Limits {
@@ -116,7 +123,9 @@ fn main_stack(options: &Options) -> Option<usize> {
 pub fn run_worker(options: Options, limits: Limits, control: &Arc<Control>) {
     let mut engine = Engine::new(library::snapshot().map(Heap::Library), limits);
     control.attach(engine.isolate());
-    run(&mut engine, options, || {
+    configure(engine.isolate(), options);
+    engine.run(|scope, kept| {
+        run(scope, kept);
         control.stop(BOOTSTRAP_FAILURE);
         run_exit_tasks();
         crate::stream::close_all();
@@ -124,18 +133,14 @@ pub fn run_worker(options: Options, limits: Limits, control: &Arc<Control>) {
     });
 }
 
-/// Runs a program until it ends, then calls `finish` while the context is still there.
-fn run<R>(engine: &mut Engine, options: Options, finish: impl FnOnce() -> R) -> R {
-    configure(engine.isolate(), options);
-    engine.run(|scope, kept| {
-        let tasks = tasks::Runner::start(scope);
-        if start(scope, kept).is_some() && run_until_drained(scope, &tasks) {
-            Milestone::LoopExit.reach();
-            HAS_DRAINED.set(true);
-            Hook::Exit.enter(scope, &[]);
-        }
-        finish()
-    })
+/// Runs a program until it ends.
+fn run<'s>(scope: &mut Scope<'s, '_>, kept: Option<v8::Local<'s, v8::Function>>) {
+    let tasks = tasks::Runner::start(scope);
+    if start(scope, kept).is_some() && run_until_drained(scope, &tasks) {
+        Milestone::LoopExit.reach();
+        HAS_DRAINED.set(true);
+        Hook::Exit.enter(scope, &[]);
+    }
 }
 
 /// Runs the loop until not even `beforeExit` gives it work. False if the runtime was stopped.

@@ -10,6 +10,7 @@ use bytecode_cache::fingerprint;
 use engine::modules::Code;
 use engine::snapshot::{Bytecode, Obstacle};
 use engine::{Dialect, Scope, binding, key};
+use evloop::sys::fs::MappedFile;
 
 use crate::host::{exit_process, saving};
 use crate::options::Options;
@@ -20,33 +21,48 @@ const DEFAULT_FILE: &str = "snapshot.blob";
 /// Node's exit code for a snapshot that cannot be made or used.
 const SNAPSHOT_FAILURE: i32 = 14;
 
-#[derive(Clone, Copy)]
-pub struct Snapshot(&'static [u8]);
+pub struct Snapshot {
+    heap: &'static [u8],
+    /// With the place of `heap` in it.
+    file: Option<(MappedFile, usize)>,
+}
 
 fn dialect() -> [u8; 8] {
     fingerprint(Dialect::current().name().as_bytes()).to_le_bytes()
 }
 
 impl Snapshot {
-    /// `bytes` is aligned to 8. V8 must have started.
+    /// V8 must have started. `bytes` is aligned to 8.
     pub fn open(bytes: &'static [u8]) -> Result<Self, Refusal> {
-        unseal(KIND, bytes)?.strip_prefix(&dialect()).map(Self).ok_or(Refusal::OtherFlags)
+        let heap = unseal(KIND, bytes)?.strip_prefix(&dialect()).ok_or(Refusal::OtherFlags)?;
+        Ok(Self { heap, file: None })
     }
 
     /// The one that `--snapshot-blob` names. Ends the process if it cannot be used.
     pub fn named_by(options: &Options) -> Option<Self> {
         let file = options.value("--snapshot-blob")?;
-        // Not mapped: V8 reads it again for each new context, and it may be overwritten by then.
-        let bytes = std::fs::read(file)
+        let mapped = MappedFile::open(file.as_ref())
             .unwrap_or_else(|error| fail(format!("Cannot open {file}: {error}"), SNAPSHOT_FAILURE));
-        Some(Self::open(bytes.leak()).unwrap_or_else(|refusal| {
+        // SAFETY: only V8 keeps an address in it, and `release` keeps what V8 reads.
+        let bytes = unsafe { mapped.bytes() };
+        let Self { heap, .. } = Self::open(bytes).unwrap_or_else(|refusal| {
             let problem = format!("Failed to load the startup snapshot: {file} {refusal}.");
             fail(format!("{problem} Build it again."), SNAPSHOT_FAILURE)
-        }))
+        });
+        Some(Self { heap, file: Some((mapped, bytes.len() - heap.len())) })
     }
 
-    pub(crate) fn heap(self) -> engine::snapshot::Snapshot {
-        engine::snapshot::Snapshot::Program(self.0)
+    pub(crate) fn heap(&self) -> engine::snapshot::Snapshot {
+        engine::snapshot::Snapshot::Program(self.heap)
+    }
+
+    /// For when the main context is there. A deployment may then write over the file.
+    pub(crate) fn release(self) {
+        let Some((file, start)) = self.file else { return };
+        let parts = engine::snapshot::lasting_parts(self.heap);
+        if let Err(error) = file.detach(&parts.map(|part| start + part.start..start + part.end)) {
+            fail(format!("Failed to load the startup snapshot: {error}"), SNAPSHOT_FAILURE);
+        }
     }
 }
 
