@@ -3,11 +3,10 @@
 // `node:http2`, on nghttp2. A session's private side is a `Link`, and a stream's an `Exchange`.
 // `crates/formats/http2` has the protocol, and `compat/` the interface of `node:http` on top.
 //
-// Many packages load this module only for its constants, so sessions load on first use.
+// Many packages load this module only for its constants, so the rest loads on first use.
 
 const { fixedConstants } = require('../../core/fixed-constants');
-const { Http2ServerRequest } = require('./compat/request');
-const { Http2ServerResponse } = require('./compat/response');
+const { defineLazy } = require('../../core/lazy');
 const constants = require('./constants');
 const { getDefaultSettings, getPackedSettings, getUnpackedSettings } = require('./settings');
 const { sensitiveHeaders } = require('./symbols');
@@ -87,6 +86,14 @@ module.exports = {
   getUnpackedSettings,
   performServerHandshake,
   sensitiveHeaders,
-  Http2ServerRequest,
-  Http2ServerResponse,
 };
+defineLazy(
+  module.exports,
+  'Http2ServerRequest',
+  () => require('./compat/request').Http2ServerRequest,
+);
+defineLazy(
+  module.exports,
+  'Http2ServerResponse',
+  () => require('./compat/response').Http2ServerResponse,
+);

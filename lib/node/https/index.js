@@ -6,7 +6,6 @@ const { defineLazy } = require('../../core/lazy');
 const { createGlobalAgent, keepGlobalAgent } = require('../http/agent/global');
 const { proxySettings } = require('../http/agent/proxy-settings');
 const { mergeOptions, optionsOfUrl } = require('../http/client/options');
-const { ClientRequest } = require('../http/client/request');
 const { Agent } = require('./agent');
 
 /** @import * as http from '../http/types' */
@@ -22,6 +21,7 @@ function request(...args) {
   const given = typeof args[0] === 'function' ? null : args.shift();
   const options = mergeOptions(fromUrl, /** @type {http.RequestOptions | null} */ (given));
   options._defaultAgent = module.exports.globalAgent;
+  const { ClientRequest } = require('../http/client/request');
   return new ClientRequest(options, /** @type {http.ResponseListener | undefined} */ (args[0]));
 }
 

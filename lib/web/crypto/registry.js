@@ -22,8 +22,22 @@ function register(algorithm) {
   algorithms.set(algorithm.name, algorithm).set(algorithm.name.toLowerCase(), algorithm);
 }
 
+/**
+ * The files that register algorithms load when one is first asked for.
+ * @param {string} name
+ */
+function find(name) {
+  const known = algorithms.get(name);
+  if (known !== undefined) return known;
+  const lowerCase = name.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+  require('./hashes');
+  if (!algorithms.has(lowerCase)) require('./ciphers');
+  if (!algorithms.has(lowerCase)) require('./public-key');
+  return algorithms.get(lowerCase);
+}
+
 /** @type {(params: Params) => Chosen} */
-const algorithmOf = ({ name }) => /** @type {Chosen} */ (algorithms.get(name));
+const algorithmOf = ({ name }) => /** @type {Chosen} */ (find(name));
 
 /** @type {(identifier: unknown, ...operations: string[]) => Params} For the first that it has. */
 function normalize(identifier, ...operations) {
@@ -32,9 +46,7 @@ function normalize(identifier, ...operations) {
   const given = members ? members.name : toDomString(identifier, what);
   if (given === undefined) throw missingMember(what, 'Algorithm', 'name');
   const name = toDomString(given, what);
-  const algorithm =
-    algorithms.get(name) ??
-    algorithms.get(name.replace(/[A-Z]/g, (letter) => letter.toLowerCase()));
+  const algorithm = find(name);
   const operation = operations.find((it) => algorithm?.accepts[it] !== undefined);
   if (algorithm === undefined || operation === undefined)
     throw notSupported('Unrecognized algorithm name');

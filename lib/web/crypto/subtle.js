@@ -7,22 +7,30 @@ const { unsignedLong } = require('../../core/webidl/converters');
 const { exposeClass } = require('../../core/webidl');
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('../../core/errors');
 const { codedError } = require('../../core/errors/define');
-const { decapsulationJob, encapsulationJob } = require('../../node/crypto/agreement');
+const { deferred } = require('../../core/members');
 const { copyOf, toArrayBuffer, toBytes } = require('../../node/crypto/bytes');
 const { Material } = require('../../node/crypto/keys/material');
 const { toKeyState } = require('./crypto-key');
 const { bufferSource } = require('./buffer-source');
 const { dataError, invalidAccess, notSupported } = require('./exceptions');
-const { exportKey, generateKey, importKey, makeKey, toFormat, toJwk, toUsages } = require('./keys');
 const { algorithmOf, normalize, perform } = require('./registry');
-require('./ciphers');
-require('./public-key');
 
 /** @import { KeyState } from './crypto-key' */
 /** @import { Converter } from '../../core/webidl/converters' */
 /** @import { JsonWebKey, Params } from './types' */
 
 /** @typedef {{ sharedKey: Uint8Array, ciphertext: Uint8Array }} Encapsulated */
+
+// Many packages only test that the methods exist.
+const keys = () => require('./keys');
+const agreement = () => require('../../node/crypto/agreement');
+const exportKey = deferred('exportKey', 2, keys);
+const generateKey = deferred('generateKey', 3, keys);
+const importKey = deferred('importKey', 5, keys);
+const makeKey = deferred('makeKey', 4, keys);
+const toFormat = deferred('toFormat', 2, keys);
+const toJwk = deferred('toJwk', 2, keys);
+const toUsages = deferred('toUsages', 2, keys);
 
 class SubtleCrypto {
   constructor() {
@@ -71,13 +79,15 @@ function keyLengthOf(identifier) {
 /** @type {(params: Params, key: KeyState, usage: string) => Promise<Encapsulated>} */
 function encapsulate(params, key, usage) {
   checkKey(params, key, usage, 'encapsulationKey');
-  return /** @type {Promise<Encapsulated>} */ (perform(encapsulationJob(key.material)));
+  return /** @type {Promise<Encapsulated>} */ (perform(agreement().encapsulationJob(key.material)));
 }
 
 /** @type {(params: Params, key: KeyState, ciphertext: Uint8Array, usage: string) => Promise<Uint8Array>} */
 function decapsulate(params, key, ciphertext, usage) {
   checkKey(params, key, usage, 'decapsulationKey');
-  return /** @type {Promise<Uint8Array>} */ (perform(decapsulationJob(key.material, ciphertext)));
+  return /** @type {Promise<Uint8Array>} */ (
+    perform(agreement().decapsulationJob(key.material, ciphertext))
+  );
 }
 
 /** @type {(jwk: object, wrapping: Params) => Uint8Array} */

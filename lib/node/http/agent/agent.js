@@ -2,15 +2,15 @@
 
 // A pool of client sockets. Programs read `sockets`, `freeSockets` and `requests`, and subclasses
 // replace any of the methods, so those tables are the state and every step is a method call.
+// Many packages make an agent as they load, so what only a request needs loads on first use.
 
 const { run } = require('../../../core/callback-scope');
 const { checkNumber, checkOneOf, checkString } = require('../../../core/errors/check');
 const EventEmitter = require('../../../core/events');
-const net = require('../../net');
+const { isIP } = require('../../../core/ip');
 const { closeOnInput, hasInput } = require('../../net/idle-input');
 const { nextTick } = require('../../../core/ticks');
 const { mergeOptions } = require('../client/options');
-const { headerOf } = require('../incoming');
 const { kExchange, kProxy, kWaitingWith } = require('../symbols');
 
 /** @import * as http from '../types' */
@@ -130,11 +130,11 @@ let lastServerName = '';
  * @param {string | undefined} host
  */
 function serverNameOf(authority, host) {
-  if (!authority) return net.isIP(host) ? '' : host;
+  if (!authority) return isIP(host) ? '' : host;
   if (authority !== lastAuthority) {
     checkString(authority, 'options.headers.host');
     const name = /^\[(.*?)\]/.exec(authority)?.[1] ?? authority.split(':', 1)[0];
-    lastServerName = net.isIP(name) ? '' : name;
+    lastServerName = isIP(name) ? '' : name;
     lastAuthority = authority;
   }
   return lastServerName;
@@ -229,7 +229,8 @@ const methods = Agent.prototype;
 /** @param {[http.SocketOptions, http.Connected]} args Or any others of `net.createConnection`. */
 methods.createConnection = function createConnection(...args) {
   const proxy = this?.[kProxy];
-  return proxy?.serves(args[0]) ? proxy.connect(args[0], args[1]) : net.createConnection(...args);
+  if (proxy?.serves(args[0])) return proxy.connect(args[0], args[1]);
+  return require('../../net').createConnection(...args);
 };
 
 /**
@@ -375,7 +376,7 @@ methods.keepSocketAlive = function keepSocketAlive(socket) {
   socket.unref();
   let timeout = this.options.timeout || 0;
   const response = socket._httpMessage?.res;
-  const hint = response && headerOf(response, 'keep-alive');
+  const hint = response && require('../incoming').headerOf(response, 'keep-alive');
   if (hint?.startsWith('timeout=')) {
     // Give the socket up a little before the server does, or a request could cross its close.
     const allowed = Number.parseInt(hint.slice(8), 10) * 1000 - this.agentKeepAliveTimeoutBuffer;
