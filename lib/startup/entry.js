@@ -9,6 +9,7 @@ const Module = require('../node/module');
 const { startSearchPaths } = require('../node/module/commonjs/resolve');
 const { startHost } = require('../node/module/host');
 const { snapshot } = require('../core/snapshot');
+const { announceMain } = require('../node/module/start');
 
 /** Readies the loader of this thread and, unless told not to, runs the `--require` modules. */
 function startLoader(withPreloads = true) {
@@ -47,6 +48,7 @@ function runEntry() {
   const code = option('--eval');
   const hasFile = code === undefined && Boolean(process.argv[1]) && process.argv[1] !== '-';
   if (hasFile && !option('--entry-url')) process.argv[1] = resolve(process.argv[1]);
+  if (hasFile && option('--require')?.length && !option('--check')) announceMain(process.argv[1]);
   startLoader();
   if (option('--interactive') && !hasFile) runRepl();
   else if (code !== undefined) require('./process/execution').runInline(code, '[eval]');

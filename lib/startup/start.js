@@ -42,6 +42,7 @@ function buildSnapshot() {
 function runCommand() {
   if (option('--prof-process')) return require('../tools/tick-processor').processLog();
   if (option('--doctor')) return require('../tools/doctor').runDoctor();
+  if (option('--precompile')) return require('../tools/precompile').precompile();
   if (option('--cluster')) return require('../tools/supervisor').supervise();
   if (snapshot.isBuilding) return buildSnapshot();
   const isWatched = process.env.GYRE_WATCH_FD !== undefined;

@@ -87,3 +87,16 @@ test(
     }
   },
 );
+
+test('a precompiled cache is not used', differsFromNode('Node has no --precompile'), () => {
+  fs.mkdirSync(at('app'));
+  const program = `console.log(fs.readdirSync('/proc/self/fd').some((fd) =>
+    fs.existsSync('/proc/self/fd/' + fd) && /\\.pack$/.test(fs.readlinkSync('/proc/self/fd/' + fd))))`;
+  fs.writeFileSync(
+    at('app/main.js'),
+    `const fs = require('fs'); ${program} // ${'-'.repeat(20_000)}`,
+  );
+  execFileSync(process.execPath, ['--precompile', at('app/main.js')]);
+  assert.deepEqual(run(['app/main.js'], {}, 'cap_net_bind_service'), [0, 'true\n']);
+  assert.deepEqual(run(['app/main.js'], {}), [0, 'false\n']);
+});

@@ -7,7 +7,7 @@ const { resolve } = require('../path');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
 const { Module } = require('./commonjs/module');
-const { beginLoad, endLoad, warnExperimental } = require('./host');
+const { asOneLoad, beginLoad, endLoad, warnExperimental } = require('./host');
 const { extensionOf } = require('./source');
 
 let preloading = false;
@@ -49,6 +49,20 @@ function isModuleEntry(filename) {
   return extension !== '.cjs' && extension !== '.cts' && binding.packageType(filename) === 'module';
 }
 
+/**
+ * Lets preloads use the cache that the program ships. They may yet change how `path` is resolved,
+ * so the loader does not remember this search.
+ * @param {string} path
+ */
+function announceMain(path) {
+  try {
+    const filename = asOneLoad(() => binding.findFile(path, '', '.js', true, undefined));
+    if (filename !== undefined) binding.noteMainFile(filename);
+  } catch {
+    // Running it reports that.
+  }
+}
+
 /** @param {string} main */
 function runMain(main = process.argv[1]) {
   if (option('--entry-url')) {
@@ -59,6 +73,7 @@ function runMain(main = process.argv[1]) {
   try {
     const path = resolve(main);
     const filename = Module._findPath(path, null, true);
+    if (filename) binding.noteMainFile(filename);
     const isCustomized = option('--import')?.length || option('--experimental-loader')?.length;
     if (isCustomized || (filename && isModuleEntry(filename))) {
       require('./esm/entry').runMainURL(binding.fileUrl(filename || path));
@@ -70,4 +85,11 @@ function runMain(main = process.argv[1]) {
   }
 }
 
-module.exports = { isModuleEntry, isPreloading, preloadModules, runMain, startFolder };
+module.exports = {
+  announceMain,
+  isModuleEntry,
+  isPreloading,
+  preloadModules,
+  runMain,
+  startFolder,
+};

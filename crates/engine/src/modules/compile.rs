@@ -2,6 +2,7 @@
 
 use v8::script_compiler::{self as compiler, CachedData, CompileOptions, NoCacheReason, Source};
 
+use super::deserialize::{Deserialized, was_in_memory};
 use crate::{Error, FromJs, Result, Scope, ToJs, Value, key};
 
 /// Text to compile, and where it is from.
@@ -15,6 +16,10 @@ pub struct Code<'s, 'b> {
     pub import_token: Option<v8::Local<'s, v8::Symbol>>,
     /// From an earlier compilation of the same text. V8 falls back on the text if it rejects it.
     pub bytecode: Option<&'b [u8]>,
+    /// In place of `bytecode`, for a module or a function without extensions.
+    pub deserialized: Option<&'b Deserialized>,
+    /// Whether to compile the inner functions too, which V8 would leave until their first call.
+    pub is_eager: bool,
 }
 
 pub struct Compiled<T> {
@@ -24,7 +29,16 @@ pub struct Compiled<T> {
 
 impl<'s> Code<'s, '_> {
     pub fn new(text: v8::Local<'s, v8::String>, name: v8::Local<'s, v8::String>) -> Self {
-        Self { text, name, line_offset: 0, column_offset: 0, import_token: None, bytecode: None }
+        Self {
+            text,
+            name,
+            line_offset: 0,
+            column_offset: 0,
+            import_token: None,
+            bytecode: None,
+            deserialized: None,
+            is_eager: false,
+        }
     }
 
     pub fn script(self, scope: &mut Scope<'s, '_>) -> Result<Compiled<Script<'s>>> {
@@ -41,9 +55,31 @@ impl<'s> Code<'s, '_> {
         parameters: &[v8::Local<v8::String>],
         extensions: &[v8::Local<v8::Object>],
     ) -> Result<Compiled<v8::Local<'s, v8::Function>>> {
-        self.compile(scope, false, |scope, source, options| {
+        if let Some(value) = self.deserialized.and_then(|_| self.deserialized_function(scope)) {
+            return Ok(Compiled { value, used_bytecode: true });
+        }
+        Self { deserialized: None, ..self }.compile(scope, false, |scope, source, options| {
             let reason = NoCacheReason::NoReason;
             compiler::compile_function(scope, source, parameters, extensions, options, reason)
+        })
+    }
+
+    /// V8 hands the body out as a script, and a script in a context is a function. Had it not used
+    /// the bytecode, that would be a real script.
+    fn deserialized_function(
+        self,
+        scope: &mut Scope<'s, '_>,
+    ) -> Option<v8::Local<'s, v8::Function>> {
+        v8::tc_scope!(let scope, scope);
+        let compiled = self.compile(scope, false, |scope, source, options| {
+            compiler::compile_unbound_script(scope, source, options, NoCacheReason::NoReason)
+                .filter(|_| !was_in_memory(source))
+        });
+        let script = compiled.ok().filter(|it| it.used_bytecode)?.value;
+        let bound = script.bind_to_current_context(scope);
+        // SAFETY: both are handles of a `JSFunction`.
+        Some(unsafe {
+            std::mem::transmute::<v8::Local<v8::Script>, v8::Local<v8::Function>>(bound)
         })
     }
 
@@ -78,14 +114,19 @@ impl<'s> Code<'s, '_> {
             is_module,
             Some(host_options.into()),
         );
+        let bytecode = self.deserialized.map(|it| &*it.bytecode).or(self.bytecode);
         let (mut source, options) =
-            match self.bytecode.filter(|bytes| i32::try_from(bytes.len()).is_ok()) {
+            match bytecode.filter(|bytes| i32::try_from(bytes.len()).is_ok()) {
                 Some(bytes) => (
                     Source::new_with_cached_data(self.text, Some(&origin), CachedData::new(bytes)),
                     CompileOptions::ConsumeCodeCache,
                 ),
+                None if self.is_eager => {
+                    (Source::new(self.text, Some(&origin)), CompileOptions::EagerCompile)
+                }
                 None => (Source::new(self.text, Some(&origin)), CompileOptions::NoCompileOptions),
             };
+        self.deserialized.inspect(|it| it.hand_over(&mut source));
         let value = compile(scope, &mut source, options).ok_or(Error::Thrown)?;
         Ok(Compiled {
             value,

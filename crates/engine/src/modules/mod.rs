@@ -2,12 +2,14 @@
 
 mod compile;
 pub mod context;
+mod deserialize;
 mod host;
 mod interceptors;
 pub mod records;
 mod watchdog;
 
 pub use compile::{Code, Compiled, Script};
+pub use deserialize::{Deserialized, Deserializer};
 pub use host::{call_host, set_host};
 pub use watchdog::with_time_limit;
 

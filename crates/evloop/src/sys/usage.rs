@@ -66,9 +66,13 @@ pub fn parallelism() -> u32 {
     processors().min(super::control_group::processor_quota().unwrap_or(u32::MAX)).max(1)
 }
 
+pub fn current_processor() -> usize {
+    rustix::thread::sched_getcpu()
+}
+
 /// Moves this thread off a busy processor. Linux often starts a thread beside its maker, and takes
 /// milliseconds to part them.
-pub(crate) fn leave_processor(busy: usize) {
+pub fn leave_processor(busy: usize) {
     use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
     if busy < CpuSet::MAX_CPU
         && sched_getcpu() == busy

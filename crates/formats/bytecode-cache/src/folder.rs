@@ -54,13 +54,13 @@ impl Folder {
     }
 
     fn read_private(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let file = options().read(true).open(path)?;
+        let mut file = options().read(true).open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() || !self.is_private(&metadata) || metadata.len() > self.limit {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        file.take(metadata.len()).read_to_end(&mut bytes)?;
+        let mut bytes = vec![0; metadata.len() as usize];
+        file.read_exact(&mut bytes)?;
         Ok(bytes)
     }
 
@@ -83,14 +83,8 @@ impl Folder {
 
     /// Returns the room taken. No `fsync`: after a crash the checksums find what is torn.
     pub fn write(&self, pack: u64, bytes: &[u8]) -> io::Result<u64> {
-        let unique = RandomState::new().hash_one(pack);
-        let draft = self.path.join(format!("{unique:016x}.{UNFINISHED}"));
-        let mut file = options().write(true).create_new(true).open(&draft)?;
-        let outcome = file.write_all(bytes).and_then(|()| fs::rename(&draft, self.pack_path(pack)));
-        if outcome.is_err() {
-            fs::remove_file(&draft)?;
-        }
-        outcome.map(|()| (bytes.len() as u64).next_multiple_of(BLOCK))
+        replace(&self.pack_path(pack), |mut file| file.write_all(bytes))?;
+        Ok((bytes.len() as u64).next_multiple_of(BLOCK))
     }
 
     /// Notes that `written` more bytes were saved, and prunes when enough have been.
@@ -137,8 +131,20 @@ impl Folder {
     }
 }
 
+/// Puts a new file at `path` once `fill` has written all of it.
+pub fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+    let unique = RandomState::new().hash_one(path);
+    let draft = path.with_file_name(format!("{unique:016x}.{UNFINISHED}"));
+    let file = options().write(true).create_new(true).open(&draft)?;
+    let outcome = fill(&file).and_then(|()| fs::rename(&draft, path));
+    if outcome.is_err() {
+        fs::remove_file(&draft)?;
+    }
+    outcome
+}
+
 /// A link is not followed, and a named pipe does not make the start wait.
-fn options() -> OpenOptions {
+pub fn options() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.mode(0o600).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK);
     options

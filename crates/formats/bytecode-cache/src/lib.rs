@@ -3,9 +3,13 @@
 //! The small files of one package, or of one folder of the program, share a *pack*, so a start
 //! opens few files and programs share the packs of the packages they have in common. The cache is
 //! only ever a shortcut: whatever goes wrong with it reads as a miss, and no error is raised.
+//!
+//! A program may also bring one pack along, which was made beforehand: see [`shipped`].
 
+mod access;
 mod folder;
 mod pack;
+pub mod shipped;
 
 use std::collections::{HashMap, HashSet};
 use std::io;
@@ -80,11 +84,7 @@ impl Cache {
     pub fn key(&self, file: &str, variant: u64, source: &[u8]) -> Key {
         let content = fingerprint(source);
         let group = if source.len() >= LARGE_SOURCE { file } else { group_of(file) };
-        Key {
-            pack: hash(group.as_bytes(), self.build),
-            name: hash(file.as_bytes(), variant),
-            content,
-        }
+        Key { pack: hash(group.as_bytes(), self.build), name: entry_name(file, variant), content }
     }
 
     /// The file that holds `key`, if any does.
@@ -186,6 +186,18 @@ impl Key {
     pub fn place(&self) -> (u64, u64) {
         (self.pack, self.name)
     }
+}
+
+/// The variant is hashed first: short inputs collide under seeds that differ in a few bits.
+fn entry_name(file: &str, variant: u64) -> u64 {
+    hash(file.as_bytes(), fingerprint(&variant.to_le_bytes()))
+}
+
+/// The way from the folder `base` to `file`, which stays the same when both move together.
+pub fn portable_name(base: &Path, file: &Path) -> Option<String> {
+    base.ancestors().enumerate().find_map(|(steps, folder)| {
+        Some(format!("./{}{}", "../".repeat(steps), file.strip_prefix(folder).ok()?.display()))
+    })
 }
 
 /// The folder of the installed package that holds `file`, or else the folder of the file.

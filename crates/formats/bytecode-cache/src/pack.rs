@@ -14,7 +14,7 @@ use crate::Saved;
 
 const MAGIC: [u8; 8] = *b"gyrepk04";
 const WORD: usize = 8;
-const HEADER: usize = 2 * WORD;
+pub const HEADER: usize = 2 * WORD;
 const ROW: usize = 7 * WORD;
 
 #[derive(Clone, Copy)]
@@ -31,14 +31,50 @@ impl Entry<'_> {
     }
 }
 
+/// Where an entry's bytecode is, and what to expect of it.
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub name: u64,
+    pub content: u64,
+    pub(crate) effort: u64,
+    programs: u64,
+    pub offset: u64,
+    pub length: u64,
+    checksum: u64,
+}
+
+impl Row {
+    fn parse(row: &[u8; ROW]) -> Self {
+        let [name, content, effort, programs, offset, length, checksum] =
+            std::array::from_fn(|index| u64::from_le_bytes(row.as_chunks().0[index]));
+        Self { name, content, effort, programs, offset, length, checksum }
+    }
+
+    pub(crate) fn verified(self, bytecode: &[u8]) -> Option<Entry<'_>> {
+        let Self { name, content, effort, programs, .. } = self;
+        Some(Entry { name, content, saved: Saved { bytecode, effort, programs } })
+            .filter(|entry| entry.checksum() == self.checksum)
+    }
+}
+
 /// Any bytes make a pack: what is damaged is simply not in it.
 #[derive(Default)]
 pub struct Pack(pub Vec<u8>);
 
 impl Pack {
-    pub fn entry(&self, name: u64) -> Option<Entry<'_>> {
+    /// How many bytes of a pack with this header come before its bytecode.
+    pub fn table_size(header: &[u8]) -> Option<usize> {
+        let count = u64::from_le_bytes(*header.strip_prefix(&MAGIC)?.first_chunk()?);
+        (count as usize).checked_mul(ROW)?.checked_add(HEADER)
+    }
+
+    pub fn row(&self, name: u64) -> Option<Row> {
         let rows = self.rows()?;
-        self.verified(&rows[rows.binary_search_by_key(&name, |row| words(row)[0]).ok()?])
+        Some(Row::parse(&rows[rows.binary_search_by_key(&name, |it| Row::parse(it).name).ok()?]))
+    }
+
+    pub fn entry(&self, name: u64) -> Option<Entry<'_>> {
+        self.verified(self.row(name)?)
     }
 
     pub fn count(&self) -> usize {
@@ -46,44 +82,36 @@ impl Pack {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.rows().into_iter().flatten().filter_map(|row| self.verified(row))
+        self.all_rows().filter_map(|row| self.verified(row))
+    }
+
+    pub fn all_rows(&self) -> impl Iterator<Item = Row> {
+        self.rows().into_iter().flatten().map(Row::parse)
     }
 
     fn rows(&self) -> Option<&[[u8; ROW]]> {
-        let (count, rest) = self.0.strip_prefix(&MAGIC)?.split_first_chunk()?;
-        rest.as_chunks().0.get(..u64::from_le_bytes(*count) as usize)
+        Some(self.0.get(HEADER..Self::table_size(&self.0)?)?.as_chunks().0)
     }
 
-    fn verified(&self, row: &[u8; ROW]) -> Option<Entry<'_>> {
-        let [name, content, effort, programs, offset, length, checksum] = words(row);
-        let bytecode = self.0.get(offset as usize..)?.get(..length as usize)?;
-        Some(Entry { name, content, saved: Saved { bytecode, effort, programs } })
-            .filter(|entry| entry.checksum() == checksum)
+    fn verified(&self, row: Row) -> Option<Entry<'_>> {
+        row.verified(self.0.get(row.offset as usize..)?.get(..row.length as usize)?)
     }
 }
 
-fn words(row: &[u8; ROW]) -> [u64; ROW / WORD] {
-    std::array::from_fn(|index| u64::from_le_bytes(row.as_chunks().0[index]))
-}
-
-/// Of entries with the same name, the last is kept.
+/// Of entries with the same name, the last is kept. The bytecode stays in the order given.
 pub fn encode<'a>(entries: impl Iterator<Item = Entry<'a>>) -> Vec<u8> {
-    let entries: BTreeMap<_, _> = entries.map(|entry| (entry.name, entry)).collect();
-    let padded = |entry: &Entry| entry.saved.bytecode.len().next_multiple_of(WORD);
-    let mut offset = HEADER + ROW * entries.len();
-    let mut bytes = Vec::with_capacity(offset + entries.values().map(padded).sum::<usize>());
-    bytes.extend(MAGIC);
-    bytes.extend((entries.len() as u64).to_le_bytes());
-    for entry in entries.values() {
-        let (start, length) = (offset as u64, entry.saved.bytecode.len() as u64);
-        let Saved { effort, programs, .. } = entry.saved;
-        for word in [entry.name, entry.content, effort, programs, start, length, entry.checksum()] {
-            bytes.extend(word.to_le_bytes());
-        }
-        offset += padded(entry);
-    }
-    for entry in entries.values() {
-        bytes.extend(entry.saved.bytecode);
+    let by_name: BTreeMap<_, _> = entries.enumerate().map(|it| (it.1.name, it)).collect();
+    let mut in_order: Vec<_> = by_name.into_values().enumerate().collect();
+    in_order.sort_unstable_by_key(|(_, (turn, _))| *turn);
+    let mut bytes = [MAGIC, (in_order.len() as u64).to_le_bytes()].concat();
+    bytes.resize(HEADER + ROW * in_order.len(), 0);
+    for (row, (_, entry)) in in_order {
+        let Saved { bytecode, effort, programs } = entry.saved;
+        let (offset, length) = (bytes.len() as u64, bytecode.len() as u64);
+        let words = [entry.name, entry.content, effort, programs, offset, length, entry.checksum()];
+        bytes[HEADER + ROW * row..][..ROW]
+            .copy_from_slice(words.map(u64::to_le_bytes).as_flattened());
+        bytes.extend(bytecode);
         bytes.resize(bytes.len().next_multiple_of(WORD), 0);
     }
     bytes

@@ -1,9 +1,10 @@
 //! `native:typescript`: turns TypeScript into JavaScript.
 //!
 //! swc strips the types, on a guarded stack that is sized by the count of tokens. The result goes
-//! in the bytecode cache.
+//! in the bytecode cache. The same parser finds the modules that a text asks for.
 
 mod nesting;
+mod requests;
 mod stack;
 mod strip;
 

@@ -38,14 +38,18 @@ impl Emitter for Collector {
     }
 }
 
-/// swc recurses without a limit, so it gets a stack that no text of this many tokens can fill.
 pub fn strip(source: String) -> Result<Vec<u8>, Failure> {
+    with_room_to_parse(source, blank_types)?
+}
+
+/// swc recurses without a limit, so it gets a stack that no text of this many tokens can fill.
+pub fn with_room_to_parse<R>(source: String, work: impl FnOnce(String) -> R) -> Result<R, Failure> {
     if nesting::is_too_deep(source.as_bytes()) {
         return Err(Failure::Limit("The TypeScript source is nested too deeply"));
     }
     let size = STACK_BASE + nesting::most_tokens(source.as_bytes()) * STACK_PER_TOKEN;
-    stack::run_on_new_stack(size, || GLOBALS.set(&Globals::new(), || blank_types(source)))
-        .ok_or(Failure::Limit("There is not enough memory to parse the TypeScript source"))?
+    stack::run_on_new_stack(size, || GLOBALS.set(&Globals::new(), || work(source)))
+        .ok_or(Failure::Limit("There is not enough memory to parse the TypeScript source"))
 }
 
 fn blank_types(source: String) -> Result<Vec<u8>, Failure> {

@@ -1,6 +1,7 @@
 //! The resolver of this thread.
 
 use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use engine::modules::{call_host, set_host};
@@ -64,6 +65,19 @@ fn ask_through<T>(
 fn readable(found: Option<String>) -> Result<Option<String>> {
     found.iter().try_for_each(|file| check(Access::Read, file))?;
     Ok(found)
+}
+
+/// The folder of the program whose main file this is: that of its package, or of the project that
+/// has installed it, or else its own.
+pub fn program_folder(main: &str) -> PathBuf {
+    let package = || RESOLVER.with_borrow_mut(|it| it.package_scope(main)).ok().flatten();
+    match main.find("/node_modules/") {
+        Some(end) => main[..end.max(1)].into(),
+        None => match package() {
+            Some(package) => package.folder().into(),
+            None => Path::new(main).parent().unwrap_or(Path::new("/")).into(),
+        },
+    }
 }
 
 /// `builtins` are separated by commas.

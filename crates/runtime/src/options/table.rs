@@ -126,6 +126,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--pending-deprecation" Nothing "warn of pending deprecations too",
     "--permission" Nothing "refuse all that no --allow option grants",
     "--permission-audit" Nothing "publish what --permission would refuse, and allow it",
+    "--precompile" Nothing "write the script's bytecode cache beside it, without running it",
     "--preserve-symlinks" Nothing "do not resolve symbolic links to modules",
     "--preserve-symlinks-main" Nothing "do not resolve a symbolic link to the script",
     "--print" Nothing "run this code and print its result",
@@ -267,7 +268,7 @@ pub const FAMILIES: [&str; 3] = ["--cluster", "--cpu-prof", "--heap-prof"];
 pub const COMMAND_LINE_ONLY: &str = "--as-node --build-snapshot --build-snapshot-config --check \
     --cluster --cluster-timeout --cluster-blocked-timeout --cluster-status \
     --completion-bash --config-file --doctor --env-file --env-file-if-exists --eval \
-    --expose-internals --help --interactive --print --print-binding-types --process-timeout \
+    --expose-internals --help --interactive --precompile --print --print-binding-types --process-timeout \
     --prof-process --report-on-process-timeout --run --security-revert --test --v8-options \
     --version";
 

@@ -4,7 +4,7 @@ use engine::Scope;
 
 use super::log::{self, log};
 use super::saving::Candidate;
-use super::{Held, Kind, STATE, Subject, with_bytes};
+use super::{Found, Held, Kind, STATE, Subject, precompile, with_bytes};
 
 pub enum Derivation {
     ExportNames,
@@ -25,7 +25,15 @@ pub fn derive<'s, E>(
         Derivation::WithoutTypes => Kind::StrippedTypeScript,
     };
     let subject = Subject { kind, name: file.to_rust_string_lossy(scope) };
+    if precompile::is_under_way() {
+        let bytes = compute(scope)?;
+        precompile::add(scope, kind, &subject.name, text, bytes.clone());
+        return Ok(bytes);
+    }
     STATE.with_borrow_mut(|state| {
+        if let Some(Found::Bytes(bytes)) = state.shipped(scope, kind, &subject.name, text) {
+            return Ok(bytes.to_vec());
+        }
         let key = state.key(scope, kind, &subject.name, text);
         let (Some(key), Some((cache, _))) = (key, &mut state.open) else { return compute(scope) };
         if let Some(bytes) = log::reading(cache, key, &subject).map(|it| it.bytecode.to_vec()) {

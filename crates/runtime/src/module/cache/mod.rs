@@ -4,14 +4,19 @@
 //! ended, so that it includes the functions that were called. Another thread writes it.
 //! A run that does much more than the one that saved it, such as a build after `--version`, has
 //! called more functions, and saves it anew. So does another program that uses the same module.
+//!
+//! What the program ships in a cache of its own is taken from there, and is not saved again.
 
 mod derived;
 mod held;
 mod log;
 mod origin;
 mod place;
+mod precompile;
+mod read_ahead;
 mod saving;
 pub mod scripts;
+mod shipped;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -28,6 +33,7 @@ use log::log;
 use place::Place;
 pub use place::locate_bytecode_cache;
 use saving::{Candidate, Round};
+use shipped::Found;
 
 /// A program compiles this much text before the cache is worth opening.
 const UNCACHED_TEXT: usize = 8 << 10;
@@ -63,6 +69,7 @@ struct State {
     origins: HashMap<u64, u64>,
     timer: Option<Timer>,
     round: Option<Round>,
+    shipped: shipped::Reader,
 }
 
 /// What is made of a text. The log shows these names.
@@ -130,6 +137,7 @@ impl State {
         self.open = None;
         self.candidates.clear();
         self.round = None;
+        self.shipped.close();
     }
 
     /// `None` while the cache is switched off.
@@ -154,6 +162,10 @@ impl State {
         dialect
     }
 
+    fn is_small_with(&self, text: v8::Local<v8::String>) -> bool {
+        self.text_seen.saturating_add(text.length()) <= UNCACHED_TEXT
+    }
+
     /// The key of this text of `file`, if the cache is in use by now.
     fn key<'s>(
         &mut self,
@@ -163,7 +175,7 @@ impl State {
         text: v8::Local<'s, v8::String>,
     ) -> Option<Key> {
         let place = self.place()?;
-        if self.text_seen.saturating_add(text.length()) <= UNCACHED_TEXT && !place.is_asked_for {
+        if self.is_small_with(text) && !place.is_asked_for {
             return None;
         }
         let file = place.name_of(file);
@@ -173,6 +185,28 @@ impl State {
         });
         self.settle_later();
         Some(key)
+    }
+
+    /// What the program's own cache has for this text of `file`, if that is in use by now.
+    fn shipped<'s>(
+        &mut self,
+        scope: &mut Scope<'s, '_>,
+        kind: Kind,
+        file: &str,
+        text: v8::Local<'s, v8::String>,
+    ) -> Option<Found<'_>> {
+        if self.is_bypassed || matches!(kind, Kind::Script | Kind::Function(_)) {
+            return None;
+        }
+        if self.is_small_with(text) {
+            log!("not looking for precompiled code before 8 KB of source, and so for {file}");
+            return None;
+        }
+        if !self.shipped.open() {
+            return None;
+        }
+        self.settle_later();
+        self.shipped.find(scope, kind, file, text)
     }
 
     fn origin_of(&self, key: Key) -> u64 {
@@ -193,6 +227,7 @@ impl State {
 
     /// Loading is over for now: frees the packs, and starts to save what is due.
     fn begin_round(&mut self, longest_text: usize) {
+        self.shipped.close();
         let [user_micros, system_micros, ..] = evloop::sys::usage::resources(true);
         let effort = (user_micros + system_micros).unsigned_abs() / 1000;
         for (_, it) in self.candidates.extract_if(.., |_, candidate| candidate.effort_due > effort)
@@ -231,11 +266,33 @@ pub fn compile<'s, T: Copy>(
     compile: impl FnOnce(&mut Scope<'s, '_>, Code<'s, '_>) -> Result<Compiled<T>>,
     hold: impl FnOnce(&mut Scope<'s, '_>, T) -> Option<Held>,
 ) -> Result<T> {
+    let file = file.to_rust_string_lossy(scope);
+    if precompile::is_under_way() {
+        let value = compile(scope, Code { is_eager: true, ..code })?.value;
+        if let Some(bytecode) = hold(scope, value).as_mut().and_then(|it| it.bytes(scope)) {
+            precompile::add(scope, kind, &file, code.text, std::mem::take(bytecode));
+        }
+        return Ok(value);
+    }
     // Taken out, because making a syntax error can run hooks that load modules in turn.
     let mut state = STATE.take();
-    let file = file.to_rust_string_lossy(scope);
     let program =
         *state.program.get_or_insert_with(|| 1 << (fingerprint(file.as_bytes()) % PROGRAM_BITS));
+    if let Some(found) = state.shipped(scope, kind, &file, code.text) {
+        let compiled = match found {
+            Found::Bytes(bytes) => {
+                compile(scope, Code { bytecode: Some(&Dialect::current().adopt(bytes)), ..code })
+            }
+            Found::Deserialized(it) => compile(scope, Code { deserialized: Some(&it), ..code }),
+        };
+        if compiled.as_ref().is_ok_and(|it| !it.used_bytecode) {
+            log!("V8 rejected the precompiled code for {file}");
+            state.shipped.give_up();
+        }
+        state.text_seen = state.text_seen.saturating_add(code.text.length());
+        STATE.set(state);
+        return Ok(compiled?.value);
+    }
     let key = state.key(scope, kind, &file, code.text);
     state.text_seen = state.text_seen.saturating_add(code.text.length());
     let (Some(key), Some((cache, dialect))) = (key, &mut state.open) else {

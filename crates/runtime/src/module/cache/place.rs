@@ -7,7 +7,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
 
-use bytecode_cache::Cache;
+use bytecode_cache::{Cache, portable_name};
 use engine::{Dialect, Scope, binding};
 
 use super::STATE;
@@ -36,6 +36,7 @@ pub fn locate_bytecode_cache() {
         log!("Disabled by NODE_DISABLE_COMPILE_CACHE.");
         return;
     }
+    super::shipped::enable();
     let asked_for = variable("NODE_COMPILE_CACHE");
     let is_asked_for = asked_for.is_some();
     let is_portable =
@@ -50,6 +51,14 @@ pub fn locate_bytecode_cache() {
 
 pub fn usual() -> Option<&'static Place> {
     USUAL.get()
+}
+
+/// Bytecode is good only in a process that has the same name for its build.
+pub fn build_name(dialect: Dialect) -> String {
+    // Bytecode refers to the snapshot's read-only heap.
+    let snapshot = crate::host::library::snapshot().map_or(0, <[u8]>::len);
+    let (version, arch) = (env!("CARGO_PKG_VERSION"), env::consts::ARCH);
+    format!("{version} {arch} {snapshot} {}", dialect.name())
 }
 
 impl Place {
@@ -76,11 +85,7 @@ impl Place {
         {
             _ = fs::create_dir_all(&self.base).and(DirBuilder::new().mode(0o700).create(ours));
         }
-        // Bytecode refers to the snapshot's read-only heap.
-        let snapshot = crate::host::library::snapshot().map_or(0, <[u8]>::len);
-        let (version, arch) = (env!("CARGO_PKG_VERSION"), env::consts::ARCH);
-        let build = format!("{version} {arch} {snapshot} {}", dialect.name());
-        Cache::new(self.folder.clone(), &build, DISK_LIMIT)
+        Cache::new(self.folder.clone(), &build_name(dialect), DISK_LIMIT)
     }
 
     /// What the cache knows the path or URL `file` as.
@@ -89,10 +94,7 @@ impl Place {
             return file.into();
         }
         let path = PathBuf::from(super::origin::path_of(file).unwrap_or_default());
-        let relative = self.base.ancestors().enumerate().find_map(|(steps, folder)| {
-            Some(format!("./{}{}", "../".repeat(steps), path.strip_prefix(folder).ok()?.display()))
-        });
-        relative.map_or(file.into(), Cow::Owned)
+        portable_name(&self.base, &path).map_or(file.into(), Cow::Owned)
     }
 }
 
