@@ -128,3 +128,28 @@ test('a listing of more folders than one turn takes keeps its order', async (t) 
   const listed = await fs.promises.readdir(root, { recursive: true });
   assert.deepEqual(listed.sort(), [...folders, ...files].sort());
 });
+
+test(
+  'the read of a whole file does not pass a write to it on another thread',
+  differsFromNode('there the write is only likely to be first'),
+  async (t) => {
+    const file = scratch(t)('file');
+    const bytes = Buffer.alloc(3e6);
+    for (let round = 0; round < 50; round++) {
+      const handle = await fs.promises.open(file, 'w');
+      const [, read] = await Promise.all([handle.write(bytes), fs.promises.readFile(file)]);
+      await handle.close();
+      assert.equal(read.length, bytes.length);
+    }
+  },
+);
+
+test('the read of a FIFO does not wait for a write that waits for it', (t) => {
+  const program = () => {
+    // Linux opens both ends at once.
+    const fd = fs.openSync('fifo0', 'r+');
+    fs.write(fd, Buffer.alloc(1e6), () => fs.closeSync(fd));
+    fs.readFile('fifo0', (_error, bytes) => console.log(bytes.length));
+  };
+  assert.equal(run(t, 4, program), '1000000');
+});

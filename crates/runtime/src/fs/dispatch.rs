@@ -10,6 +10,7 @@ use evloop::sys::fs::{self, Target};
 use evloop::{ExitGuard, JobKind, Turn};
 
 use super::outcome::Outcome;
+use super::recent_writes::WriteGuard;
 use super::{leftovers, to_error};
 use crate::host::is_worker;
 use crate::{Callback, event_loop, unless_panicked};
@@ -229,8 +230,11 @@ fn send<A: Send + 'static>(
 ) -> Reply {
     TRAFFIC.with(|traffic| traffic.count(effect, 1));
     let leftovers = leftovers::share();
+    let mut write = if let Effect::Writes(fd) = effect { Some(WriteGuard::new(fd)) } else { None };
     let step = move || {
         let _keep_open = &leftovers;
+        // Only for the first turn: no read waits for a large write.
+        let _write = write.take();
         step()
     };
     event_loop().spawn_in_turns(effect.job_kind(), step, move |outcome| {

@@ -9,6 +9,7 @@ mod leftovers;
 mod metadata;
 mod outcome;
 mod permit;
+mod recent_writes;
 mod transfer;
 mod watch;
 

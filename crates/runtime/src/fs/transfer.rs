@@ -14,7 +14,7 @@ use super::dispatch::{
 };
 use super::outcome::Outcome;
 use super::permit::{opens, permit, unless_open};
-use super::{Subject, to_error};
+use super::{Subject, recent_writes, to_error};
 use crate::Callback;
 use crate::buffer::{Encoding, Text};
 
@@ -218,7 +218,9 @@ fn read_file(
     permit!(request, unless_open(&subject.0, |path| opens(path, flags)));
     let most = if request.is_some() { READ_STEP } else { usize::MAX };
     let mut file = None;
+    let mut writes = if request.is_some() { recent_writes::under_way() } else { Vec::new() };
     let mut step = move |target: &Target| {
+        writes.drain(..).for_each(|write| write.wait_if_to(target));
         let file = match &mut file {
             Some(file) => file,
             unopened => unopened.insert(WholeFile::open(target, flags)?),
