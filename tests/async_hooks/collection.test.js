@@ -28,3 +28,15 @@ test('a collected promise or resource is destroyed once, and a live one is not',
   assert.equal(counts.size, 20_001);
   assert.deepEqual(new Set(counts.values()), new Set([1]));
 });
+
+test('a large batch is destroyed though the loop never turns', async () => {
+  let destroyed = 0;
+  const hook = createHook({ destroy: () => destroyed++ }).enable();
+  const held = Array.from({ length: 20_000 }, () => Promise.resolve());
+  held.length = 0;
+  gc();
+  await Promise.resolve();
+  await Promise.resolve();
+  hook.disable();
+  assert.ok(destroyed >= 19_000, `${destroyed}`);
+});

@@ -1,9 +1,15 @@
 //! What V8 offers for following async work.
 
+use std::cell::Cell;
+
 use engine::{Bytes, Root, Scope, binding, watch, with_scope};
 
 use crate::event_loop;
 use crate::host::enter;
+
+thread_local! {
+    static HAS_COLLECTED: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Holds `getContinuationPreservedEmbedderData` and its setter, which V8's compilers inline.
 #[binding]
@@ -17,6 +23,7 @@ fn connect_collection(scope: &mut Scope, report: v8::Local<v8::Function>) {
     static REPORT: Root<v8::Function> = Root::new();
     REPORT.set(scope, report);
     watch::on_first_collected(|| {
+        HAS_COLLECTED.set(true);
         event_loop().defer(|| {
             with_scope(|scope| _ = REPORT.get(scope).map(|report| enter(scope, report, &[])));
         });
@@ -33,9 +40,16 @@ fn cancel_watch(slot: usize) {
     watch::cancel(slot);
 }
 
+/// Whether `take_collected` has something to give.
+#[binding]
+fn has_collected() -> bool {
+    HAS_COLLECTED.get()
+}
+
 /// The ids of the watched resources that have been collected, as the bytes of floats.
 #[binding]
 fn take_collected() -> Bytes {
+    HAS_COLLECTED.set(false);
     Bytes(watch::take_collected().into_iter().flat_map(f64::to_ne_bytes).collect())
 }
 

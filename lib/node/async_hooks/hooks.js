@@ -42,10 +42,8 @@ const LARGEST_BATCH = 16384;
 /** @type {number[]} */
 let destroyed = [];
 
-/** A chain of promises may never let the loop turn, so each so many watches look for results. */
-const WATCHES_BETWEEN_REPORTS = 8192;
-let watches = 0;
-onRestore(() => (watches = 0));
+let isWatching = false;
+onRestore(() => (isWatching = false));
 
 /**
  * Has a resource destroyed when it is collected. Returns what `native.cancelWatch` takes.
@@ -53,8 +51,10 @@ onRestore(() => (watches = 0));
  * @param {number} id
  */
 function destroyWhenCollected(resource, id) {
-  if (watches === 0) native.connectCollection(reportCollected);
-  if (++watches % WATCHES_BETWEEN_REPORTS === 0) reportCollected();
+  if (!isWatching) native.connectCollection(reportCollected);
+  isWatching = true;
+  // A chain of promises may never let the loop turn.
+  if (native.hasCollected()) reportCollected();
   return native.watchCollection(resource, id);
 }
 
