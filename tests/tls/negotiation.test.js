@@ -1,7 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { SSL_OP_NO_TICKET } = require('node:crypto').constants;
+const { constants, randomBytes } = require('node:crypto');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const net = require('node:net');
@@ -54,6 +54,40 @@ for (const maxVersion of ['TLSv1.2', 'TLSv1.3']) {
     assert.equal((await connect(t, { ...stranger.target, session })).isSessionReused(), false);
   });
 
+  test(`${maxVersion} takes the keys of each ticket from a callback`, async (t) => {
+    const { server, target } = await serve(t, { maxVersion });
+    server.addContext('*.example.test', named);
+    target.servername = 'a.example.test';
+    const { context } = server._sharedCreds;
+    const keysOf = (name) => [Buffer.alloc(32, name), Buffer.alloc(16, name)];
+    let statuses = { a: 1 };
+    context.enableTicketKeyCallback();
+    context.onticketkeycallback = (name, _iv, issues) => {
+      if (!issues) return [statuses[`${name}`[0]] ?? 0, ...keysOf(name)];
+      const [newest] = Object.keys(statuses);
+      return [1, ...keysOf(newest), Buffer.alloc(16, newest), randomBytes(16)];
+    };
+    const resumes = async (session) => (await connect(t, { ...target, session })).isSessionReused();
+    const old = await sessionFrom(target);
+    assert.equal(await resumes(old), true);
+
+    statuses = { b: 1, a: 2 };
+    const socket = tls.connect({ ...target, session: old });
+    let renewed;
+    socket.on('session', (session) => (renewed = session));
+    await once(socket, 'secureConnect');
+    assert.equal(socket.isSessionReused(), true);
+    renewed = socket.getSession();
+    await exchange(socket);
+
+    statuses = { b: 1 };
+    assert.deepEqual([await resumes(old), await resumes(renewed)], [false, true]);
+    for (const answer of [[-1], [1, Buffer.alloc(16), Buffer.alloc(3)]]) {
+      context.onticketkeycallback = () => answer;
+      await assert.rejects(resumes(renewed), { code: 'ERR_SSL_TLSV1_ALERT_INTERNAL_ERROR' });
+    }
+  });
+
   test(`${maxVersion} works with a pre-shared key alone`, async (t) => {
     const [psk, ciphers] = [Buffer.alloc(32, 7), 'PSK+HIGH:TLS_AES_128_GCM_SHA256'];
     const pskCallback = (_, identity) => (identity === 'ada' ? psk : null);
@@ -67,7 +101,7 @@ for (const maxVersion of ['TLSv1.2', 'TLSv1.3']) {
 
 test('a server may keep sessions itself', async (t) => {
   const stored = new Map();
-  const options = { maxVersion: 'TLSv1.2', secureOptions: SSL_OP_NO_TICKET };
+  const options = { maxVersion: 'TLSv1.2', secureOptions: constants.SSL_OP_NO_TICKET };
   const { server, target } = await serve(t, options);
   server.on('newSession', (id, data, done) => setImmediate(done, stored.set(`${id}`, data)));
   server.on('resumeSession', (id, done) => setImmediate(done, null, stored.get(`${id}`)));
@@ -139,4 +173,17 @@ test('a server reports a client that is silent, leaves or does not speak TLS', a
     act(net.connect(target).on('error', () => {}));
     assert.equal((await once(server, 'tlsClientError'))[0].code, code);
   }
+});
+
+test('a name in the wrong case allows no cipher', async (t) => {
+  for (const ciphers of ['aes128-sha', 'high', 'ECDHE+aesgcm', 'TLS_aes_128_gcm_sha256'])
+    assert.throws(() => tls.createSecureContext({ ciphers }), { code: 'ERR_SSL_NO_CIPHER_MATCH' });
+  const ciphers = 'aes128,kECDHE+AES256+TLSv1.2:!aNULL';
+  const { target } = await serve(t, { maxVersion: 'TLSv1.2', ciphers });
+  assert.match((await connect(t, target)).getCipher().name, /^ECDHE-.*AES256/);
+  await assert.rejects(connect(t, { ...target, ciphers: 'AES128' }), {
+    code: 'ERR_SSL_SSL/TLS_ALERT_HANDSHAKE_FAILURE',
+    reason: 'ssl/tls alert handshake failure',
+    message: /:ssl\/tls alert handshake failure/,
+  });
 });

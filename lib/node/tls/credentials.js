@@ -25,6 +25,7 @@ function bytesOf(value, name) {
 class Credentials {
   /** @type {object} */
   #native;
+  #asksForTicketKeys = false;
 
   /**
    * @param {number} minVersion
@@ -143,6 +144,16 @@ class Credentials {
   /** @param {ArrayBufferView} keys */
   setTicketKeys(keys) {
     native.setTicketKeys(this.#native, keys);
+  }
+
+  /** Later connections get the keys of each ticket from `onticketkeycallback`. */
+  enableTicketKeyCallback() {
+    this.#asksForTicketKeys = true;
+  }
+
+  /** @param {Credentials} context */
+  static asksForTicketKeys(context) {
+    return context.#asksForTicketKeys;
   }
 }
 

@@ -210,6 +210,11 @@ class TlsHandle extends LayerHandle {
     return require('./pre-shared-key').findKey(this.owner, ...question);
   }
 
+  /** @param {[Uint8Array?, Uint8Array?]} label */
+  onTicketKeysWanted(...label) {
+    return require('./ticket-keys').findTicketKeys(this, ...label);
+  }
+
   /** @param {CodedError} error */
   onFailure(error) {
     // A write that waits for the handshake fails with EPROTO, and that is the socket's error.
@@ -217,8 +222,6 @@ class TlsHandle extends LayerHandle {
       this.failure = error.message;
       return;
     }
-    // OpenSSL 4 has renamed the alerts that SSL 3 had. Programs test for the codes of Node.
-    error.code &&= error.code.replace('ERR_SSL_TLS_ALERT_', 'ERR_SSL_SSL/TLS_ALERT_');
     this.owner.destroy(error);
   }
 }

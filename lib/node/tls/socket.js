@@ -13,6 +13,7 @@ const { StreamHandle } = require('../net/stream-handle');
 const { option } = require('../../core/options');
 const { nextTick } = require('../../core/ticks');
 const { inherit } = require('../stream/legacy');
+const { Credentials } = require('./credentials');
 const errors = require('./errors');
 const { TlsHandle } = require('./handle');
 const { clearDeadline, kNoRenegotiation, setDeadline } = require('./handshake');
@@ -23,7 +24,6 @@ const settings = require('./settings');
 const { detailMembers } = require('./socket-details');
 const { kCredentials } = require('./symbols');
 
-/** @import { Credentials } from './credentials' */
 /** @import { Done } from '../stream/types' */
 /** @import { Callback, Members } from '../net/types' */
 /** @import * as tls from './types' */
@@ -136,6 +136,8 @@ function configure(socket, handle, options) {
     if (pskCallback && hint && !native.setIdentityHint(link, hint)) {
       nextTick(() => socket.destroy(errors.ERR_TLS_PSK_SET_IDENTITY_HINT_FAILED()));
     }
+    if (Credentials.asksForTicketKeys(handle.context))
+      require('./ticket-keys').useTicketKeys(handle);
     if (handshakeTimeout > 0) setDeadline(socket, handshakeTimeout);
   } else {
     if (options.requestOCSP) native.requestStatus(link);

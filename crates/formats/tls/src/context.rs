@@ -18,7 +18,7 @@ use openssl::x509::verify::X509VerifyFlags;
 use openssl::x509::{X509, X509Ref, X509VerifyResult};
 
 use crate::ffi::{self, check};
-use crate::{Error, Result, Roots, connection, pem, without_nul};
+use crate::{Error, Result, Roots, cipher_list, connection, pem, without_nul};
 
 pub const TICKET_KEYS_LENGTH: usize = 48;
 /// Issuers that name each other must not be followed for ever.
@@ -88,7 +88,8 @@ impl Context {
 
     /// For TLS 1.2 and below. An empty list allows none.
     pub fn set_ciphers(&self, list: &str) -> Result {
-        match self.library.borrow_mut().set_cipher_list(without_nul(list)?) {
+        let rules = cipher_list::case_sensitive(without_nul(list)?);
+        match self.library.borrow_mut().set_cipher_list(&rules) {
             Err(_) if list.is_empty() => Ok(()),
             result => Ok(result?),
         }
@@ -96,7 +97,8 @@ impl Context {
 
     /// For TLS 1.3.
     pub fn set_cipher_suites(&self, list: &str) -> Result {
-        Ok(self.library.borrow_mut().set_ciphersuites(without_nul(list)?)?)
+        let rules = cipher_list::case_sensitive(without_nul(list)?);
+        Ok(self.library.borrow_mut().set_ciphersuites(&rules)?)
     }
 
     pub fn cipher_names(&self) -> Vec<&'static str> {

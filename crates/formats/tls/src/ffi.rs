@@ -18,9 +18,18 @@ pub const SSL_TICKET_SUCCESS: c_int = 5;
 pub const SSL_TICKET_SUCCESS_RENEW: c_int = 6;
 pub const SSL_TICKET_RETURN_IGNORE_RENEW: c_int = 2;
 pub const SSL_TICKET_RETURN_USE: c_int = 3;
+pub const SSL_TICKET_RETURN_USE_RENEW: c_int = 4;
 
 pub type TicketJudge =
-    extern "C" fn(*mut SSL, *mut SSL_SESSION, *const u8, usize, c_int, *mut c_void) -> c_int;
+    unsafe extern "C" fn(*mut SSL, *mut SSL_SESSION, *const u8, usize, c_int, *mut c_void) -> c_int;
+pub type TicketKeys = unsafe extern "C" fn(
+    *mut SSL,
+    *mut [u8; 16],
+    *mut [u8; 16],
+    *mut EVP_CIPHER_CTX,
+    *mut EVP_MAC_CTX,
+    c_int,
+) -> c_int;
 pub type PskClient =
     unsafe extern "C" fn(*mut SSL, *const c_char, *mut c_char, c_uint, *mut u8, c_uint) -> c_uint;
 pub type PskServer = unsafe extern "C" fn(*mut SSL, *const c_char, *mut u8, c_uint) -> c_uint;
@@ -52,6 +61,15 @@ unsafe extern "C" {
         on_return: TicketJudge,
         argument: *mut c_void,
     ) -> c_int;
+    pub fn SSL_CTX_set_tlsext_ticket_key_evp_cb(
+        context: *mut SSL_CTX,
+        callback: TicketKeys,
+    ) -> c_int;
+    pub fn OSSL_PARAM_construct_utf8_string(
+        key: *const c_char,
+        text: *mut c_char,
+        size: usize,
+    ) -> OSSL_PARAM;
     pub fn X509_STORE_CTX_get0_untrusted(check: *const X509_STORE_CTX) -> *mut stack_st_X509;
     pub fn SSL_SESSION_get0_ticket(
         session: *const SSL_SESSION,

@@ -1,6 +1,7 @@
 //! TLS on OpenSSL. A [`Connection`] takes the peer's bytes and gives plain text, bytes to send and
 //! events. It does no I/O.
 
+mod cipher_list;
 mod connection;
 mod context;
 mod ffi;
@@ -9,6 +10,7 @@ mod roots;
 
 pub use connection::{
     Connection, Event, Hello, Interests, KeyExchange, MAX_RECORD, PreSharedKey, Read, Role,
+    TicketAnswer, TicketLabel,
 };
 pub use context::{Context, TICKET_KEYS_LENGTH};
 use openssl::error::ErrorStack;

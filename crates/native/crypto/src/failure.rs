@@ -47,8 +47,15 @@ pub fn length_of(bytes: &[u8]) -> Result<c_int> {
     bytes.len().try_into().map_err(too_big)
 }
 
+/// OpenSSL 4 has renamed the alerts that SSL 3 had, and programs test for the words of Node.
+fn reason_of(error: &LibraryError) -> Option<String> {
+    let reason = error.reason()?;
+    let prefix = if reason.starts_with("tls alert ") { "ssl/" } else { "" };
+    Some(format!("{prefix}{reason}"))
+}
+
 fn describe(error: &LibraryError) -> String {
-    let (library, reason) = (error.library().unwrap_or(""), error.reason().unwrap_or(""));
+    let (library, reason) = (error.library().unwrap_or(""), reason_of(error).unwrap_or_default());
     format!("error:{:08X}:{library}::{reason}", error.code())
 }
 
@@ -58,7 +65,7 @@ const LIBRARIES: &str = "SYS BN RSA DH EVP BUF OBJ PEM DSA X509 - ASN1 CONF CRYP
     OSSL_STORE FIPS CMS TS HMAC - CT ASYNC KDF SM2";
 
 fn code_of(error: &LibraryError) -> Option<String> {
-    let reason = error.reason()?.to_uppercase().replace(' ', "_");
+    let reason = reason_of(error)?.to_uppercase().replace(' ', "_");
     let index = usize::try_from(error.library_code() - 2).ok();
     Some(match index.and_then(|index| LIBRARIES.split(' ').nth(index)) {
         Some("SSL") => format!("ERR_SSL_{reason}"),
@@ -83,7 +90,7 @@ impl Exception for Failure {
         let details = [
             (key!(scope, "opensslErrorStack"), (!stack.is_empty()).then_some(stack).to_js(scope)),
             (key!(scope, "library"), cause.library().to_js(scope)),
-            (key!(scope, "reason"), cause.reason().to_js(scope)),
+            (key!(scope, "reason"), reason_of(cause).to_js(scope)),
             (key!(scope, "code"), code_of(cause).to_js(scope)),
         ];
         for (name, detail) in details {

@@ -4,7 +4,7 @@ use std::rc::{Rc, Weak};
 
 use engine::{Bytes, Error, FromJs, Native, Result, Scope, ToJs, Value, binding, key};
 use runtime::{Callback, Key, with_scope};
-use tls::{Connection, Event, Hello, Interests, PreSharedKey, Role};
+use tls::{Connection, Event, Hello, Interests, PreSharedKey, Role, TicketAnswer, TicketLabel};
 
 use crate::context::Shared;
 use crate::failure;
@@ -188,4 +188,36 @@ fn ask_for_key(
     };
     let identity = String::from_js(scope, identity)?;
     Ok(PreSharedKey { key: Bytes::from_js(scope, key)?.0, identity })
+}
+
+/// Has `handle.onTicketKeysWanted(keyName, iv)` asked. It returns `[status, macKey, cipherKey]`, and
+/// for a new ticket also its key name and IV. The status is OpenSSL's.
+#[binding]
+fn use_ticket_keys(link: Link, handle: Callback) {
+    with(&link, |connection| {
+        connection.use_ticket_keys(move |shown| {
+            with_scope(|scope| ask_for_ticket_keys(scope, &handle, shown))
+                .unwrap_or(TicketAnswer::Failure)
+        });
+    });
+}
+
+fn ask_for_ticket_keys(
+    scope: &mut Scope,
+    handle: &Callback,
+    shown: Option<TicketLabel>,
+) -> Option<TicketAnswer> {
+    let blocks = shown.iter().flat_map(|label| [label.key_name, label.iv]);
+    let arguments: Option<Vec<_>> = blocks.map(|it| Bytes(it.into()).to_js(scope).ok()).collect();
+    let answer = handle.call(scope, key!(scope, "onTicketKeysWanted"), &arguments?)?;
+    let answer = Vec::<Value>::from_js(scope, answer).ok()?;
+    let renews = match i32::from_js(scope, *answer.first()?).ok()? {
+        ..0 => return None,
+        0 => return Some(TicketAnswer::NoKeys),
+        status => status == 2,
+    };
+    let mac_key = Bytes::from_js(scope, *answer.get(1)?).ok()?.0;
+    let mut block = |at: usize| Bytes::from_js(scope, *answer.get(at)?).ok()?.0.try_into().ok();
+    let label = block(3).zip(block(4)).map(|(key_name, iv)| TicketLabel { key_name, iv });
+    Some(TicketAnswer::Keys { mac_key, cipher_key: block(2)?, label, renews })
 }

@@ -155,15 +155,19 @@ unsafe extern "C" fn find_session(
 }
 
 /// A ticket that works is not replaced, as in Node: its session ends when the first would have.
-extern "C" fn judge_ticket(
-    _: *mut SSL,
+/// Only a source of ticket keys can ask for a new one.
+unsafe extern "C" fn judge_ticket(
+    ssl: *mut SSL,
     _: *mut ffi::SSL_SESSION,
     _: *const u8,
     _: usize,
     status: c_int,
     _: *mut c_void,
 ) -> c_int {
+    // SAFETY: see the top of the file.
+    let has_source = unsafe { state_of(ssl) }.ticket_source.get().is_some();
     match status {
+        ffi::SSL_TICKET_SUCCESS_RENEW if has_source => ffi::SSL_TICKET_RETURN_USE_RENEW,
         ffi::SSL_TICKET_SUCCESS | ffi::SSL_TICKET_SUCCESS_RENEW => ffi::SSL_TICKET_RETURN_USE,
         _ => ffi::SSL_TICKET_RETURN_IGNORE_RENEW,
     }

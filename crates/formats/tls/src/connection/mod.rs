@@ -4,6 +4,7 @@ mod callbacks;
 mod details;
 mod hello;
 mod settings;
+mod tickets;
 mod wire;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -17,6 +18,7 @@ use foreign_types::ForeignType;
 pub use hello::Hello;
 use openssl::error::ErrorStack;
 use openssl::ssl::{Ssl, SslSession};
+pub use tickets::{TicketAnswer, TicketLabel};
 
 use crate::{Context, Result, ffi};
 
@@ -80,7 +82,7 @@ struct State {
     output: RefCell<Vec<u8>>,
     events: RefCell<VecDeque<Event>>,
     interests: Cell<Interests>,
-    /// OpenSSL is on the stack, below a `KeySource`, and must not be entered again.
+    /// OpenSSL is on the stack, below a source of keys, and must not be entered again.
     in_library: Cell<bool>,
     in_handshake: Cell<bool>,
     was_established: Cell<bool>,
@@ -91,6 +93,7 @@ struct State {
     status: Cell<Option<Vec<u8>>>,
     key_source: OnceCell<KeySource>,
     gave_key: Cell<bool>,
+    ticket_source: OnceCell<tickets::TicketSource>,
 }
 
 pub struct Connection {
@@ -127,6 +130,7 @@ impl Connection {
             status: Cell::default(),
             key_source: OnceCell::new(),
             gave_key: Cell::new(false),
+            ticket_source: OnceCell::new(),
         });
         let connection = Self { ssl, state };
         wire::connect(&connection)?;
