@@ -30,6 +30,15 @@ function mapPlacesWith(load) {
 }
 
 /**
+ * Ticks and microtasks run after some earlier callback, whose way in from the loop is still on the
+ * stack. Those frames, from this one down, have nothing to do with the error, and are left out.
+ */
+const DRAIN_FRAME = 'drain (node:internal/ticks:';
+
+/** @param {string} frame */
+const isOwnCall = (frame) => frame.includes('node:internal/') && !frame.startsWith('async ');
+
+/**
  * @param {Error & { [kCoded]?: true, code?: string }} error
  * @param {CallSite[]} sites
  */
@@ -37,8 +46,11 @@ function prepareStackTrace(error, sites) {
   let stack = error[kCoded]
     ? `${error.name} [${error.code}]: ${error.message}`
     : apply(errorToString, error, []);
+  let isScheduler = false;
   for (let i = 0; i < sites.length; i++) {
-    stack += `\n    at ${sourceMapping?.().describeSite(sites[i], sites[i + 1]) ?? sites[i]}`;
+    const frame = `${sourceMapping?.().describeSite(sites[i], sites[i + 1]) ?? sites[i]}`;
+    isScheduler = isScheduler ? isOwnCall(frame) : frame.startsWith(DRAIN_FRAME);
+    if (!isScheduler) stack += `\n    at ${frame}`;
   }
   return stack;
 }
