@@ -1,6 +1,9 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { spawn } = require('node:child_process');
+const { once } = require('node:events');
+const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { printed, project } = require('./project');
 const { differsFromNode } = require('../support/node');
@@ -97,4 +100,35 @@ test(
 test('a hook must call the next one or say that it does not', (t) => {
   const { stderr } = runWith(t, 'export const resolve = (url) => ({ url })', '');
   assert.match(stderr, /ERR_LOADER_CHAIN_INCOMPLETE.*hooks\.mjs 'resolve'/);
+});
+
+test(
+  'a warning of a hook is printed, however soon the program ends',
+  differsFromNode('it loses the warning'),
+  (t) => {
+    for (const ending of ['return next("node:os")', 'throw new Error()']) {
+      const app = project(t, {
+        'hooks.mjs': `export function resolve(name, context, next) {
+          if (name !== 'other') return next(name);
+          process.emitWarning('careful');
+          ${ending};
+        }`,
+        'main.mjs': 'import("other").finally(() => process.exit())',
+      });
+      assert.match(app.run(['--loader', './hooks.mjs', 'main.mjs']).stderr, /Warning: careful/);
+    }
+  },
+);
+
+test('what hooks have printed reaches a slow reader before the program ends', async (t) => {
+  const app = project(t, {
+    'hooks.mjs': 'console.log("x".repeat(3e6));',
+    'main.mjs': 'process.on("exit", () => console.error("ending"));',
+  });
+  const args = ['--no-warnings', '--loader', './hooks.mjs', 'main.mjs'];
+  const child = spawn(process.execPath, args, { cwd: app.root });
+  // A listener keeps the stream from being emptied when the child exits.
+  child.stdout.on('readable', () => {});
+  await once(child.stderr, 'data');
+  assert.equal((await text(child.stdout)).length, 3e6 + 1);
 });

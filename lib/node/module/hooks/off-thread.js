@@ -12,14 +12,14 @@ const { ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED } = require('./errors');
  * @import { Loaded, Resolved, Step } from './defaults'
  * @typedef {{ specifier: string, parentURL: string, data: unknown }} Registration
  *
- * @typedef {{ register: void, resolve: Resolved, load: Loaded }} Results
+ * @typedef {{ register: void, resolve: Resolved, load: Loaded, save: void }} Results
  * @typedef {{ step: keyof Results, args: unknown[] }} Request
  *
  * @typedef {{ kind: 'value', value: unknown }
  *   | { kind: 'thrown' | 'fatal', value: import('../../worker_threads/thrown').Packed }
  *   | { kind: 'stalled', value: undefined }
  *   | { kind: 'exit', value: number }} Outcome
- * @typedef {Outcome & { hooked: { resolve: boolean, load: boolean } }} Answer
+ * @typedef {Outcome & { hooked: { resolve: boolean, load: boolean }, hasUnsaved: boolean }} Answer
  */
 
 /** A thread that runs out of memory ends without a word. */
@@ -28,11 +28,12 @@ const LIFE_CHECK_MS = 500;
 /** @type {{ port: import('../../worker_threads/port-handle').PortHandle<Answer>, answers: Int32Array, id: number }} */
 let link;
 let hooked = { resolve: false, load: false };
+let hasUnsaved = false;
 
 /** @param {Answer} answer */
 function accept(answer) {
   const { kind, value } = answer;
-  hooked = answer.hooked;
+  ({ hooked, hasUnsaved } = answer);
   if (kind === 'value') return value;
   if (kind === 'stalled') throw ERR_ASYNC_LOADER_REQUEST_NEVER_SETTLED();
   if (kind === 'exit') return process.exit(value);
@@ -58,6 +59,7 @@ function startThread() {
   worker.unref();
   const port = new PortHandle(key, { message: accept });
   port.start(true);
+  require('../../process/flush').outputSources.add(() => hasUnsaved && ask('save', []));
   return { port, answers, id: worker.threadId };
 }
 

@@ -2,8 +2,12 @@
 
 // The hooks thread. It answers the program's thread, which asks one thing at a time and waits.
 
+const { trustedVariable } = require('native:process');
 const process = require('../../../core/process');
+const seams = require('../../../core/seams');
 const { raiseUncaught, reportFatalErrorsTo } = require('../../process/errors');
+const { flushOutput } = require('../../process/flush');
+const { builtOutput } = require('../../process/stdio');
 const { thread } = require('../../../core/thread');
 const { ownTick } = require('../../../core/ticks');
 const { pack } = require('../../worker_threads/thrown');
@@ -35,16 +39,36 @@ function registerFromInside(registration) {
   underWay.push(install(registration).catch((error) => raiseUncaught(error, true)));
 }
 
+/** Whether something would be lost if the process ended now, which does not wait for this thread. */
+const hasUnsaved = () =>
+  features.coverage || [1, 2].some((fd) => builtOutput(fd)?.writableLength > 0);
+
+function save() {
+  if (features.coverage) seams.recordings().takeCoverage();
+  flushOutput();
+}
+
 /** @type {Record<Request['step'], Function>} */
 const STEPS = {
   resolve,
   load,
+  save,
   /** @param {Registration} registration */
   async register(registration) {
     await install(registration);
     while (underWay.length > 0) await underWay.shift();
   },
 };
+
+/** @param {Request} request */
+async function takeStep({ step, args }) {
+  try {
+    return await STEPS[step](...args);
+  } finally {
+    // Warnings go out on the next tick, and the program may end as soon as it has its answer.
+    await new Promise(ownTick);
+  }
+}
 
 /** @param {() => void} preload Runs the `--require` modules. */
 function serveHooks(preload) {
@@ -58,7 +82,9 @@ function serveHooks(preload) {
 
   /** @type {(kind: Answer['kind'], value?: unknown) => void} */
   function answer(kind, value) {
-    port.postMessage({ kind, value, hooked: hookedSteps() });
+    const isLast = kind === 'exit' || kind === 'fatal';
+    if (isLast) save();
+    port.postMessage({ kind, value, hooked: hookedSteps(), hasUnsaved: !isLast && hasUnsaved() });
     open = undefined;
     port.ref();
     Atomics.add(answers, 0, 1);
@@ -71,9 +97,7 @@ function serveHooks(preload) {
     // If the loop runs empty now, nothing can settle the request.
     port.unref();
     try {
-      const value = await STEPS[request.step](...request.args);
-      // Warnings go out on the next tick, and the program may end as soon as it has its answer.
-      await new Promise(ownTick);
+      const value = await takeStep(request);
       if (open === request) answer('value', value);
     } catch (error) {
       if (open === request) answer('thrown', pack(error));
@@ -89,6 +113,8 @@ function serveHooks(preload) {
     answer('exit', code);
     return reallyExit(code);
   };
+  const coverageFolder = trustedVariable('NODE_V8_COVERAGE');
+  if (coverageFolder) seams.recordings().recordCoverage(coverageFolder);
   preload();
 }
 
