@@ -228,3 +228,20 @@ test('a module is mocked for import and require, until its test ends', (t) => {
   const { status, stdout } = tap('--experimental-test-module-mocks');
   assert.equal(status, 0, stdout);
 });
+
+test('coverage counts the modules of the hooks thread', (t) => {
+  const hooks =
+    'export const resolve = (name, context, next) => next(name);\nfunction unused() {\n}\n';
+  const source =
+    "require('node:module').register('./hooks.mjs', 'file://' + __filename); import('node:os');";
+  const { tap } = suiteOf(t, { 'a.test.js': source }, { 'hooks.mjs': hooks });
+  assert.match(
+    tap('--experimental-test-coverage').stdout,
+    /hooks\.mjs +\| +33.33 .* 50.00 \| 2-3$/m,
+  );
+});
+
+test('t.assert.ok quotes the call in the test', (t) => {
+  const { tap } = suiteOf(t, { 'a.test.js': 'test((t) => {\n  t.assert.ok(1 > 2);\n});' });
+  assert.match(tap().stdout, /falsy value:\s+t\.assert\.ok\(1 > 2\)/);
+});

@@ -76,6 +76,20 @@ function failure(context, given, describe) {
 }
 
 /**
+ * The failure of `assert.ok` and its kin, which quotes the call.
+ * @param {Context} context
+ * @param {unknown[]} args
+ */
+function falsyValue(context, args) {
+  const [, message] = args;
+  return failure(context, message === undefined || message === null ? [] : args.slice(1), () => {
+    if (args.length === 0) return 'No value argument passed to `assert.ok()`';
+    const source = require('./call-source').callSource(context.stackStartFn);
+    return source && `The expression evaluated to a falsy value:\n\n  ${source}\n`;
+  });
+}
+
+/**
  * The failure of `assert.ifError`. Its stack continues with that of the unwanted error.
  * @param {Context<Partial<Error>>} context
  */
@@ -96,4 +110,4 @@ function unwantedError(context) {
   return error;
 }
 
-module.exports = { failure, generated, unwantedError };
+module.exports = { failure, falsyValue, generated, unwantedError };

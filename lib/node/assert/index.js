@@ -107,13 +107,7 @@ function truthy(name) {
     /** @param {unknown[]} args */
     [name]: function (...args) {
       if (args[0]) return;
-      const message = args[1] === undefined || args[1] === null ? [] : args.slice(1);
-      const context = contextOf(this, assertion, args[0], true, '==');
-      throw require('./failure').failure(context, message, () => {
-        if (args.length === 0) return 'No value argument passed to `assert.ok()`';
-        const source = require('./call-source').callSource(assertion);
-        return source && `The expression evaluated to a falsy value:\n\n  ${source}\n`;
-      });
+      throw require('./failure').falsyValue(contextOf(this, assertion, args[0], true, '=='), args);
     },
   };
   return assertion;

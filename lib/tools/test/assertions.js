@@ -29,6 +29,15 @@ function bindAssertions(test) {
       return Reflect.apply(fn, test.context, args);
     };
   }
+  // Its message quotes its caller, which has to be the test and not a wrapper.
+  if (!registered.has('ok')) {
+    bound.ok = function ok(/** @type {unknown[]} */ ...args) {
+      test.plan?.count();
+      if (args[0]) return;
+      const context = { actual: args[0], expected: true, operator: '==', stackStartFn: ok };
+      throw require('../../node/assert/failure').falsyValue(context, args);
+    };
+  }
   return bound;
 }
 
