@@ -100,6 +100,17 @@ function handOver(sent, target, socket, keepOpen) {
 }
 
 /**
+ * Node's envelope does not tell a listener from a stream. What cannot listen, such as a FIFO, is one.
+ * @param {Envelope} envelope
+ * @param {number} fd
+ */
+function openNative(envelope, fd) {
+  const connected = envelope.connected || Array.isArray(require('native:net').peerAddress(fd));
+  const listener = connected ? undefined : ListenerHandle.bind({ fd });
+  return listener instanceof ListenerHandle ? listener : StreamHandle.open(fd);
+}
+
+/**
  * @param {Endpoint} target
  * @param {Envelope} envelope
  * @param {number} fd
@@ -116,14 +127,8 @@ function unwrap(target, envelope, fd, deliver) {
       const server = new Server();
       return void server.listen({ fd, exclusive: true }, () => deliver(server));
     }
-    case 'net.Native': {
-      const connected = envelope.connected || Array.isArray(require('native:net').peerAddress(fd));
-      return deliver(
-        connected
-          ? StreamHandle.open(fd)
-          : /** @type {ListenerHandle} */ (ListenerHandle.bind({ fd })),
-      );
-    }
+    case 'net.Native':
+      return deliver(openNative(envelope, fd));
     case 'dgram.Socket': {
       const socket = require('../dgram').createSocket(/** @type {string} */ (envelope.dgramType));
       return void socket.bind({ fd, exclusive: true }, () => deliver(socket));

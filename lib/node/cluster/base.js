@@ -86,7 +86,7 @@ class Line {
 
   /**
    * Failures are not reported: the other process has gone, and 'disconnect' will say so.
-   * @param {Message | (Reply & { ack: number })} message
+   * @param {Message} message
    * @param {Sendable} [handle]
    * @param {Listener} [onReply]
    */
@@ -94,8 +94,16 @@ class Line {
     const seq = this.#sequence++;
     if (onReply) this.#awaited.set(seq, onReply);
     const onRefused = () => this.#settle(seq, { accepted: false });
-    const options = handle && onReply ? { [kOnRefused]: onRefused } : undefined;
-    this.#target.send({ cmd: CMD, ...message, seq }, handle, options, () => {});
+    this.#post({ cmd: CMD, ...message, seq }, handle, onReply && onRefused);
+  }
+
+  /**
+   * @param {object} message
+   * @param {Sendable | undefined} handle
+   * @param {(() => void) | undefined} onRefused
+   */
+  #post(message, handle, onRefused) {
+    this.#target.send(message, handle, handle && { [kOnRefused]: onRefused }, () => {});
   }
 
   /**
@@ -115,9 +123,11 @@ class Line {
    * @param {{ seq: number }} question
    * @param {Reply} [answer]
    * @param {Sendable} [handle]
+   * @param {() => void} [onRefused] Called if the other process has no descriptor left for the handle.
    */
-  reply(question, answer, handle) {
-    this.send({ ...answer, ack: question.seq }, handle);
+  reply(question, answer, handle, onRefused) {
+    const message = { cmd: CMD, ...answer, ack: question.seq, seq: this.#sequence++ };
+    this.#post(message, handle, onRefused);
   }
 
   /** Gives every question that is still open the reply `{ lost: true }`. */

@@ -2,6 +2,7 @@
 
 // The sockets that the primary holds for its workers. A worker is known here by its line.
 
+const { ERRNO } = require('../../core/errors/system');
 const { Queue } = require('../../core/queue');
 const { clearTimeout, setImmediate, setTimeout } = require('../../core/timers/internal');
 
@@ -65,11 +66,11 @@ class Service {
     this.handle = bound;
     this.users.add(line);
     const { BareDescriptor } = require('../child_process/handles');
-    line.reply(
-      query,
-      { id: this.id, data: this.data },
-      isUdp ? new BareDescriptor(bound.fd) : bound,
-    );
+    const answer = { id: this.id, data: this.data };
+    line.reply(query, answer, isUdp ? new BareDescriptor(bound.fd) : bound, () => {
+      this.leave(line, 0);
+      line.reply(query, { errno: ERRNO.EMFILE });
+    });
   }
 
   /**

@@ -1,6 +1,6 @@
 //! What an inherited descriptor is, and its flags.
 
-use std::os::fd::{OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 
 use rustix::fs::{FileType, OFlags, fcntl_getfl, fcntl_setfl, fstat};
 use rustix::io::fcntl_dupfd_cloexec;
@@ -66,6 +66,12 @@ pub fn take(fd: RawFd) -> Result<OwnedFd> {
     fcntl_getfl(borrow(fd))?;
     // SAFETY: the descriptor is open, and the program has handed it over.
     unsafe { own(fd) }
+}
+
+/// Moves a new descriptor that has filled the place of a closed standard one. There it would get
+/// the program's output, and never be closed.
+pub(super) fn above_standard(fd: OwnedFd) -> Result<OwnedFd> {
+    if fd.as_raw_fd() > libc::STDERR_FILENO { Ok(fd) } else { duplicate(fd.as_raw_fd()) }
 }
 
 pub fn duplicate(fd: RawFd) -> Result<OwnedFd> {

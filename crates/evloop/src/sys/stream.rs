@@ -96,7 +96,8 @@ impl Channel {
         })
     }
 
-    /// Reads from a Unix socket, adding to `descriptors` those that came with the bytes.
+    /// Reads from a Unix socket, adding to `descriptors` those that came with the bytes. Those
+    /// that the process has no room for are left out.
     pub(crate) fn receive(
         &self,
         buffer: &mut [u8],
@@ -109,7 +110,7 @@ impl Channel {
         let received = retry_on_intr(|| recvmsg(borrow(self.fd), &mut parts, &mut control, flags))?;
         for message in control.drain() {
             if let RecvAncillaryMessage::ScmRights(rights) = message {
-                descriptors.extend(rights);
+                descriptors.extend(rights.filter_map(|it| descriptor::above_standard(it).ok()));
             }
         }
         Ok(received.bytes)
