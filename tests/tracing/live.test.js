@@ -113,7 +113,17 @@ describe('SIGURG', { ...differsFromNode('Node ignores it'), concurrency: 2 }, ()
 
     const allowed = await start(t, IDLE, [...options, '--allow-fs-write=.']);
     await ask(allowed, /taking 5 seconds/);
+    allowed.child.stdin.end();
+    await allowed.ended;
     assert.equal(pagesOf(allowed).length, 1);
+  });
+
+  test('a process that is killed meanwhile leaves no empty page', async (t) => {
+    const app = await start(t, IDLE, ['--trace-blocked=600000']);
+    await ask(app, /taking 5 seconds/);
+    app.child.kill('SIGKILL');
+    await app.ended;
+    assert.deepEqual(fs.readdirSync(app.root), ['main.js']);
   });
 
   test('a folder that cannot be written does not harm the program', async (t) => {

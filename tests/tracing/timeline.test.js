@@ -3,8 +3,10 @@
 // What `--trace-loop` records. `tests/packages/timeline-page.test.js` opens the page in a browser.
 
 const assert = require('node:assert');
+const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { describe, test } = require('node:test');
+const { project } = require('../module/project');
 const { parseTimeline: parse, traced } = require('./traced');
 const { differsFromNode } = require('../support/node');
 
@@ -75,6 +77,15 @@ describe('--trace-loop', differsFromNode('Node has no such option'), () => {
     await app.ended;
     const pages = fs.readdirSync(app.root).filter((name) => name.endsWith('.html'));
     assert.match(pages.sort().join(), /^loop-\d+\.html,loop\.html$/);
+  });
+
+  test('a page that does not fit keeps the one before it', (t) => {
+    const app = project(t, { 'loop.html': 'old', 'main.js': '' });
+    const script = 'trap "" XFSZ; ulimit -f 8; exec "$0" --trace-loop=loop.html main.js';
+    const { stderr } = spawnSync('sh', ['-c', script, process.execPath], { cwd: app.root });
+    assert.match(`${stderr}`, /cannot write .*loop.html: File too large/);
+    assert.deepStrictEqual(fs.readdirSync(app.root).sort(), ['loop.html', 'main.js']);
+    assert.strictEqual(fs.readFileSync(app.at('loop.html'), 'utf8'), 'old');
   });
 
   test('refuses a file that cannot be written before the program runs', async (t) => {

@@ -1,7 +1,6 @@
 //! A few seconds of timeline in a process that is running. A thread ends them, since the loop may
 //! be stuck.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
@@ -9,20 +8,20 @@ use std::time::Duration;
 use engine::{Error, Result, Scope, binding};
 use runtime::permission::{Access, allows};
 
-use super::{TIMELINE, Timeline, finish, join};
+use super::{PageFile, TIMELINE, Timeline, finish, join};
 use crate::lock;
 
-/// Records the main thread for that long. `file` must be new, so it is no link to another.
+/// Records the main thread for that long.
 #[binding]
 fn record_for(scope: &mut Scope, milliseconds: u64, file: PathBuf, title: String) -> Result {
-    let timeline = Timeline::new(file, title);
+    let timeline = Timeline::new(PageFile::generated(file), title);
     let failure = |reason: String| {
         Error::plain("", format!("cannot write {}: {reason}", timeline.file_name()))
     };
-    if !allows(Access::Write, &timeline.file) {
+    if !allows(Access::Write, &timeline.file.path) {
         return Err(failure("--allow-fs-write does not allow it".into()));
     }
-    File::create_new(&timeline.file).map_err(|error| failure(error.to_string()))?;
+    timeline.file.check().map_err(|error| failure(error.to_string()))?;
     let mut shared = lock(&TIMELINE);
     let timer = thread::Builder::new().name("gyre-timeline".into()).spawn(move || {
         thread::sleep(Duration::from_millis(milliseconds));

@@ -1,5 +1,6 @@
 //! `--trace-loop`: one record for all threads, which any thread can write out as a page.
 
+mod file;
 mod live;
 mod page;
 mod record;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use engine::{Error, Result, Scope, binding};
 use evloop::Phase;
 use evloop::sys::monotonic_time;
+use file::PageFile;
 use record::{Id, Lane, Record, Resource, Span};
 use runtime::at_exit;
 use runtime::host::ScopeEvent;
@@ -28,7 +30,7 @@ const SHORTEST_QUIET_PHASE: Duration = Duration::from_micros(50);
 const LONGEST_PATH: usize = 4096;
 
 struct Timeline {
-    file: PathBuf,
+    file: PageFile,
     title: String,
     origin: Duration,
     record: Record,
@@ -55,7 +57,7 @@ fn edit(change: impl FnOnce(&mut Timeline, u32)) {
 }
 
 impl Timeline {
-    fn new(file: PathBuf, title: String) -> Self {
+    fn new(file: PageFile, title: String) -> Self {
         let (origin, record, unfinished) = (monotonic_time(), Record::default(), BTreeMap::new());
         Self { file, title, origin, record, unfinished }
     }
@@ -88,10 +90,7 @@ impl Timeline {
         let until_now =
             |span: &Span| Span { period: Period::since(span.period.start), ..span.clone() };
         let unfinished: Vec<_> = self.unfinished.values().flatten().map(until_now).collect();
-        std::fs::write(
-            &self.file,
-            page::render(&self.title, self.origin, &self.record, &unfinished),
-        )
+        self.file.write(&page::render(&self.title, self.origin, &self.record, &unfinished))
     }
 
     fn write_and_report(&self) {
@@ -101,16 +100,18 @@ impl Timeline {
                 let message = format!("The loop's timeline is in {file}");
                 report(0, "timeline", &message, json!({ "file": file }));
             }
-            Err(error) => say(0, &self.describe_failure(&error)),
+            Err(error) => {
+                say(0, &format!("The timeline is lost: {}", self.describe_failure(&error)))
+            }
         }
     }
 
     fn file_name(&self) -> String {
-        printable(&self.file.to_string_lossy(), LONGEST_PATH)
+        printable(&self.file.path.to_string_lossy(), LONGEST_PATH)
     }
 
     fn describe_failure(&self, error: &std::io::Error) -> String {
-        format!("--trace-loop cannot write {}: {error}", self.file_name())
+        format!("cannot write {}: {error}", self.file_name())
     }
 }
 
@@ -175,8 +176,9 @@ pub fn job_ran(owner: Id, module: &str, queued: Duration, period: Period) {
 fn record_timeline(scope: &mut Scope, thread: u32, file: PathBuf, title: String) -> Result {
     let mut shared = lock(&TIMELINE);
     if shared.is_none() {
-        let timeline = Timeline::new(file, title);
-        timeline.write().map_err(|error| Error::plain("", timeline.describe_failure(&error)))?;
+        let timeline = Timeline::new(PageFile::named_by_user(file), title);
+        let failure = |error| format!("--trace-loop {}", timeline.describe_failure(&error));
+        timeline.write().map_err(|error| Error::plain("", failure(error)))?;
         *shared = Some(timeline);
     }
     drop(shared);
