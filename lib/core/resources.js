@@ -64,6 +64,9 @@ const isListedHandle = (resource, place) => resource.hasRef?.() && types[place] 
 const activeWorkers = () =>
   types.filter((type, place) => type === 'Worker' && resources[place].hasRef?.());
 
+/** @type {WeakMap<object, object>} Timers that only keep the loop alive, and the handle that each does it for. */
+const standIns = new WeakMap();
+
 const trackedResources = () => resources;
 
 /** Requests share one class, which keeps their code fast, so each is named only when it is shown. */
@@ -94,6 +97,7 @@ module.exports = {
   activeTypes,
   activeWorkers,
   kTracked,
+  standIns,
   track,
   trackedResources,
   untrack,

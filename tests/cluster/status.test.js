@@ -34,6 +34,13 @@ async function statusOf({ until }) {
 }
 
 describe('--cluster-status', SUITE, () => {
+  test('a process that listens has reported its memory', async (t) => {
+    const cluster = await serve(t, 1, program(), ['--cluster-status=0']);
+    const { untilMetrics } = await statusOf(cluster);
+    const metrics = await untilMetrics((it) => it['processes{state="ready"}'] === 1);
+    assert.ok(metrics['resident_memory_bytes{index="0"}'] > 0);
+  });
+
   test('is live from the start, and ready from the first listen until the stop', async (t) => {
     const text = `const waiting = setInterval(() => {}, 1000);
       process.once('SIGUSR2', () => { clearInterval(waiting); ${program()} });

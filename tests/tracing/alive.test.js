@@ -21,6 +21,16 @@ function holders(output) {
 }
 
 describe('--trace-alive', differsFromNode('Node has no such option'), () => {
+  test("names a server whose socket a cluster's supervisor holds", async (t) => {
+    const main = `require('net').createServer().listen(0, '127.0.0.1', () => console.log('ready'));`;
+    const app = traced(t, ['--cluster=1', '--trace-alive'], { 'main.js': main });
+    await app.printed(/ready/);
+    app.child.kill('SIGURG');
+    await app.printed(/kept alive by\n/);
+    assert.match(app.output(), /^ {2}TCP server: 127\.0\.0\.1:\d+$/m);
+    assert.doesNotMatch(app.output(), /interval/);
+  });
+
   test('lists what holds the process and its line, and then dies of the signal', async (t) => {
     const app = await started(
       t,

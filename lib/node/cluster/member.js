@@ -5,6 +5,7 @@
 const { kConnections } = require('../http/symbols');
 const { isIP } = require('../../core/ip');
 const process = require('../../core/process');
+const { standIns } = require('../../core/resources');
 const { Line, cluster } = require('./base');
 const seams = require('../../core/seams');
 
@@ -67,6 +68,7 @@ class RemoteListener {
     this.#id = id;
     this.#sockname = sockname;
     this.isTcp = sockname !== undefined;
+    standIns.set(this.#anchor, this);
   }
 
   listen() {

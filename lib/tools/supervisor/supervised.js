@@ -105,6 +105,7 @@ function obeySupervisor(listServers) {
     probe: report,
     measure() {
       takeVitals = require('./vitals').startMeasuring(() => countConnections(listServers()));
+      report();
     },
   });
   prepareLastWords();

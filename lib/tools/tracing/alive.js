@@ -5,7 +5,7 @@
 const { printable } = require('native:tracing');
 const { AsyncHook } = require('../../node/async_hooks/hooks');
 const { executionAsyncResource } = require('../../core/callback-scope');
-const { trackedResources } = require('../../core/resources');
+const { standIns, trackedResources } = require('../../core/resources');
 const { describeCallers } = require('./places');
 
 const LONGEST_DESCRIPTION = 200;
@@ -25,6 +25,7 @@ const timers = new Map();
  * @property {unknown} _repeat
  * @property {number} _idleTimeout
  * @property {boolean} reading
+ * @property {boolean} isTcp
  * @property {number} fd
  * @property {number} pid
  * @property {number} id
@@ -59,7 +60,12 @@ const stream = (kind) => (handle) =>
 /** @type {Record<string, (resource: Resource) => Description | undefined>} By async type. */
 const DESCRIBERS = {
   __proto__: /** @type {never} */ (null),
-  Timeout: (timer) => [timer._repeat ? 'interval' : 'timeout', `${timer._idleTimeout} ms`],
+  Timeout(timer) {
+    // In a cluster, the primary holds the socket.
+    const listener = /** @type {Resource | undefined} */ (standIns.get(timer));
+    if (listener) return DESCRIBERS[listener.isTcp ? 'TCPSERVERWRAP' : 'PIPESERVERWRAP'](listener);
+    return [timer._repeat ? 'interval' : 'timeout', `${timer._idleTimeout} ms`];
+  },
   Immediate: () => ['immediate'],
   TCPSERVERWRAP: (handle) => ['TCP server', addressOf(handle, 'getsockname')],
   PIPESERVERWRAP: (handle) => ['Unix socket server', handle.owner?._pipeName],
