@@ -183,8 +183,14 @@ describe('--doctor', differsFromNode('Node has no such option'), () => {
       app.write(`node_modules/p${index}/package.json`, { name: node, engines: { node } });
     const expected = (level) => excluding.map((it) => `${level} engines ${it}`).sort();
     assert.deepEqual(examine(app).found, expected('warning'));
-    app.write('.npmrc', 'engine-strict=true');
-    assert.deepEqual(examine(app).found, expected('blocker'));
+    for (const line of [
+      'engine-strict=true',
+      'engine-strict = true ; why\r\n',
+      'engine-strict\r\n',
+    ]) {
+      app.write('.npmrc', line);
+      assert.deepEqual(examine(app).found, expected('blocker'));
+    }
   });
 
   test('what cannot be read is reported and passed over', (t) => {
@@ -237,6 +243,23 @@ describe('--doctor', differsFromNode('Node has no such option'), () => {
     const scripts = { long: 'a'.repeat(2e7), next: 'node --bench' };
     const { found } = examine(project(t, { 'package.json': { name: 'app', scripts } }));
     assert.ok(found.includes('blocker option app'));
+  });
+
+  test('finds node after npx --yes, and options on a continued line', (t) => {
+    const scripts = {
+      a: 'npx --yes node --bench',
+      b: 'node \\\n  --bench',
+      c: 'apt -y nodejs --bench',
+    };
+    const { findings } = examine(project(t, { 'package.json': { scripts } }));
+    assert.deepEqual(
+      findings.map((it) => /script "(.)"/.exec(it.problem)[1]),
+      ['a', 'b'],
+    );
+  });
+
+  test('a folder with no project in it', (t) => {
+    assert.deepEqual(examine(project(t)).found, ['warning no-project null']);
   });
 
   test('names stay text', (t) => {

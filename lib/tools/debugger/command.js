@@ -3,6 +3,7 @@
 // `gyre inspect`. A `Shell` reads commands, a `Debuggee` holds what is known of the program, and a
 // `Connection` speaks the DevTools protocol to a target. This file reads the command line.
 
+const { INVALID_ARGUMENT } = require('../../core/exit-codes');
 const process = require('../../core/process');
 const { programName } = require('../../node/process/warnings');
 const { Debuggee } = require('./debuggee');
@@ -13,7 +14,6 @@ const { LaunchedTarget, RemoteTarget } = require('./target');
 
 const DEFAULT_PORT = 9229;
 const LOOPBACK = '127.0.0.1';
-const INVALID_ARGUMENT = 9;
 
 /** @type {(message: string, code: number) => void} */
 function fail(message, code) {

@@ -3,17 +3,17 @@
 // `--doctor`. `project.js` finds the packages, and `addons.js`, `options.js` and `engines.js` each
 // look at them for one kind of trouble. They only read files: no code of the project's runs.
 
+const { INVALID_ARGUMENT } = require('../../core/exit-codes');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
-const { realpathSync, statSync } = require('../../node/fs');
+const { existsSync, realpathSync, statSync } = require('../../node/fs');
+const { join } = require('../../node/path');
 const { parseArgs } = require('../../node/util/parse-args');
 const { checkAddons } = require('./addons');
 const { checkEngines } = require('./engines');
 const { checkEnvironment, checkScripts } = require('./options');
 const { findPackages, readNpmSettings } = require('./project');
 const { Report, printable } = require('./report');
-
-const INVALID_ARGUMENT = 9;
 
 function readCommand() {
   const { values, positionals } =
@@ -41,6 +41,17 @@ function examine(root) {
     checkAddons(found, report);
     checkEngines(found, settings.get('engine-strict') === 'true', report);
     if (found.isOwn) checkScripts(found, report);
+  }
+  const { packages, addons } = report.checked;
+  if (packages === 1 && addons === 0 && !existsSync(join(root, 'package.json'))) {
+    report.add({
+      level: 'warning',
+      kind: 'no-project',
+      package: null,
+      file: root,
+      problem: 'It has no package.json and no installed package, so there was nothing to check.',
+      fix: "Name the project's folder.",
+    });
   }
   return report;
 }

@@ -76,6 +76,16 @@ function checkEnvironment(npmSettings, report) {
 }
 
 /**
+ * As `node` does in `dotenv -- node` and in `npx --yes node`.
+ * @param {string[]} words
+ * @param {number} at
+ */
+function startsCommand(words, at) {
+  if (words[at - 2] === 'npx' && ['-y', '--yes'].includes(words[at - 1])) return true;
+  return at === 0 || PREFIXES.test(words[at - 1]);
+}
+
+/**
  * @param {Package} owner
  * @param {string} subject
  * @param {string[]} words
@@ -87,9 +97,8 @@ function checkCommand(owner, subject, words, report) {
     const { refusal } = tryStart([], word.slice(ASSIGNMENT.length).replace(EXPANDED, ''));
     reportRefusal(report, place, `the NODE_OPTIONS of ${subject}`, refusal);
   }
-  // Such as `dotenv -- node`.
   const start = words.findIndex(
-    (word, at) => RUNTIMES.includes(basename(word)) && (at === 0 || PREFIXES.test(words[at - 1])),
+    (word, at) => RUNTIMES.includes(basename(word)) && startsCommand(words, at),
   );
   if (start < 0) return;
   const known = words.slice(start + 1).filter((it) => !/^-.*\$/s.test(it));

@@ -38,8 +38,16 @@ const OUTPUTS = ['build', 'prebuilds'];
 function readNpmSettings(root, report) {
   const file = join(root, '.npmrc');
   const text = report.attempt(null, file, () => readText(file)) ?? '';
-  const lines = [...text.matchAll(/^[ \t\ufeff]*([\w-]+)[ \t]*=(.*)$/gm)];
-  return new Map(lines.map((it) => [it[1], it[2].trim().replace(/^(["'])(.*)\1$/, '$2')]));
+  const lines = [...text.matchAll(/^[ \t\ufeff]*([\w-]+)[ \t]*(?:=(.*))?$/gm)];
+  return new Map(lines.map(([, name, value = 'true']) => [name, iniValue(value.trim())]));
+}
+
+/**
+ * Outside quotes, a `;` or a `#` starts a comment.
+ * @param {string} text
+ */
+function iniValue(text) {
+  return /^(["'])(.*)\1$/.exec(text)?.[2] ?? text.replace(/(?<!\\)[;#].*/, '').trim();
 }
 
 /**

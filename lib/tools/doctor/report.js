@@ -8,7 +8,7 @@ const { relative } = require('../../node/path');
 /**
  * @typedef {object} Finding
  * @property {'blocker' | 'warning'} level
- * @property {'addon' | 'option' | 'engines' | 'unreadable' | 'not-installed'} kind
+ * @property {'addon' | 'option' | 'engines' | 'unreadable' | 'not-installed' | 'no-project'} kind
  * @property {string | null} package
  * @property {string | null} file
  * @property {string} problem What will happen.

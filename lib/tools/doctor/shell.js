@@ -5,6 +5,9 @@
 const TOKEN = /\d?[<>]+&?|(?:[^\s;&|()<>`'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+|[;&|()`\n]/gs;
 const QUOTED = /\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)"/gs;
 
+/** @param {string} escape A backslash before a line break continues the line. */
+const withoutLineBreak = (escape) => (escape === '\\\n' ? '' : escape);
+
 /** @param {string} word */
 function unquote(word) {
   return word.replace(
@@ -22,7 +25,7 @@ function commandsOf(script) {
   const commands = [[]];
   let isComment = false;
   let isTarget = false;
-  for (const [token] of script.matchAll(TOKEN)) {
+  for (const [token] of script.replace(/\\./gs, withoutLineBreak).matchAll(TOKEN)) {
     isComment = token.startsWith('#') || (isComment && token !== '\n');
     if (isComment) continue;
     const isRedirection = /^\d?[<>]/.test(token);

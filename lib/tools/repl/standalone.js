@@ -2,13 +2,13 @@
 
 // The REPL that is the whole program: `gyre` on a terminal, or `gyre -i`.
 
+const { INVALID_ARGUMENT } = require('../../core/exit-codes');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
 const { inspect } = require('../../core/inspect');
 const repl = require('./index');
 const { makeStandalone } = require('./uncaught');
 
-const INVALID_ARGUMENT = 9;
 const HISTORY_SIZE = 1000;
 
 function runRepl() {

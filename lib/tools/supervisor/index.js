@@ -5,6 +5,7 @@
 // listening sockets, so that they and their queues outlive any of the others. A drain asks clients
 // to leave, since closing an idle connection races with its next request.
 
+const { INVALID_ARGUMENT } = require('../../core/exit-codes');
 const process = require('../../core/process');
 const { option, withoutOptions } = require('../../core/options');
 const { clearTimeout, setTimeout } = require('../../core/timers/internal');
@@ -12,7 +13,6 @@ const { cluster } = require('../../node/cluster/base');
 const { Instance } = require('./instance');
 const { holdSocketsFor, stopAccepting } = require('../../node/cluster/services');
 
-const INVALID_ARGUMENT = 9;
 const MOST_PROCESSES = 1024;
 const LONGEST_TIMEOUT = 86_400_000;
 /** In milliseconds, like the rest. Kubernetes kills after 30 seconds. */

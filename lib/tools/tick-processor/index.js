@@ -3,11 +3,10 @@
 // `--prof-process`. `log.js` replays V8's log, and finds the code at each sampled address in a map
 // of the moment (`code-map.js`, `symbols.js`). `summary.js` makes the tables.
 
+const { INVALID_ARGUMENT } = require('../../core/exit-codes');
 const process = require('../../core/process');
 const { parseArgs } = require('../../node/util/parse-args');
 const { State, readLog } = require('./log');
-
-const INVALID_ARGUMENT = 9;
 
 /** The options that keep only the ticks of one state. */
 const FILTERS = {

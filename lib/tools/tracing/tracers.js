@@ -7,11 +7,10 @@
 const { writeError } = require('native:process');
 const { inWorker } = require('native:host');
 const native = require('native:tracing');
+const { INVALID_ARGUMENT } = require('../../core/exit-codes');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
 const { intercept } = require('./intercept');
-
-const INVALID_ARGUMENT = 9;
 
 /** @param {() => string[]} [lister] */
 function holdSignals(lister) {

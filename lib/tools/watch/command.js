@@ -8,6 +8,7 @@ const { ERR_UNKNOWN_SIGNAL } = require('../../core/errors');
 const { statSync } = require('../../node/fs');
 const { signals } = require('../../node/os/constants');
 const { dirname, resolve } = require('../../node/path');
+const { INVALID_ARGUMENT } = require('../../core/exit-codes');
 const process = require('../../core/process');
 const { option, withoutOptions } = require('../../core/options');
 const { setTimeout, clearTimeout } = require('../../core/timers/internal');
@@ -17,7 +18,6 @@ const dependencies = require('./dependencies');
 
 /** @import { Send } from '../../node/child_process/types' */
 
-const INVALID_ARGUMENT = 9;
 const CLEAR_SCREEN = '\x1bc';
 /** Milliseconds after which we say why the restart has not come. */
 const NOTICE_DELAY = 500;
