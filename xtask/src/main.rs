@@ -57,6 +57,7 @@ fn dispatch(mut args: Arguments) -> Result<bool> {
         "lint" => lint::run(args),
         "bench" => bench::run(args),
         "bench-report" => bench::report::run(args),
+        "bench-starts" => bench::starts::run(args),
         "bench-connections" => bench::connections::run(args),
         // Started by `bench-connections`.
         "hold-connections" => bench::connections::holder::run(args),

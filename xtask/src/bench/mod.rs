@@ -11,6 +11,7 @@ mod record;
 pub mod report;
 mod runtime;
 mod server;
+pub mod starts;
 mod terminal;
 
 use crate::project::{self, Executable};
@@ -33,10 +34,8 @@ pub fn run(mut args: Arguments) -> Result<bool> {
     let sets = sets.iter().map(|name| Set::named(name)).collect::<Result<Vec<_>>>()?;
     let rounds: usize = args.opt_value_from_str("--rounds")?.unwrap_or(3);
     ensure!(rounds > 0, "--rounds must be at least 1");
-    let is_precompiled = args.contains("--precompiled");
-    let is_cold = args.contains("--cold") || is_precompiled;
+    let is_cold = args.contains("--cold");
     let file: Option<PathBuf> = args.opt_value_from_str("--save")?;
-    ensure!(!is_precompiled || file.is_none(), "the results of --precompiled cannot be saved");
     let filters = operands(args)?;
 
     let mut programs = Program::all()?;
@@ -59,10 +58,7 @@ pub fn run(mut args: Arguments) -> Result<bool> {
     terminal::print_heading(&names);
     let mut gyre_ran_all = true;
     for program in &programs {
-        let gyre = runtimes.iter().find(|it| is_precompiled && it.is_gyre());
-        let cache = gyre.map(|it| it.precompile(&program.path)).transpose()?;
         let results = measure(program, &runtimes, rounds);
-        cache.map(std::fs::remove_file).transpose()?;
         let samples = results.iter().map(|result| result.as_ref().ok().cloned());
         let row = Row {
             program: program.name.clone(),

@@ -17,6 +17,8 @@ pub struct Record {
     pub rows: Vec<Row>,
     /// What `bench-connections` found, as labels and values.
     pub connections: Vec<(String, String)>,
+    /// What `bench-starts` found, as the lines of a table.
+    pub starts: Vec<Vec<String>>,
 }
 
 impl Record {
@@ -47,6 +49,9 @@ impl Record {
         }
         if !later.connections.is_empty() {
             self.connections = later.connections;
+        }
+        if !later.starts.is_empty() {
+            self.starts = later.starts;
         }
         Ok(())
     }

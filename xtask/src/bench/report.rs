@@ -49,6 +49,7 @@ fn blocks(record: &Record) -> Vec<(&'static str, String)> {
     let others = [
         ("means", means(record)),
         ("setup", setup(record)),
+        ("starts", table(&["Shipped as"], &["ms", "Speed-up", "MB peak"], record.starts.clone())),
         ("connections", facts(&record.connections)),
     ];
     tables.chain(others).collect()

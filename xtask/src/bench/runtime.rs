@@ -6,7 +6,7 @@ use crate::shell::{Run, command};
 use anyhow::{Context, Result, bail};
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 const ENVIRONMENT: [(&str, &str); 4] = [
@@ -44,20 +44,9 @@ impl Runtime {
         Ok(Self { name: name.to_owned(), words, is_cold })
     }
 
-    pub fn is_gyre(&self) -> bool {
-        self.name == "gyre"
-    }
-
-    /// Returns the cache that gyre has written for `script`.
-    pub fn precompile(&self, script: &Path) -> Result<PathBuf> {
-        let summary = command!(self.words[0], "--precompile", script).current_dir("/").read()?;
-        let file = summary.strip_prefix("Wrote ").and_then(|it| it.split_once(": "));
-        Ok(Path::new("/").join(file.context("gyre named no cache")?.0))
-    }
-
     /// A peer's name and version.
     pub fn release(&self) -> Result<Option<String>> {
-        if self.is_gyre() {
+        if self.name == "gyre" {
             return Ok(None);
         }
         let text = command!(self.words[0], "--version").read()?;
