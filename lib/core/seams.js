@@ -71,7 +71,7 @@ module.exports = {
   // Debuggers collect trace events.
   tracingDomain: () => require('../tools/tracing/domain'),
 
-  // `buffer.Blob`, `fs.openAsBlob` and `URL.createObjectURL`, and streams that take or give a Blob.
+  // `buffer.Blob`, `fs.openAsBlob`, `URL.createObjectURL`, and streams and assets that give a Blob.
   blob: () => require('../web/blob'),
   fileBlob: () => require('../web/blob/from-file'),
   objectUrls: () => require('../web/blob/object-url'),
@@ -85,7 +85,7 @@ module.exports = {
   fromWeb: () => require('../web/streams/from-web'),
   fileWebStream: () => require('../web/streams/from-file'),
 
-  // `util.TextDecoder`, `util.TextEncoder` and `url.URLPattern`.
+  // `util.TextDecoder`, `util.TextEncoder`, `sea.getAsset` and `url.URLPattern`.
   encoding: () => require('../web/encoding'),
   urlPattern: () => require('../web/url-pattern'),
 

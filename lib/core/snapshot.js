@@ -1,6 +1,6 @@
 'use strict';
 
-// How the library's state passes through a program's snapshot (`startup/snapshot.js`). What Rust
+// How the library's state passes through a program's snapshot (`startup/snapshot/`). What Rust
 // holds does not, so a file that has given Rust something, or has cached something of the process,
 // says here what to do about it.
 

@@ -57,10 +57,13 @@ function runEntry() {
   else Module.runMain(process.argv[1]);
 }
 
-/** @param {() => void} main */
-function runSnapshotMain(main) {
+/**
+ * Runs a program that is in no file: that of a snapshot, or of a single executable.
+ * @param {() => void} main
+ */
+function runEmbedded(main) {
   startLoader();
   main();
 }
 
-module.exports = { runEntry, runSnapshotMain, startLoader };
+module.exports = { runEmbedded, runEntry, startLoader };

@@ -5,6 +5,7 @@
 
 // First, so that every other file finds it whole.
 const process = require('../node/process');
+const { isApplication, isBuilder } = require('native:options');
 const permission = require('native:permission');
 const { Hook, inWorker, setBufferPrototype } = require('native:host');
 const { dispatch, dispatchNested, leave, enterTopLevel } = require('../core/callback-scope');
@@ -12,7 +13,7 @@ const { Buffer } = require('../node/buffer');
 const { formatStack } = require('../core/errors/stack');
 const { fileError } = require('../core/errors/system');
 const { startInspector } = require('./inspector');
-const { runEntry, runSnapshotMain, startLoader } = require('./entry');
+const { runEmbedded, runEntry, startLoader } = require('./entry');
 const { raiseUncaught } = require('../node/process/errors');
 const { emitBeforeExit, exitNaturally } = require('../node/process/exit');
 const { option, readOptions } = require('../core/options');
@@ -58,7 +59,8 @@ function runCommand() {
   startDebugLog();
   joinParent();
   if (isWatched) require('../tools/watch/dependencies').reportToWatcher();
-  if (snapshot.main !== undefined) return runSnapshotMain(snapshot.main);
+  if (snapshot.main !== undefined) return runEmbedded(snapshot.main);
+  if (isApplication()) return runEmbedded(require('./application').runApplication);
   if (isTesting) return require('../tools/test/runner/command').runTests(isWatching, startLoader);
   if (isWatching) return require('../tools/watch/command').watchProgram();
   if (process.argv[1] === 'inspect' && option('--eval') === undefined) {
@@ -70,7 +72,7 @@ function runCommand() {
 
 function start() {
   readOptions();
-  snapshot.isBuilding = !!(option('--build-snapshot') ?? option('--build-snapshot-config'));
+  snapshot.isBuilding = isBuilder();
   setBufferPrototype(Buffer.prototype);
   describeProcess();
   applyGlobalOptions();

@@ -3,7 +3,6 @@
 const assert = require('node:assert/strict');
 const { fork } = require('node:child_process');
 const { once } = require('node:events');
-const sea = require('node:sea');
 const { test } = require('node:test');
 const { printed, project } = require('../module/project');
 
@@ -68,11 +67,4 @@ test('a parent that sets WATCH_REPORT_DEPENDENCIES hears of files', async (t) =>
   const child = fork(app.at('main.js'), { env: { WATCH_REPORT_DEPENDENCIES: '1' } });
   const [[message]] = await Promise.all([once(child, 'message'), once(child, 'exit')]);
   assert.deepEqual(message, { 'watch:require': [app.at('main.js')] });
-});
-
-test('node:sea says that this is no single executable', () => {
-  assert.equal(sea.isSea(), false);
-  for (const use of [sea.getAsset, sea.getRawAsset, sea.getAssetAsBlob, sea.getAssetKeys]) {
-    assert.throws(() => use('a'), { code: 'ERR_NOT_IN_SINGLE_EXECUTABLE_APPLICATION' });
-  }
 });

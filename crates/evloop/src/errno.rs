@@ -33,6 +33,12 @@ impl Errno {
         io::Error::last_os_error().into()
     }
 
+    /// As Node.js words it within a sentence, such as "no such file or directory".
+    pub fn reason(self) -> String {
+        let text = self.to_string().to_lowercase();
+        text.split(" (os error").next().unwrap_or_default().to_owned()
+    }
+
     /// Whether a sandbox or an old kernel answers so to a system call that it does not offer.
     pub const fn may_be_refusal(self) -> bool {
         matches!(self, Self::EPERM | Self::ENOSYS | Self::EINVAL | Self::ENOTSUP)

@@ -3,14 +3,30 @@
 use std::ffi::{CString, OsString};
 use std::io::ErrorKind;
 
+use evloop::Errno;
+use gyre_native_sea::{Application, Recipe};
 use runtime::options::{Options, Variables, config_file};
 use runtime::process::environment::{self, Environment, is_elevated, setting};
+use runtime::snapshot::fail;
 
 /// What a supervisor tells the processes that it starts.
 const INSTRUCTIONS: [&str; 3] = ["GYRE_CLUSTER_SIZE", "GYRE_CLUSTER_TIMEOUT", "GYRE_WATCH_FD"];
 
-/// Reads the options, and applies those that concern the whole process. Returns `OPENSSL_CONF` too.
-pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String> {
+pub struct Launch {
+    pub options: Options,
+    /// `OPENSSL_CONF`
+    pub openssl_file: Option<OsString>,
+    /// The single executable to build.
+    pub recipe: Option<Recipe>,
+}
+
+/// Reads the options, and applies those that concern the whole process.
+pub fn configure(command_line: &[String]) -> Result<Launch, String> {
+    let (application, words) = (Application::embedded(), command_line.get(1..).unwrap_or_default());
+    let parse = |variables: &Variables| match application {
+        Some(application) => application.options(command_line, variables),
+        None => Options::parse(words, variables),
+    };
     if is_elevated() {
         for name in INSTRUCTIONS {
             Environment::Process.set(name, None);
@@ -18,14 +34,14 @@ pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String
     }
     let mut variables = Variables::of(&Environment::Process);
     // The doctor has to start in order to report on them.
-    if words.first().is_some_and(|word| word.starts_with("--doctor")) {
+    if application.is_none() && words.first().is_some_and(|word| word.starts_with("--doctor")) {
         variables.node_options.clear();
     }
-    let mut options = Options::parse(words, &variables)?;
+    let mut options = parse(&variables)?;
     if options.has("--config-file") {
         let file = options.value("--config-file").unwrap_or(config_file::DEFAULT_NAME);
         variables.configured = read_config_file(file)?;
-        options = Options::parse(words, &variables)?;
+        options = parse(&variables)?;
     }
     environment::start_tracing(&options);
 
@@ -40,7 +56,7 @@ pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String
             && setting("NODE_OPTIONS").is_none()
         {
             variables.node_options.clone_from(value);
-            options = Options::parse(words, &variables)?;
+            options = parse(&variables)?;
         }
         Environment::Process.fill_in(found);
     }
@@ -58,7 +74,20 @@ pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String
     )?;
 
     let mut flags = Vec::from_iter(engine::flag_for_memory(runtime::host::usable_memory()));
-    flags.extend_from_slice(&options.v8_flags);
+    flags.extend(v8_flags(&options)?);
+    let recipe = Recipe::named_by(&options).map(|read| read.unwrap_or_else(|it| fail(it, 1)));
+    if let Some(recipe) = &recipe {
+        // Its bytecode has to suit the flags that it will run with.
+        flags.extend(v8_flags(&recipe.options()?)?);
+    }
+    match engine::set_flags(&flags).first() {
+        Some(unknown) => Err(format!("bad option: {unknown}")),
+        None => Ok(Launch { options, openssl_file, recipe }),
+    }
+}
+
+fn v8_flags(options: &Options) -> Result<Vec<String>, String> {
+    let mut flags = options.v8_flags.clone();
     if options.has("--v8-options") {
         flags.push("--help".into());
     }
@@ -71,10 +100,7 @@ pub fn configure(words: &[String]) -> Result<(Options, Option<OsString>), String
     if let Some(share) = options.value("--max-old-space-size-percentage") {
         flags.push(format!("--max-old-space-size={}", megabytes_in(share)?));
     }
-    match engine::set_flags(&flags).first() {
-        Some(unknown) => Err(format!("bad option: {unknown}")),
-        None => Ok((options, openssl_file)),
-    }
+    Ok(flags)
 }
 
 /// A percentage of the memory that the process may use.
@@ -92,8 +118,7 @@ fn megabytes_in(share: &str) -> Result<u64, String> {
 
 fn read_config_file(file: &str) -> Result<Vec<String>, String> {
     let text = std::fs::read(file).map_err(|error| {
-        let reason = error.to_string().to_lowercase();
-        let reason = reason.split(" (os error").next().unwrap_or_default();
+        let reason = Errno::from(error).reason();
         eprintln!("Cannot read configuration from {file}: {reason}");
         format!("{file}: not found")
     })?;

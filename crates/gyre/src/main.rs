@@ -26,6 +26,7 @@ use gyre_native_http2 as _;
 use gyre_native_inspector as _;
 use gyre_native_napi as _;
 use gyre_native_net as _;
+use gyre_native_sea::Application;
 use gyre_native_sqlite as _;
 use gyre_native_tracing as _;
 use gyre_native_typescript as _;
@@ -34,6 +35,7 @@ use gyre_native_v8 as _;
 use gyre_native_wasi as _;
 use gyre_native_worker as _;
 use gyre_native_zlib as _;
+use launch::Launch;
 use runtime::options::{self, Options};
 use runtime::process::environment::setting;
 use runtime::process::{GYRE_VERSION, NODE_VERSION};
@@ -52,13 +54,13 @@ fn main() {
     runtime::host::set_allocator_trim(|| mimalloc::collect(true));
     runtime::seal::set_build_id(build_id::get());
     runtime::process::start_clock();
-    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let program = words.next().unwrap_or_default();
-    let configured = launch::configure(&words.collect::<Vec<_>>());
-    let (options, openssl_file) = configured.unwrap_or_else(|problem| {
-        eprintln!("{program}: {problem}");
-        exit(INVALID_ARGUMENT)
-    });
+    let words = Vec::from_iter(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
+    let program = words.first().map_or("", String::as_str);
+    let Launch { options, openssl_file, recipe } =
+        launch::configure(&words).unwrap_or_else(|problem| {
+            eprintln!("{program}: {problem}");
+            exit(INVALID_ARGUMENT)
+        });
     if let Some(name) = options.value("--security-revert") {
         eprintln!("{program}: Error: Attempt to revert an unknown CVE [{name}]");
         exit(UNKNOWN_REVERT);
@@ -92,10 +94,14 @@ fn main() {
         runtime::at_exit(training::write_counts);
     }
     library::of_this_build().install();
+    if let Some(recipe) = recipe {
+        gyre_native_sea::build(recipe, options);
+    }
     if options.builds_snapshot() {
         runtime::snapshot::build(options);
     }
-    let snapshot = runtime::snapshot::Snapshot::named_by(&options);
+    let snapshot = Application::embedded().and_then(Application::snapshot);
+    let snapshot = snapshot.or_else(|| runtime::snapshot::Snapshot::named_by(&options));
     runtime::host::run_main(options, snapshot)
 }
 

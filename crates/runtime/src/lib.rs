@@ -28,5 +28,6 @@ pub use engine::with_scope;
 pub use host::{Callback, at_exit, event_loop, unless_panicked};
 pub use host_object::is_host_object;
 pub use module::{Derivation, bypass_bytecode_cache, derive, locate_bytecode_cache, note_origin};
+pub use module::{common_js_parameters, source_text};
 pub use system_error::SystemError;
 pub use table::{Key, Table};

@@ -38,6 +38,10 @@ fn build() -> [u8; 8] {
     fingerprint(BUILD_ID.get().copied().unwrap_or_default()).to_le_bytes()
 }
 
+pub fn is_this_build(executable: &[u8]) -> bool {
+    BUILD_ID.get().is_some_and(|id| memchr::memmem::find(executable, id).is_some())
+}
+
 /// The payload keeps an alignment of 8.
 pub fn seal(kind: &[u8; 8], payload: &[u8]) -> Vec<u8> {
     [kind, &build(), &fingerprint(payload).to_le_bytes(), payload].concat()

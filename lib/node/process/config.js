@@ -24,9 +24,9 @@ function variables(arch, { icu, modules, napi, openssl }, defaults) {
   const known = {
     ...all(
       true,
-      `node_use_amaro node_use_bundled_v8 node_use_ffi node_use_node_code_cache
+      `node_use_amaro node_use_bundled_v8 node_use_ffi node_use_lief node_use_node_code_cache
       node_use_node_snapshot node_use_openssl node_use_sqlite node_use_v8_platform
-      use_prefix_to_find_headers`,
+      single_executable_application use_prefix_to_find_headers`,
     ),
     ...all(
       false,
@@ -40,9 +40,9 @@ function variables(arch, { icu, modules, napi, openssl }, defaults) {
       node_shared_lief node_shared_merve node_shared_nbytes node_shared_nghttp2 node_shared_nghttp3
       node_shared_ngtcp2 node_shared_openssl node_shared_perfetto node_shared_simdjson
       node_shared_simdutf node_shared_sqlite node_shared_temporal_capi node_shared_uvwasi
-      node_shared_zlib node_shared_zstd node_use_dtls node_use_lief node_use_quic
+      node_shared_zlib node_shared_zstd node_use_dtls node_use_quic
       node_with_ltcg node_without_node_options node_write_snapshot_as_array_literals
-      openssl_is_boringssl openssl_is_fips ossfuzz single_executable_application
+      openssl_is_boringssl openssl_is_fips ossfuzz
       suppress_all_error_on_warn`,
     ),
     ...all(

@@ -1,36 +1,37 @@
 'use strict';
 
-// `node:sea`. gyre builds no single executables, so no program runs as one.
+// `node:sea`: the assets of a single executable. `startup/application.js` runs its script.
 
+const native = require('native:sea');
 const { checkString } = require('../../core/errors/check');
-const { defineErrors } = require('../../core/errors/define');
+const seams = require('../../core/seams');
 
-const { ERR_NOT_IN_SINGLE_EXECUTABLE_APPLICATION } = defineErrors({
-  ERR_NOT_IN_SINGLE_EXECUTABLE_APPLICATION: [
-    Error,
-    'Operation cannot be invoked when not in a single-executable application',
-  ],
-});
+function isSea() {
+  return native.isSea();
+}
 
-const isSea = () => false;
-
-/** @type {(key: unknown) => never} */
+/** @param {unknown} key */
 function getRawAsset(key) {
   checkString(key, 'key');
-  throw ERR_NOT_IN_SINGLE_EXECUTABLE_APPLICATION();
+  return native.rawAsset(key);
 }
 
-/** @type {(key: unknown, encoding?: unknown) => never} */
+/** @type {(key: unknown, encoding?: unknown) => ArrayBuffer | string} */
 function getAsset(key, encoding) {
-  if (encoding !== undefined) checkString(encoding, 'encoding');
-  getRawAsset(key);
+  if (encoding === undefined) return getRawAsset(key).slice(0);
+  checkString(encoding, 'encoding');
+  const bytes = getRawAsset(key);
+  return new (seams.encoding().TextDecoder)(encoding).decode(bytes);
 }
 
-/** @type {(key: unknown, options?: object) => never} */
-const getAssetAsBlob = (key, _options) => getRawAsset(key);
+/** @type {(key: unknown, options?: object) => object} */
+function getAssetAsBlob(key, options) {
+  const bytes = getRawAsset(key);
+  return new (seams.blob().Blob)([bytes], options);
+}
 
 function getAssetKeys() {
-  throw ERR_NOT_IN_SINGLE_EXECUTABLE_APPLICATION();
+  return native.assetKeys();
 }
 
 module.exports = { isSea, getAsset, getRawAsset, getAssetAsBlob, getAssetKeys };

@@ -7,6 +7,7 @@ const { readSource } = require('native:module');
 const native = require('native:snapshot');
 const { writeError } = require('native:process');
 const { findBuiltin } = require('../../core/builtins');
+const { option } = require('../../core/options');
 const process = require('../../core/process');
 const { snapshot } = require('../../core/snapshot');
 const { drain } = require('../../core/ticks');
@@ -51,6 +52,16 @@ function runBuilder() {
   body(requireInBuilder, script, dirname(script));
 }
 
+/** A single executable has no script to fall back on. */
+function checkMain() {
+  if (snapshot.main || !(option('--build-sea') ?? option('--experimental-sea-config'))) return;
+  writeError(
+    `${process.argv[1]} does not invoke v8.startupSnapshot.setDeserializeMainFunction(), which ` +
+      'is required for snapshot scripts used to build single executable applications.\n',
+  );
+  process.reallyExit(1);
+}
+
 let hasRunSavers = false;
 
 /**
@@ -65,6 +76,7 @@ function prepareToSave() {
   } else if (process.exitCode) {
     process.exit();
   } else if (!hasRunSavers) {
+    checkMain();
     hasRunSavers = true;
     savers.forEach((save) => save());
     drain();

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap_anonymous, munmap};
+use rustix::mm::{Advice, MapFlags, MprotectFlags, ProtFlags};
+use rustix::mm::{madvise, mmap_anonymous, mprotect, munmap};
 use rustix::thread::{disable_transparent_huge_pages, transparent_huge_pages_are_disabled};
 
 /// Whether the system would grant one more mapping of this size.
@@ -26,6 +27,18 @@ pub unsafe fn release_pages(range: Range<*const u8>) {
     let length = range.end.addr().saturating_sub(start.addr()) / page * page;
     // SAFETY: the caller's promise.
     _ = unsafe { madvise(start.cast_mut().cast(), length, Advice::LinuxDontNeed) };
+}
+
+/// Makes the pages that `bytes` touches writable. A file behind them does not change.
+///
+/// # Safety
+/// They are mapped privately, and hold no code.
+pub unsafe fn allow_writes(bytes: *const [u8]) -> crate::Result<()> {
+    let lead = bytes.addr() % rustix::param::page_size();
+    let start = bytes.cast::<u8>().wrapping_sub(lead).cast_mut().cast();
+    let access = MprotectFlags::READ | MprotectFlags::WRITE;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { mprotect(start, lead + bytes.len(), access) }?)
 }
 
 /// Makes the pages at these addresses resident. Before Linux 5.14, they fault in when they are touched.

@@ -6,6 +6,7 @@
 mod control_group;
 pub(crate) mod datagrams;
 pub mod descriptor;
+pub mod executable;
 pub mod foreground;
 pub mod fs;
 pub mod identity;

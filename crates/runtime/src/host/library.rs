@@ -43,7 +43,7 @@ impl Library {
     }
 }
 
-pub(crate) fn snapshot() -> Option<&'static [u8]> {
+pub fn snapshot() -> Option<&'static [u8]> {
     match LIBRARY.get()? {
         Library::Embedded { snapshot, .. } => *snapshot,
         Library::OnDisk(_) => None,

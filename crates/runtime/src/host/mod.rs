@@ -106,7 +106,7 @@ pub fn run_main(options: Options, snapshot: Option<Snapshot>) -> ! {
     })
 }
 
-fn main_limits(options: &Options) -> Limits {
+pub fn main_limits(options: &Options) -> Limits {
     let initial_young_generation = Some(INITIAL_YOUNG_GENERATION);
     let (memory, stack) = (usable_memory(), main_stack(options));
     Limits { memory, initial_young_generation, stack, ..Limits::default() }
@@ -201,7 +201,7 @@ pub(crate) fn leave_process() {
     evloop::sys::terminal::restore();
 }
 
-pub(crate) fn exit_process(code: i32) -> ! {
+pub fn exit_process(code: i32) -> ! {
     leave_process();
     evloop::finish_all_changes(control::stop_all);
     evloop::sys::identity::exit_now(code)

@@ -1,4 +1,4 @@
-//! Runs a builder script to its end, and saves the heap. `lib/startup/snapshot.js` is the other half.
+//! Runs a builder script to its end, and saves the heap. `lib/startup/snapshot/` is the other half.
 
 use engine::snapshot::{self, Builder, Bytecode, Obstacle};
 use engine::with_scope;

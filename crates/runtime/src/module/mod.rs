@@ -9,3 +9,4 @@ mod source;
 
 pub(crate) use cache::scripts as cached;
 pub use cache::{Derivation, bypass_bytecode_cache, derive, locate_bytecode_cache, note_origin};
+pub use source::{common_js_parameters, source_text};

@@ -1,5 +1,6 @@
 //! Reading, scanning and compiling the text of modules.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use engine::modules::records::Record;
@@ -28,10 +29,19 @@ fn read_bytes(path: PathBuf) -> Result<Bytes> {
 
 #[binding]
 fn read_source<'s>(scope: &mut Scope<'s, '_>, path: PathBuf) -> Result<v8::Local<'s, v8::String>> {
-    let bytes = read(path)?;
+    source_text(scope, read(path)?.into())
+}
+
+pub fn source_text<'s>(
+    scope: &mut Scope<'s, '_>,
+    bytes: Cow<'static, [u8]>,
+) -> Result<v8::Local<'s, v8::String>> {
     let is_long = (EXTERNAL_TEXT..=v8::String::MAX_LENGTH).contains(&bytes.len());
     let text = if is_long && bytes.is_ascii() {
-        v8::String::new_external_onebyte(scope, bytes.into())
+        match bytes {
+            Cow::Borrowed(bytes) => v8::String::new_external_onebyte_static(scope, bytes),
+            Cow::Owned(bytes) => v8::String::new_external_onebyte(scope, bytes.into()),
+        }
     } else if is_long && !encoding_rs::mem::is_utf8_latin1(&bytes) {
         let mut units = vec![0; bytes.len() + 1];
         let length = encoding_rs::mem::convert_utf8_to_utf16(&bytes, &mut units);
@@ -43,19 +53,23 @@ fn read_source<'s>(scope: &mut Scope<'s, '_>, path: PathBuf) -> Result<v8::Local
     text.ok_or_else(Error::string_too_long)
 }
 
+pub fn common_js_parameters<'s>(scope: &mut Scope<'s, '_>) -> [v8::Local<'s, v8::String>; 5] {
+    [
+        key!(scope, "exports"),
+        key!(scope, "require"),
+        key!(scope, "module"),
+        key!(scope, "__filename"),
+        key!(scope, "__dirname"),
+    ]
+}
+
 #[binding]
 fn compile_common_js<'s>(
     scope: &mut Scope<'s, '_>,
     text: v8::Local<'s, v8::String>,
     filename: v8::Local<'s, v8::String>,
 ) -> Result<v8::Local<'s, v8::Function>> {
-    let parameters = [
-        key!(scope, "exports"),
-        key!(scope, "require"),
-        key!(scope, "module"),
-        key!(scope, "__filename"),
-        key!(scope, "__dirname"),
-    ];
+    let parameters = common_js_parameters(scope);
     let code = Code::new(text, filename);
     cache::compile(
         scope,

@@ -23,6 +23,8 @@ pub struct Options {
     pub exec_argv: Vec<String>,
     /// The script and its arguments.
     pub arguments: Vec<String>,
+    /// Whether the program is the one inside the executable.
+    is_application: bool,
     variables: Variables,
     /// What a worker may do, if that is not for its own options to say.
     pub(crate) inherited_policy: Option<Policy>,
@@ -75,14 +77,34 @@ impl Options {
         if options.has("--build-snapshot") && has_no_builder {
             return Err("--build-snapshot must be used with an entry point script".into());
         }
-        let is_refused = |name: &&str| options.builds_snapshot() && options.has(name);
-        if let Some(other) = table::NOT_WITH_BUILDER.split_whitespace().find(is_refused) {
-            return Err(format!("either --build-snapshot or {other} can be used, not both"));
+        if let Some(builder) = table::BUILDERS.iter().find(|it| options.has(it))
+            && let Some(other) = table::NOT_WITH_BUILDER.split(' ').find(|it| options.has(it))
+        {
+            return Err(format!("either {builder} or {other} can be used, not both"));
         }
         if options.has("--as-node") && options.arguments.is_empty() {
             return Err("--as-node requires a command".into());
         }
         Ok(options)
+    }
+
+    /// The options of a single executable. `words` are all options, and `arguments` none.
+    pub fn of_application(
+        words: &[String],
+        arguments: &[String],
+        variables: &Variables,
+    ) -> Result<Self, String> {
+        let mut options = Self::parse(words, variables)?;
+        if let Some(word) = options.arguments.first() {
+            return Err(format!("bad option: {word}"));
+        }
+        if options.has("--cluster") {
+            return Err("--cluster cannot be used in a single executable".into());
+        }
+        options.values.retain(|name, _| {
+            !lists(table::NOT_IN_APPLICATION, name) && !table::BUILDERS.contains(name)
+        });
+        Ok(Self { arguments: arguments.to_vec(), is_application: true, ..options })
     }
 
     /// The options of a worker: these, less those that say what to run, or else its own. Its
@@ -263,7 +285,7 @@ fn not_in_environment(option: &str) -> String {
 }
 
 /// Splits at spaces outside double quotes. Inside them, a backslash escapes.
-fn split_words(text: &str) -> Result<Vec<String>, String> {
+pub fn split_words(text: &str) -> Result<Vec<String>, String> {
     let invalid = |why| format!("invalid value for NODE_OPTIONS ({why})");
     let mut words = vec![String::new()];
     let mut is_quoted = false;
@@ -330,7 +352,6 @@ pub fn bash_completion() -> String {
     )
 }
 
-/// The options that were given, as pairs of a name and `true`, a string or an array.
 /// The value of V8's `--stack-trace-limit`.
 #[binding]
 fn stack_trace_limit() -> Option<i32> {
@@ -339,6 +360,7 @@ fn stack_trace_limit() -> Option<i32> {
     crate::host::options().v8_flags.iter().rev().find_map(value_of)
 }
 
+/// The options that were given, as pairs of a name and `true`, a string or an array.
 #[binding]
 fn given<'s>(scope: &mut Scope<'s, '_>) -> Vec<(&'static str, Result<Value<'s>>)> {
     let options = crate::host::options();
@@ -351,6 +373,18 @@ fn given<'s>(scope: &mut Scope<'s, '_>) -> Vec<(&'static str, Result<Value<'s>>)
         (*name, value)
     };
     options.values.iter().map(entry).collect()
+}
+
+/// Whether this runtime's heap is to be saved.
+#[binding]
+fn is_builder() -> bool {
+    let options = crate::host::options();
+    table::BUILDERS.iter().any(|name| options.has(name))
+}
+
+#[binding]
+fn is_application() -> bool {
+    crate::host::options().is_application
 }
 
 #[binding]

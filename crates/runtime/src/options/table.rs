@@ -38,6 +38,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--allow-wasi" Nothing "with --permission, allow WASI",
     "--allow-worker" Nothing "with --permission, allow worker threads",
     "--as-node" Nothing "run the command that follows with `node` meaning gyre",
+    "--build-sea" Value "build the single executable that this JSON file describes",
     "--build-snapshot" Nothing "run the script, and save its heap to the --snapshot-blob",
     "--build-snapshot-config" Value "like --build-snapshot, with the script that this JSON file names",
     "--check" Nothing "check the script's syntax without running it",
@@ -71,6 +72,7 @@ pub const OPTIONS: &[Spec] = specs![
     "--experimental-loader" List "register this module's loader hooks first",
     "--experimental-network-inspection" Nothing "show the program's requests to debuggers",
     "--experimental-print-required-tla" Nothing "show the top-level await that stops a require",
+    "--experimental-sea-config" Value "like --build-sea, but write only the blob for another tool to inject",
     "--experimental-shadow-realm" Nothing "add the global ShadowRealm",
     "--experimental-storage-inspection" Nothing "show Web Storage to debuggers",
     "--experimental-strip-private-modules" Nothing "run the TypeScript of private packages too",
@@ -265,8 +267,8 @@ pub const WITH_ADDRESS: &str = "--inspect --inspect-brk --inspect-brk-node --ins
 pub const FAMILIES: [&str; 3] = ["--cluster", "--cpu-prof", "--heap-prof"];
 
 /// Refused in `NODE_OPTIONS`, which every child inherits.
-pub const COMMAND_LINE_ONLY: &str = "--as-node --build-snapshot --build-snapshot-config --check \
-    --cluster --cluster-timeout --cluster-blocked-timeout --cluster-status \
+pub const COMMAND_LINE_ONLY: &str = "--as-node --build-sea --build-snapshot \
+    --build-snapshot-config --check --experimental-sea-config --cluster --cluster-timeout --cluster-blocked-timeout --cluster-status \
     --completion-bash --config-file --doctor --env-file --env-file-if-exists --eval \
     --expose-internals --help --interactive --precompile --print --print-binding-types --process-timeout \
     --prof-process --report-on-process-timeout --run --security-revert --test --v8-options \
@@ -285,6 +287,15 @@ pub const SUPERVISORS: [&str; 3] = ["--cluster", "--watch", "--watch-path"];
 pub const V8_IN_ENVIRONMENT: &str = "--expose-gc --interpreted-frames-native-stack --jitless \
     --max-heap-size --max-old-space-size --max-semi-space-size --perf-basic-prof \
     --perf-basic-prof-only-functions --perf-prof --perf-prof-unwinding-info --stack-trace-limit";
+
+/// Each runs a builder script, or may.
+pub const BUILDERS: [&str; 4] =
+    ["--build-sea", "--experimental-sea-config", "--build-snapshot", "--build-snapshot-config"];
+
+/// These choose what to run, so a single executable passes over them.
+pub const NOT_IN_APPLICATION: &str = "--as-node --check --doctor --eval --experimental-loader \
+    --import --interactive --precompile --print --prof-process --run --snapshot-blob --test \
+    --watch --watch-path";
 
 /// These run something else, or would bind every process that starts from the snapshot.
 pub const NOT_WITH_BUILDER: &str = "--check --cluster --eval --frozen-intrinsics --interactive \
@@ -320,5 +331,5 @@ pub const WITHOUT_EFFECT: &str = "--async-context-frame --debug-arraybuffer-allo
     --napi-modules --node-memory-debug --node-snapshot --worker-snapshot";
 
 /// Node's options that start with one of these are refused: to run without them would mislead.
-pub const NOT_BUILT: &str = "--allow-fs-vfs --bench --build-sea --enable-fips --experimental- \
+pub const NOT_BUILT: &str = "--allow-fs-vfs --bench --enable-fips --experimental- \
     --force-fips --test --trace-tls --vfs-load";

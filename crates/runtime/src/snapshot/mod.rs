@@ -27,7 +27,8 @@ pub struct Snapshot {
     file: Option<(MappedFile, usize)>,
 }
 
-fn dialect() -> [u8; 8] {
+/// Stands for the flags that shape bytecode.
+pub fn dialect() -> [u8; 8] {
     fingerprint(Dialect::current().name().as_bytes()).to_le_bytes()
 }
 
@@ -66,7 +67,8 @@ impl Snapshot {
     }
 }
 
-fn fail(problem: String, code: i32) -> ! {
+/// Ends the process.
+pub fn fail(problem: String, code: i32) -> ! {
     eprintln!("{problem}");
     exit_process(code)
 }
@@ -80,16 +82,21 @@ pub fn build(mut options: Options) -> ! {
         bytecode = if config.without_code_cache { Bytecode::Clear } else { bytecode };
     }
     let file = options.value("--snapshot-blob").unwrap_or(DEFAULT_FILE).to_owned();
+    let sealed = make(options, bytecode);
+    if let Err(error) = evloop::sys::fs::replace_file(file.as_ref(), &sealed) {
+        fail(format!("Cannot open {file} for writing a snapshot: {error}"), SNAPSHOT_FAILURE);
+    }
+    exit_process(0)
+}
+
+/// Runs the builder script, and returns what [`Snapshot::open`] takes. A failure ends the process.
+pub fn make(options: Options, bytecode: Bytecode) -> Vec<u8> {
     let dialect = dialect();
     v8::V8::set_fatal_error_handler(on_fatal_error);
     let heap = saving::run_builder(options, bytecode).unwrap_or_else(|obstacle| {
         fail(format!("Cannot build the snapshot: {}", explain(obstacle)), SNAPSHOT_FAILURE)
     });
-    let sealed = seal(KIND, &[&dialect[..], &heap].concat());
-    if let Err(error) = evloop::sys::fs::replace_file(file.as_ref(), &sealed) {
-        fail(format!("Cannot open {file} for writing a snapshot: {error}"), SNAPSHOT_FAILURE);
-    }
-    exit_process(0)
+    seal(KIND, &[&dialect[..], &heap].concat())
 }
 
 #[binding]

@@ -74,7 +74,7 @@ class TextUnit extends Unit {
   constructor(location, text, format = 'module') {
     super(location, format);
     try {
-      this.record = binding.compileModule(this, text, this.url, this.file);
+      this.record = this.compile(text);
     } catch (error) {
       throw withSourceLine(error);
     }
@@ -89,6 +89,11 @@ class TextUnit extends Unit {
         wantsSource: fields[i + 2],
       });
     }
+  }
+
+  /** @param {string} text */
+  compile(text) {
+    return binding.compileModule(this, text, this.url, this.file);
   }
 
   /** @param {Record<string, unknown>} meta */
