@@ -65,9 +65,11 @@ test('a target that has ended is gone', differsFromNode('Node keeps it'), async 
 test('a worker with its own --inspect-brk waits, and can be terminated', async (t) => {
   const session = connect(t);
   await session.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
+  // The news interrupts this thread, so it can come before the next statement.
+  const attached = once(session, 'NodeWorker.attachedToWorker');
   const worker = new Worker('process.exit(5)', { eval: true, execArgv: ['--inspect-brk=0'] });
   const alive = setInterval(() => {}, 1000);
-  await once(session, 'NodeWorker.attachedToWorker');
+  await attached;
   clearInterval(alive);
   assert.notEqual(await worker.terminate(), 5);
 });
