@@ -22,7 +22,7 @@ const opener = {
 
 function waitForDebugger() {
   const server = require('../node/inspector/server');
-  if (!server.listen({ mustBeAllowed: true })) process.reallyExit(CANNOT_LISTEN);
+  if (!server.listen({ mustBeAllowed: true, waits: true })) process.reallyExit(CANNOT_LISTEN);
   server.waitForDebugger();
   if (option('--inspect-brk') || option('--inspect-brk-node')) pauseOnEntry();
   if (option('--inspect-brk-node')) require('../node/inspector/thread').native.pauseOnNextCall();

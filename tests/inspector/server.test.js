@@ -117,3 +117,18 @@ test('close frees the port', async () => {
   assert.strictEqual(inspector.url(), undefined);
   await assert.rejects(once(net.connect(port, hostname), 'connect'), { code: 'ECONNREFUSED' });
 });
+
+test('a debugger that comes before the wait has begun still ends it', async (t) => {
+  // The patch keeps the library busy between the announcement and the wait.
+  const code = `const { concat } = Array.prototype;
+    Array.prototype.concat = function (...lists) {
+      for (const end = Date.now() + 100; inspector.url() && Date.now() < end; );
+      return concat.apply(this, lists);
+    };
+    inspector.open(0, undefined, true); debugger`;
+  const child = start(t, ['-e', code]);
+  const client = await attach(await announcedURL(child));
+  client.ask('Debugger.enable');
+  const paused = client.runUntil('Debugger.paused', 'Runtime.runIfWaitingForDebugger');
+  assert.strictEqual((await paused).reason, 'other');
+});

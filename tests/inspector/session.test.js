@@ -60,8 +60,9 @@ test('console calls and new contexts are reported', (t) => {
 test('a session talks to a worker that waits for it', async (t) => {
   const session = connected(t);
   await session.post('NodeWorker.enable', { waitForDebuggerOnStart: true });
+  const attached = once(session, 'NodeWorker.attachedToWorker');
   const worker = new Worker('process.exit(globalThis.planted)', { eval: true, name: 'held' });
-  const [{ params }] = await once(session, 'NodeWorker.attachedToWorker');
+  const [{ params }] = await attached;
   assert.strictEqual(params.workerInfo.title, `[worker ${worker.threadId}] held`);
   const commands = [
     { id: 1, method: 'Runtime.evaluate', params: { expression: 'globalThis.planted = 7' } },

@@ -25,15 +25,30 @@ const isPublished = (place) => option('--inspect-publish-uid')?.split(',').inclu
 /** @param {string} host */
 const isLoopback = (host) => /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
 
-/** Returns whether the server is open. A failure is reported, and only a refusal can be fatal. */
-function listen({ port = address.port, host = address.host, mustBeAllowed = false } = {}) {
+/**
+ * Returns whether the server is open. A failure is reported, and only a refusal can be fatal.
+ * If it `waits`, debuggers get no answer until `waitForDebugger`.
+ */
+function listen({
+  port = address.port,
+  host = address.host,
+  mustBeAllowed = false,
+  waits = false,
+} = {}) {
   if (currentURL !== undefined) return true;
   const script = process._eval === undefined ? process.argv[1] : undefined;
   const scriptURL = script ? require('../url/file').pathToFileURL(script).href : 'file://';
   const name = host.includes(':') ? `[${host}]` : host;
   let id;
   try {
-    [address.port, id] = native.open(host, port, script ?? title(), scriptURL, isPublished('http'));
+    [address.port, id] = native.open(
+      host,
+      port,
+      script ?? title(),
+      scriptURL,
+      isPublished('http'),
+      waits,
+    );
   } catch (error) {
     if (mustBeAllowed && /** @type {{ code?: string }} */ (error).code === 'ERR_ACCESS_DENIED')
       throw error;
@@ -67,7 +82,7 @@ function open(port, host, wait) {
   if (host !== undefined && !isLoopback(host)) {
     process.emitWarning(PUBLIC_HOST_WARNING, 'SecurityWarning');
   }
-  if (listen({ port, host, mustBeAllowed: true }) && wait) waitForDebugger();
+  if (listen({ port, host, mustBeAllowed: true, waits: Boolean(wait) }) && wait) waitForDebugger();
   return { __proto__: /** @type {null} */ (null), [Symbol.dispose]: close };
 }
 

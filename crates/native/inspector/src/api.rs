@@ -12,7 +12,7 @@ use runtime::with_scope;
 use v8::inspector::{Inspectable, InspectableImpl};
 
 use crate::agent::{self, Agent};
-use crate::mailbox::Mailbox;
+use crate::mailbox::{Mailbox, hold_tasks};
 use crate::server::{Listing, Server};
 use crate::session::{Origin, RemoteSession, SessionId, next_id};
 use crate::workers::{self, MAIN_THREAD, Worker};
@@ -169,7 +169,8 @@ fn run_at_exit(task: Function) {
     });
 }
 
-/// Starts the server, and returns its port and the id in its URL.
+/// Starts the server, and returns its port and the id in its URL. If it `waits`, `wait_for_debugger`
+/// must follow.
 #[binding]
 fn open(
     _scope: &mut Scope,
@@ -178,6 +179,7 @@ fn open(
     title: String,
     url: String,
     is_listed: bool,
+    waits: bool,
 ) -> Result<(u32, String)> {
     check(Access::Inspector, "StartIoThread")?;
     let port = u16::try_from(port).map_err(|_| Error::expected("a port"))?;
@@ -186,6 +188,9 @@ fn open(
     let server = server.map_err(|error| Error::plain("", error.to_string()))?;
     let address = (server.port().into(), server.id().to_owned());
     SERVER.set(Some(server));
+    if waits {
+        hold_tasks();
+    }
     // It keeps the console calls that come before the debugger does.
     Agent::current();
     Ok(address)

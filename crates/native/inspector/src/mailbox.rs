@@ -29,6 +29,7 @@ thread_local! {
     static CURRENT: RefCell<Option<Arc<Mailbox>>> = const { RefCell::new(None) };
     /// Keeps an interrupt from starting a task in the middle of the one before.
     static IS_BUSY: Cell<bool> = const { Cell::new(false) };
+    static IS_HELD: Cell<bool> = const { Cell::new(false) };
 }
 
 impl Mailbox {
@@ -96,8 +97,13 @@ pub fn keep_terminating() {
     }
 }
 
+/// No task runs until the next [`serve_while`], so none can end that wait before it has begun.
+pub fn hold_tasks() {
+    IS_HELD.set(true);
+}
+
 fn run_tasks() {
-    if IS_BUSY.replace(true) {
+    if IS_HELD.get() || IS_BUSY.replace(true) {
         return;
     }
     while let Some(task) = Mailbox::current().take(Duration::ZERO) {
@@ -110,6 +116,7 @@ fn run_tasks() {
 pub fn serve_while(condition: impl Fn() -> bool) {
     let mailbox = Mailbox::current();
     let was_busy = IS_BUSY.replace(true);
+    IS_HELD.set(false);
     announce(ScopeEvent::Paused);
     while condition() {
         if let Some(task) = mailbox.take(PATIENCE) {
