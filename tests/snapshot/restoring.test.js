@@ -86,6 +86,20 @@ test('the file may be written over while the process runs', (t) => {
   assert.deepStrictEqual(app.start(), printed('42\n'));
 });
 
+test("the slabs of the builder's Buffers cannot be transferred", (t) => {
+  const app = built(t, ({ main }) => {
+    globalThis.old = Buffer.from('old');
+    for (let i = 0; i < 9; i++) globalThis.recent = Buffer.allocUnsafe(Buffer.poolSize / 4);
+    main(() => {
+      for (const { buffer } of [globalThis.old, globalThis.recent, Buffer.from('new')]) {
+        require('node:assert').throws(() => structuredClone(0, { transfer: [buffer] }));
+      }
+      console.log(`${globalThis.old}`);
+    });
+  });
+  assert.deepStrictEqual(app.start(), printed('old\n'));
+});
+
 test('the permission model holds', (t) => {
   const app = built(t, ({ main }) => {
     const read = () => require('node:fs').readFileSync(__filename);

@@ -3,6 +3,7 @@
 // Where the bytes of a Buffer come from. Small ones share slabs, since an ArrayBuffer is costly.
 
 const native = require('native:buffer');
+const { onRestore, snapshot } = require('../../core/snapshot');
 
 /** @import { BytesConstructor } from './types' */
 
@@ -46,10 +47,22 @@ function uninitialized(size) {
   return cleared ? new ArrayBuffer(size) : native.allocateUninitialized(size);
 }
 
+/**
+ * V8 may drop the ban as it reads a snapshot.
+ * @param {WeakRef<ArrayBuffer>} reference
+ */
+function forbidAgainOnRestore(reference) {
+  onRestore(() => {
+    const slab = reference.deref();
+    if (slab !== undefined) native.forbidDetach(slab);
+  });
+}
+
 function replaceSlab() {
   const size = (pool.settings.poolSize >>> 3) * SLOT_ALIGNMENT + SLOT_ALIGNMENT;
   const slab = uninitialized(size);
   native.forbidDetach(slab);
+  if (snapshot.isBuilding) forbidAgainOnRestore(new WeakRef(slab));
   pool.slab = slab;
   pool.bytes = new Bytes(slab);
   pool.used = 0;
