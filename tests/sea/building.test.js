@@ -49,12 +49,13 @@ test('a faulty configuration is named, and leaves the old output', (t) => {
   }
 });
 
-test('what could not start is not built', UNCHECKED, (t) => {
+test('what could not start, or would destroy a source, is not built', UNCHECKED, (t) => {
   const build = (fields) => recipe(t, ';', fields).build();
   assertRefused(build({ execArgv: ['--none'] }), /bad option: --none/, 9);
   assertRefused(build({ execArgv: ['word'] }), /bad option: word/, 9);
   assertRefused(build({ execArgv: ['--cluster'] }), /cannot be used in a single executable/, 9);
   assertRefused(build({ executable: '/bin/sh' }), /is not a copy of this build of gyre/);
+  assertRefused(build({ output: './main.js' }), /would replace its input main\.js/);
   assertRefused(build({ useVfs: true }), /not built in gyre/);
 });
 

@@ -44,7 +44,14 @@ pub fn is_this_build(executable: &[u8]) -> bool {
 
 /// The payload keeps an alignment of 8.
 pub fn seal(kind: &[u8; 8], payload: &[u8]) -> Vec<u8> {
-    [kind, &build(), &fingerprint(payload).to_le_bytes(), payload].concat()
+    let mut sealed = Vec::new();
+    seal_onto(&mut sealed, kind, payload);
+    sealed
+}
+
+pub fn seal_onto(out: &mut Vec<u8>, kind: &[u8; 8], payload: &[u8]) {
+    out.extend([*kind, build(), fingerprint(payload).to_le_bytes()].as_flattened());
+    out.extend_from_slice(payload);
 }
 
 pub fn unseal<'a>(kind: &[u8; 8], bytes: &'a [u8]) -> Result<&'a [u8], Refusal> {

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use runtime::seal::{Refusal, seal, unseal};
+use runtime::seal::{Refusal, seal, seal_onto, unseal};
 use serde::{Deserialize, Serialize};
 
 const MANIFEST: &[u8; 8] = b"gyre-sea";
@@ -54,13 +54,17 @@ pub struct Draft(Vec<u8>);
 
 impl Draft {
     pub fn add(&mut self, content: &[u8]) -> Part {
-        self.add_sealed(seal(PART, content))
+        self.add_with(|parts| seal_onto(parts, PART, content))
     }
 
-    pub fn add_sealed(&mut self, mut sealed: Vec<u8>) -> Part {
+    pub fn add_sealed(&mut self, sealed: &[u8]) -> Part {
+        self.add_with(|parts| parts.extend_from_slice(sealed))
+    }
+
+    fn add_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Part {
         let start = self.0.len().next_multiple_of(ALIGNMENT);
         self.0.resize(start, 0);
-        self.0.append(&mut sealed);
+        write(&mut self.0);
         start..self.0.len()
     }
 

@@ -34,6 +34,9 @@ fn write_output(recipe: Recipe, options: Options) -> Result<(), String> {
     let (file, output) = (recipe.file.clone(), recipe.output.clone());
     // Before a builder script can change the working folder.
     let path = std::path::absolute(&output).map_err(reason)?;
+    if let Some(input) = recipe.inputs().find(|input| is_same_file(input, &output)) {
+        return Err(format!("The output {output} would replace its input {input}"));
+    }
     if !recipe.is_injected {
         replace_file(&path, &make_blob(recipe, options)?)
             .map_err(|error| format!("Cannot write output to {output}: {}", reason(error)))?;
@@ -51,6 +54,10 @@ fn write_output(recipe: Recipe, options: Options) -> Result<(), String> {
     let done = format!("Generated single executable {source} + {file} -> {output}\n");
     _ = io::Write::write_all(&mut io::stdout(), done.as_bytes());
     Ok(())
+}
+
+fn is_same_file(one: &str, other: &str) -> bool {
+    matches!([one, other].map(fs::canonicalize), [Ok(one), Ok(other)] if one == other)
 }
 
 fn read_executable(path: &Path) -> Result<Vec<u8>, String> {
@@ -72,7 +79,7 @@ fn make_blob(recipe: Recipe, mut options: Options) -> Result<Vec<u8>, String> {
             eprintln!(r#""useCodeCache" is redundant when "useSnapshot" is true"#);
         }
         options.arguments = vec![settings.main.clone()];
-        draft.add_sealed(runtime::snapshot::make(options, Bytecode::Keep))
+        draft.add_sealed(&runtime::snapshot::make(options, Bytecode::Keep))
     } else {
         if has_code_cache {
             let heap = library::snapshot().map(Snapshot::Library);

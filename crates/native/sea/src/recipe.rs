@@ -29,6 +29,10 @@ impl Recipe {
         Options::of_application(&self.settings.exec_argv, &[], &Variables::default())
     }
 
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &String> {
+        self.assets.iter().map(|(_, file)| file).chain([&self.file, &self.settings.main])
+    }
+
     fn read(file: &str, is_injected: bool) -> Result<Self, String> {
         let text = crate::build::read(file, "single executable configuration from")?;
         let map = serde_json::from_slice(crate::script::without_bom(&text))
