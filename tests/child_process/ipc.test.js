@@ -4,6 +4,7 @@ const assert = require('node:assert');
 const { fork, spawn } = require('node:child_process');
 const dgram = require('node:dgram');
 const { on, once } = require('node:events');
+const fs = require('node:fs');
 const net = require('node:net');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
@@ -137,3 +138,19 @@ test('a reply has been written when `send` returns', async (t) => {
   for await (const [reply] of on(child, 'message')) if (replies.push(reply) === 6) break;
   assert.deepStrictEqual(replies, [0, 'after', 1, 'after', 2, 'after']);
 });
+
+test(
+  'a message behind a handle finds the channel closed, however soon the child ends',
+  differsFromNode('it gives EPIPE in the rare case that the child is faster'),
+  async (t) => {
+    const { server } = await listening(t);
+    const child = evaluate("process.on('message', () => process.exit())");
+    child.send('first', server);
+    child.send('second');
+    const third = promisify(child.send)('third');
+    while (
+      !/State:\tZ[^]*Threads:\t1\n/.test(fs.readFileSync(`/proc/${child.pid}/status`, 'utf8'))
+    );
+    await assert.rejects(third, { code: 'ERR_IPC_CHANNEL_CLOSED' });
+  },
+);

@@ -6,7 +6,7 @@
 const { expectReply } = require('native:stream');
 const { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } = require('../../core/errors');
 const { checkObject } = require('../../core/errors/check');
-const { socketError } = require('../../core/errors/system');
+const { ERRNO, socketError } = require('../../core/errors/system');
 const EventEmitter = require('../../core/events');
 const { StreamHandle } = require('../net/stream-handle');
 const { channelSources } = require('../process/flush');
@@ -169,10 +169,12 @@ class Channel {
    * @param {SendOptions | undefined} options
    * @param {Callback | undefined} callback
    */
-  #transmit(message, handle, options, callback) {
+  #transmit(message, handle, options, callback, hasWaited = false) {
     const sent = handle && require('./handles').wrap(this.#target, message, handle, options);
     if (sent) sent.onRefused = options?.[kOnRefused];
     const outcome = sent ? this.#writeHandle(sent) : this.#write(message);
+    // The peer has gone behind its receipt, and its end has not been read yet.
+    if (hasWaited && outcome === ERRNO.EPIPE) return this.#abandon(callback);
     if (outcome < 0) return this.#fail(socketError(outcome, 'write'), callback);
     if (outcome === 0) {
       if (callback) nextTick(callback, null);
@@ -214,6 +216,12 @@ class Channel {
     return false;
   }
 
+  /** @param {Callback | undefined} callback Of a message that the peer did not wait for. */
+  #abandon(callback) {
+    if (callback) nextTick(callback, ERR_IPC_CHANNEL_CLOSED());
+    return false;
+  }
+
   /** @param {boolean} arrived */
   #onReceipt(arrived) {
     if (this.#inTransit === null) return;
@@ -235,8 +243,8 @@ class Channel {
   #sendNext() {
     const { message, handle, options, callback } = this.#outbox.shift();
     try {
-      if (!this.#hungUp) this.#transmit(message, handle, options, callback);
-      else if (callback) nextTick(callback, ERR_IPC_CHANNEL_CLOSED());
+      if (this.#hungUp) this.#abandon(callback);
+      else this.#transmit(message, handle, options, callback, true);
     } catch (error) {
       this.#fail(/** @type {Error} */ (error), callback);
     }
