@@ -4,6 +4,7 @@
 // bytecode cache collects what comes of that. No code of the program's runs.
 
 const binding = require('native:module');
+const { INVALID_ARGUMENT } = require('../../core/exit-codes');
 const process = require('../../core/process');
 const { option } = require('../../core/options');
 const { startSearchPaths } = require('../../node/module/commonjs/resolve');
@@ -11,7 +12,6 @@ const { asOneLoad, startHost } = require('../../node/module/host');
 const { relative, resolve } = require('../../node/path');
 const { Graph, findFile, scriptsIn } = require('./graph');
 
-const INVALID_ARGUMENT = 9;
 const NAMES_SHOWN = 5;
 
 /** @type {(count: number, noun: string) => string} */
